@@ -1,0 +1,25 @@
+import { type ActivationName, ACTIVATIONS } from "./activations";
+import { build, type Matrix } from "./matrix";
+import type { Random } from "./random";
+
+export const INITIALISATIONS = ["uniform", "scaled", "xavier", "he"] as const;
+/** `uniform` is from 0 to 1; `scaled` is Xavier or He, whichever suits each layer's activation. */
+export type Initialisation = (typeof INITIALISATIONS)[number];
+
+export interface LayerShape {
+  activation: ActivationName;
+  units: number;
+}
+
+/** The walkthrough's RAND() suits only a network as small as the walkthrough's own. */
+export function defaultInitialisation(layers: readonly LayerShape[]): Initialisation {
+  const classic = layers.length === 2 && layers[0].units <= 5 && layers.every((l) => l.activation === "sigmoid");
+  return classic ? "uniform" : "scaled";
+}
+
+export function randomWeights(layer: LayerShape, inputs: number, scheme: Initialisation, random: Random): Matrix {
+  if (scheme === "uniform") return build(layer.units, inputs, random);
+  const rule = scheme === "scaled" ? ACTIVATIONS[layer.activation].initialisation : scheme;
+  const limit = Math.sqrt(6 / (rule === "he" ? inputs : inputs + layer.units));
+  return build(layer.units, inputs, () => (2 * random() - 1) * limit);
+}
