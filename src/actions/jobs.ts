@@ -1,0 +1,4 @@
+import { runMacro } from "../training/macro";
+
+/** The long work that a Runner can do. Each turns a job into a Task; job, progress and result must survive cloning. */
+export const JOBS = { macro: runMacro };
