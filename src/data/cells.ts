@@ -33,6 +33,8 @@ export interface CellGrid {
   numberKind(row: number, column: number): NumberKind;
   /** Whether the first row is a header, where the source says so, as an Excel table does. */
   hasHeader?: boolean;
+  /** What parted the cells of a text file: a last clue to what "1,234" means. */
+  separator?: string;
 }
 
 export function isError(value: CellValue): value is CellError {

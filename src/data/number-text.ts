@@ -1,0 +1,42 @@
+export type DecimalMark = "point" | "comma";
+
+/** A number as text, read under each decimal mark. NaN where that mark cannot apply. */
+export interface NumberReading {
+  point: number;
+  comma: number;
+  /** A currency sign or code, or "". */
+  currency: string;
+}
+
+const CURRENCY = String.raw`(?:US|[ACR])?\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|kr\.?|zł|Kč`;
+const DECORATED = new RegExp(
+  String.raw`^(\()?([-+])? ?(${CURRENCY})? ?(\()?([-+])?([\d.,][\d.,' ]*?)(?:e([-+]?\d+))? ?(%|${CURRENCY})?(-)?(\))?$`,
+  "iu",
+);
+const DIGITS: Record<DecimalMark, RegExp> = {
+  point: /^(\d*|[1-9]\d{0,2}(?:[,' ]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(\d*))?$/,
+  comma: /^(\d*|[1-9]\d{0,2}(?:[.' ]\d{3})+)(?:,(\d+))?$/,
+};
+const LONGEST = 64;
+
+/** Reads "1,234.5", "1.234,5", "12%", "$(3)", "−2e3" and the like. */
+export function readNumber(typed: string): NumberReading | undefined {
+  if (typed.length > LONGEST) return undefined;
+  const text = typed.normalize("NFKC").replace(/[−–]/g, "-").replaceAll("’", "'").replace(/^'/, "");
+  const match = DECORATED.exec(text);
+  if (!match) return undefined;
+  const [, open, sign, prefix, innerOpen, innerSign, digits, exponent = "0", suffix, trailingMinus, close] = match;
+  const signs = [open, sign, innerOpen, innerSign, trailingMinus].filter(Boolean);
+  if (signs.length > 1 || Boolean(open ?? innerOpen) !== Boolean(close) || !/\d/.test(digits)) return undefined;
+
+  // Moving the exponent, rather than dividing, makes 12.3% exactly 0.123.
+  const power = Number(exponent) - (suffix === "%" ? 2 : 0);
+  const [point, comma] = [DIGITS.point, DIGITS.comma].map((pattern) => {
+    const parts = pattern.exec(digits);
+    const size = parts ? Number(`0${parts[1].replace(/\D/g, "")}.${parts[2] ?? ""}0e${power}`) : NaN;
+    if (!Number.isFinite(size)) return NaN;
+    return signs.length > 0 && signs[0] !== "+" ? 0 - size : size;
+  });
+  if (Number.isNaN(point) && Number.isNaN(comma)) return undefined;
+  return { point, comma, currency: prefix ?? (suffix === "%" ? "" : (suffix ?? "")) };
+}

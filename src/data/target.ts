@@ -1,0 +1,146 @@
+// The column to predict: what kind of task it sets, and how it turns into numbers and back.
+import { UserError } from "../errors";
+import type { Categories } from "./categories";
+import { countDropped, type DroppedRows } from "./layout";
+import { deviation, distinctValues, extent, indices, mean } from "./statistics";
+import { type Column, type NumberColumn, rowNumber, type Table, type UsableColumn } from "./table";
+import { counted, quoted } from "./text";
+
+export const TASK_KINDS = ["binary", "multiclass", "regression"] as const;
+export type TaskKind = (typeof TASK_KINDS)[number];
+
+export const MAX_CLASSES = 100;
+const MOST_NUMBERED_CLASSES = 10;
+
+/** `binary` has one output, the probability of `labels[1]`; `multiclass` has one for each label. */
+export interface ClassCoding {
+  task: "binary" | "multiclass";
+  name: string;
+  /** Always text. */
+  labels: string[];
+  /** The labels are the user's numbers (0 and 1, say), so `Number(label)` is what their cells held. */
+  numeric: boolean;
+}
+
+/** One output. In the user's units, the prediction is output × scale + centre. */
+export interface NumberCoding {
+  task: "regression";
+  name: string;
+  centre: number;
+  scale: number;
+}
+
+export type TargetCoding = ClassCoding | NumberCoding;
+
+export interface Target {
+  task: TaskKind;
+  name: string;
+  /** Empty for regression. */
+  labels: string[];
+  numeric: boolean;
+  /** For each of the table's rows, the number or the class's index. NaN where there is none. */
+  values: Float64Array;
+  /** The rows that have a target. */
+  rows: Uint32Array;
+  /** The table's dropped rows, and those with no target. */
+  dropped: DroppedRows[];
+}
+
+/** Whole numbers are classes if there are few of them, close together, and they recur. */
+export function inferTask(column: Column): TaskKind {
+  if (column.role === "ignored" || column.role === "date") return "regression";
+  if (column.role === "category") return column.labels.length > 2 ? "multiclass" : "binary";
+  const distinct = [...distinctValues(column.values, MOST_NUMBERED_CLASSES)];
+  if (distinct.length <= 2) return "binary";
+  const [low, high] = extent(distinct);
+  const codes = distinct.length <= MOST_NUMBERED_CLASSES && distinct.every(Number.isInteger);
+  // Codes count from 0 or 1. Scores such as 3 to 9 are amounts.
+  const fromStart = Math.abs(low) <= 1 && high - low <= MOST_NUMBERED_CLASSES;
+  return codes && fromStart && column.values.length >= 4 * distinct.length ? "multiclass" : "regression";
+}
+
+function usableTarget(column: Column): UsableColumn {
+  const name = `The column to predict, ${quoted(column.name)},`;
+  if (column.role !== "ignored") {
+    if (column.role !== "category" && column.problem) throw new UserError(column.problem);
+    return column;
+  }
+  const messages = {
+    empty: "is empty. Fill it in, or choose another column.",
+    constant: "has only one value, so there is one class and nothing to tell apart. Add rows with other values.",
+    identifier: "looks like an identifier: nearly every row differs. Choose another column, or change its role.",
+    "free text": "is free text: nearly every row differs. Choose a column of classes or numbers.",
+    "your choice": "is also set to be ignored. Choose another column, or stop ignoring it.",
+  };
+  throw new UserError(`${name} ${messages[column.reason]}`);
+}
+
+function numbersAsClasses({ values, boolean }: NumberColumn): Categories {
+  const distinct = [...distinctValues(values, MAX_CLASSES)].sort((a, b) => a - b);
+  const codeOf = new Map(distinct.map((value, code) => [value, code]));
+  const codes = new Int32Array(values.length).map((_, row) => codeOf.get(values[row]) ?? -1);
+  return { labels: distinct.map((value) => (boolean ? (value ? "TRUE" : "FALSE") : String(value))), codes };
+}
+
+function targetValues(column: UsableColumn, task: TaskKind): Pick<Target, "task" | "labels" | "values"> {
+  const name = quoted(column.name);
+  if (task === "regression") {
+    if (column.role !== "category") return { task, labels: [], values: column.values };
+    throw new UserError(`${name} holds labels, so it cannot be predicted as a number. Predict it as classes.`);
+  }
+  const { labels, codes } = column.role === "category" ? column : numbersAsClasses(column);
+  if (labels.length > MAX_CLASSES) {
+    throw new UserError(`${name} has more than ${MAX_CLASSES} classes. Group them, or predict it as a number.`);
+  }
+  if (task === "binary" && labels.length > 2) {
+    throw new UserError(
+      `${name} has ${counted(labels.length, "different value")}, not two. Predict it as many classes.`,
+    );
+  }
+  const values = new Float64Array(codes.length).map((_, row) => (codes[row] < 0 ? NaN : codes[row]));
+  return { task: labels.length === 2 ? "binary" : "multiclass", labels, values };
+}
+
+/** Refuses a target that is empty, constant or unfit for the task. `column` is an index into `table.columns`. */
+export function readTarget(table: Table, column: number, task?: TaskKind): Target {
+  const source = usableTarget(table.columns[column]);
+  const read = targetValues(source, task ?? inferTask(source));
+  const distinct = distinctValues(read.values, 1).size;
+  if (distinct < 2) usableTarget({ ...source, role: "ignored", reason: distinct ? "constant" : "empty" });
+
+  const dropped = table.dropped.map((entry) => ({ ...entry }));
+  const rows = indices(table.rows).filter((row) => {
+    if (Number.isNaN(read.values[row])) countDropped(dropped, "no target", rowNumber(table, row));
+    return !Number.isNaN(read.values[row]);
+  });
+  return { ...read, name: source.name, numeric: source.role !== "category" && !source.boolean, rows, dropped };
+}
+
+export function valuesAt(values: Float64Array, rows: Uint32Array): Float64Array {
+  const result = new Float64Array(rows.length);
+  for (let i = 0; i < rows.length; i++) result[i] = values[rows[i]];
+  return result;
+}
+
+/** A number is standardised by the mean and population deviation of the given rows alone. */
+export function learnCoding({ task, name, labels, numeric, values }: Target, rows: Uint32Array): TargetCoding {
+  if (task !== "regression") return { task, name, labels, numeric };
+  const seen = valuesAt(values, rows);
+  return { task, name, centre: mean(seen), scale: deviation(seen) || 1 };
+}
+
+export function outputCount(coding: TargetCoding): number {
+  return coding.task === "multiclass" ? coding.labels.length : 1;
+}
+
+/** Row after row, `outputCount` numbers each: 0 or 1, one-hot, or standardised. */
+export function encodeTarget(coding: TargetCoding, { values }: Target, rows: Uint32Array): Float64Array {
+  const width = outputCount(coding);
+  const encoded = new Float64Array(rows.length * width);
+  rows.forEach((row, i) => {
+    if (coding.task === "regression") encoded[i] = (values[row] - coding.centre) / coding.scale;
+    else if (coding.task === "binary") encoded[i] = values[row];
+    else encoded[i * width + values[row]] = 1;
+  });
+  return encoded;
+}

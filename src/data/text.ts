@@ -1,0 +1,64 @@
+import { UserError } from "../errors";
+import { type CellValue, isError } from "./cells";
+
+/** A file's text, with every line ending in "\n". */
+export function decodeText(bytes: Uint8Array, name: string): string {
+  const text = new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n");
+  const unreadable = text.indexOf("\uFFFD");
+  if (unreadable < 0) return text;
+  const line = text.slice(0, unreadable).split("\n").length;
+  throw new UserError(
+    `Line ${line} of ${name} is not Unicode text, so its letters could be misread. Save it as "CSV UTF-8" or as .xlsx.`,
+  );
+}
+
+/** A cell as a label: as typed, less outer spaces and invisible padding. */
+export function labelOf(value: CellValue): string {
+  if (value === null) return "";
+  if (isError(value)) return value.error;
+  if (typeof value === "boolean") return value ? "TRUE" : "FALSE";
+  if (typeof value === "number") return String(value);
+  const text = value.trim();
+  return /^[ -~]*$/.test(text) ? text : text.replaceAll("\0", "").replaceAll("\u200B", "").trim().normalize("NFC");
+}
+
+/** Two labels are the same if their keys are. Like Excel's TRIM and "=", it ignores case and repeated spaces. */
+export function keyOf(label: string): string {
+  return label.normalize("NFKC").trim().replace(/\s+/g, " ").toLowerCase();
+}
+
+const NO_VALUE =
+  /^(|\?|na|n\/a|<na>|nan|nat|null|\\n|#n\/a|#(div\/0|value|ref|num|null|spill|calc|wert|zahl|bezug)!|#name\?|#nv)$/i;
+const NO_NUMBER = /^([-–—.?]+|n\.a\.?|n\.d\.?|none|nil|missing|unknown|\(blank\))$/i;
+
+/** Blank, an error, or a mark that stands for no value in any column. */
+export function isMissing(value: CellValue): boolean {
+  return value === null || isError(value) || (typeof value === "string" && NO_VALUE.test(labelOf(value)));
+}
+
+/** Among numbers, "-" and "none" also mean no value. Among labels, they are labels. */
+export function isMissingNumber(value: CellValue): boolean {
+  return isMissing(value) || NO_NUMBER.test(labelOf(value));
+}
+
+export function isBlank(value: CellValue): boolean {
+  return value === null || (typeof value === "string" && value.trim() === "");
+}
+
+/** A user's text inside a message. */
+export function quoted(text: string): string {
+  return `"${text.length > 60 ? `${text.slice(0, 57)}…` : text}"`;
+}
+
+/** "1 row", "1,200 rows". */
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** Numbers by value and then the rest by key, alike in every locale. */
+export function compareLabels(a: string, b: string): number {
+  const [x, y] = [a, b].map((label) => (Number.isFinite(Number(label)) ? Number(label) : Infinity));
+  if (x !== y) return x < y ? -1 : 1;
+  const [first, second] = [keyOf(a), keyOf(b)];
+  return first < second ? -1 : first > second ? 1 : 0;
+}
