@@ -1,0 +1,64 @@
+import type { Preparation } from "../data/preparation";
+import type { Table } from "../data/table";
+import type { TargetCoding, TaskKind } from "../data/target";
+import type { LayerShape } from "../network/initialise";
+import type { Layer } from "../network/network";
+import type { OptimizerName } from "../training/fit-options";
+import type { Report } from "./report";
+
+/** All that is needed to predict, and to train further. */
+export interface Model {
+  preparation: Preparation;
+  target: TargetCoding;
+  /** The last is sigmoid for two classes, softmax for many, and linear for a number. Every layer has a bias. */
+  layers: Layer[];
+  /** What it was trained with, and what training further goes on with. Predictions do not use it. */
+  weightDecay: number;
+}
+
+/** `random` is stratified, and holds out a fifth by default. `first` trains on the first `rows` rows alone. */
+export type Split = { kind: "random"; heldOutShare?: number } | { kind: "first"; rows: number };
+
+/** An expert's choices. Whatever is left out is searched for or given its default. */
+export interface Settings {
+  /** The hidden layers; an empty list gives a linear model. */
+  hidden?: LayerShape[];
+  /** If only a rate or a batch size is given, Adam. */
+  optimizer?: OptimizerName;
+  learningRate?: number;
+  batchSize?: number;
+  epochs?: number;
+  weightDecay?: number;
+  /** Whether to take logarithms of skewed columns. */
+  transform?: boolean;
+  /** `balanced` gives each class the same total weight. A list has one weight for each label, in their order. */
+  classWeights?: "balanced" | number[];
+  split?: Split;
+}
+
+export interface ModelJob {
+  table: Table;
+  /** An index into `table.columns`. */
+  target: number;
+  /** Default: inferred. */
+  task?: TaskKind;
+  seed: number;
+  settings?: Settings;
+  /** Train further: keep this model's preparation and start from its weights. See `jobToTrainFurther`. */
+  from?: Model;
+}
+
+export type Stage = "preparing" | "searching" | "training" | "assessing" | "refitting";
+
+export interface ModelProgress {
+  stage: Stage;
+  /** From 0 to 1, by counted work. It never goes back. */
+  fraction: number;
+  /** "Trying 16 tanh units, weight decay 0.002". */
+  message: string;
+}
+
+export interface ModelResult {
+  model: Model;
+  report: Report;
+}
