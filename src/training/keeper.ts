@@ -1,0 +1,63 @@
+import type { Layer } from "../network/network";
+import type { Engine } from "./engine";
+import type { Address } from "./kernel-pool";
+
+/** A loss has run away once it is this many times its first value. */
+const RUNAWAY = 1e6;
+
+/** A copy of the parameters, and how many iterations or epochs led to it. */
+export interface Checkpoint {
+  address: Address;
+  count: number;
+  score: number;
+}
+
+/** Watches a run for divergence, and keeps its latest and its best parameters. */
+export class Keeper {
+  latest: Checkpoint;
+  best: Checkpoint;
+  private spare: Checkpoint;
+  private ceiling = Infinity;
+
+  constructor(private readonly engine: Engine) {
+    this.latest = this.checkpoint();
+    this.best = this.checkpoint();
+    this.spare = this.checkpoint();
+  }
+
+  /** A new copy of the starting parameters. */
+  checkpoint(): Checkpoint {
+    const address = this.engine.arena.reserve(this.engine.layout.bytes);
+    this.engine.save(address);
+    return { address, count: 0, score: Infinity };
+  }
+
+  /** `ordinary` stops a run that starts near 0 from being called divergent for a small rise. */
+  startFrom(loss: number, ordinary: number): void {
+    this.ceiling = RUNAWAY * Math.max(Math.abs(loss), ordinary);
+  }
+
+  isSound(loss: number): boolean {
+    return Number.isFinite(loss) && Math.abs(loss) <= this.ceiling;
+  }
+
+  /** Takes the engine's parameters, unless they have diverged. A lower `score` is better. */
+  accept(count: number, loss: number, score = loss): boolean {
+    const { engine, spare, best } = this;
+    if (!this.isSound(loss) || !Number.isFinite(score) || !engine.save(spare.address)) return false;
+    spare.count = count;
+    spare.score = score;
+    this.spare = this.latest;
+    this.latest = spare;
+    if (score < best.score) {
+      engine.save(best.address);
+      best.count = count;
+      best.score = score;
+    }
+    return true;
+  }
+
+  layersAt(checkpoint: Checkpoint): Layer[] {
+    return this.engine.layout.readLayers(checkpoint.address);
+  }
+}

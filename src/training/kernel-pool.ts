@@ -1,0 +1,48 @@
+import binaries from "../../build/kernels.json";
+import { UserError } from "../errors";
+import type { Precision } from "./fit-options";
+
+/** A position in the kernels' memory, in bytes. */
+export type Address = number;
+
+/** What kernels/index.ts exports. The comments are there. */
+export interface Kernels {
+  memory: WebAssembly.Memory;
+  firstFreeAddress(): Address;
+  advance(model: Address, rows: Address, pass: number, start: number, quota: number): number;
+  passLoss(): number;
+  startBatches(size: number, seed: number): void;
+  startOptimizer(model: Address, kind: number, rate: number, fall: number, decay: number, state: Address): void;
+  step(model: Address, divisor: number): void;
+  dot(a: Address, b: Address, bytes: number): number;
+  mix(result: Address, x: number, a: Address, y: number, b: Address, bytes: number): void;
+  copy(to: Address, from: Address, bytes: number): number;
+  clear(at: Address, bytes: number): void;
+}
+
+const modules: Partial<Record<Precision, WebAssembly.Module>> = {};
+
+/** Held weakly: the next fit reuses the memory, and the garbage collector frees it if none comes. */
+const spares: Partial<Record<Precision, WeakRef<Kernels>>> = {};
+
+function compile(precision: Precision): WebAssembly.Module {
+  const binary = Uint8Array.from(atob(binaries[precision]), (character) => character.charCodeAt(0));
+  if (typeof WebAssembly === "undefined" || !WebAssembly.validate(binary)) {
+    throw new UserError(
+      "Training needs WebAssembly SIMD, which this browser or copy of Excel lacks or has turned off. " +
+        "Update it (on a Mac or iPad, to Safari 16.4 or later), or use Excel on the web in a current browser.",
+    );
+  }
+  return new WebAssembly.Module(binary);
+}
+
+/** Kernels that nobody else is using, so that tasks can take turns. Their memory may hold anything. */
+export function borrowKernels(precision: Precision): Kernels {
+  const spare = spares[precision]?.deref();
+  delete spares[precision];
+  return spare ?? (new WebAssembly.Instance((modules[precision] ??= compile(precision))).exports as unknown as Kernels);
+}
+
+export function returnKernels(precision: Precision, kernels: Kernels): void {
+  spares[precision] = new WeakRef(kernels);
+}

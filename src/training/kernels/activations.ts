@@ -1,0 +1,91 @@
+import { exp, minusAbs, sigmoidFrom, tanh } from "./elementary";
+import { add, all, divide, isPositive, larger, multiply, subtract, VECTOR } from "./vector";
+
+/** In the order of ACTIVATION_NAMES in network/activations.ts. */
+export enum Activation {
+  Sigmoid,
+  Tanh,
+  Relu,
+  LeakyRelu,
+  Linear,
+  Softmax,
+  Step,
+}
+
+const LEAK: f64 = 0.01;
+
+/** Stores `value` at `at` or, if there are deltas, multiplies the one at that place by `slope`. */
+// @inline
+function put(backward: bool, at: usize, toDeltas: usize, value: v128, slope: v128): void {
+  if (backward) v128.store(at + toDeltas, multiply(v128.load(at + toDeltas), slope));
+  else v128.store(at, value);
+}
+
+/** Each case gives the value from the sum x, and the slope from the value x. The compiler keeps the one in use. */
+// @inline
+function sweep(activation: Activation, backward: bool, at: usize, end: usize, toDeltas: usize): void {
+  switch (activation) {
+    case Activation.Sigmoid:
+      for (; at < end; at += VECTOR) {
+        const x = v128.load(at);
+        put(backward, at, toDeltas, sigmoidFrom(x, exp(minusAbs(x))), multiply(x, subtract(all(1), x)));
+      }
+      break;
+    case Activation.Tanh:
+      for (; at < end; at += VECTOR) {
+        const x = v128.load(at);
+        put(backward, at, toDeltas, tanh(x), subtract(all(1), multiply(x, x)));
+      }
+      break;
+    case Activation.Relu:
+      for (; at < end; at += VECTOR) {
+        const x = v128.load(at);
+        put(backward, at, toDeltas, larger(x, all(0)), v128.and(isPositive(x), all(1)));
+      }
+      break;
+    case Activation.LeakyRelu:
+      for (; at < end; at += VECTOR) {
+        const x = v128.load(at);
+        const slope = v128.bitselect(all(1), all(LEAK), isPositive(x));
+        put(backward, at, toDeltas, multiply(x, slope), slope);
+      }
+      break;
+    case Activation.Step:
+      for (; at < end; at += VECTOR) {
+        // The perceptron rule takes the error as it is.
+        put(backward, at, toDeltas, v128.and(isPositive(v128.load(at)), all(1)), all(1));
+      }
+      break;
+  }
+}
+
+/** Turns sums into activations in place. Softmax, which needs a whole row, has its own function. */
+export function activate(activation: Activation, values: usize, bytes: usize): void {
+  sweep(activation, false, values, values + bytes, 0);
+}
+
+/** Turns errors into deltas in place. */
+export function multiplyBySlopes(activation: Activation, values: usize, deltas: usize, bytes: usize): void {
+  sweep(activation, true, values, values + bytes, deltas - values);
+}
+
+// @inline
+export function largestOf(first: usize, end: usize, stride: usize): v128 {
+  let largest = v128.load(first);
+  for (let at = first + stride; at < end; at += stride) largest = larger(largest, v128.load(at));
+  return largest;
+}
+
+/** Softmax in place, for one vector of rows. Gives the total of the powers. */
+// @inline
+export function softmax(first: usize, end: usize, stride: usize, largest: v128): v128 {
+  let total = all(0);
+  for (let at = first; at < end; at += stride) {
+    const power = exp(subtract(v128.load(at), largest));
+    v128.store(at, power);
+    total = add(total, power);
+  }
+  const share = divide(all(1), total);
+  for (let at = first; at < end; at += stride) v128.store(at, multiply(v128.load(at), share));
+  return total;
+}

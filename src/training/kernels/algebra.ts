@@ -1,0 +1,39 @@
+// Operations on whole vectors of parameters.
+import { add, addProduct, all, multiply, subtract, sumOfLanes, VECTOR } from "./vector";
+
+/** `bytes` is a multiple of four numbers. */
+export function dot(a: usize, b: usize, bytes: usize): f64 {
+  let even = all(0);
+  let odd = all(0);
+  let at: usize = 0;
+  for (; at + VECTOR < bytes; at += 2 * VECTOR) {
+    even = addProduct(even, v128.load(a + at), v128.load(b + at));
+    odd = addProduct(odd, v128.load(a + at + VECTOR), v128.load(b + at + VECTOR));
+  }
+  if (at < bytes) even = addProduct(even, v128.load(a + at), v128.load(b + at));
+  return sumOfLanes(add(even, odd));
+}
+
+/** result = x × a + y × b. The result may be either operand. */
+export function mix(result: usize, x: f64, a: usize, y: f64, b: usize, bytes: usize): void {
+  const xs = all(x);
+  const ys = all(y);
+  for (let at: usize = 0; at < bytes; at += VECTOR) {
+    v128.store(result + at, addProduct(multiply(xs, v128.load(a + at)), ys, v128.load(b + at)));
+  }
+}
+
+/** Says whether every number was finite. */
+export function copy(to: usize, from: usize, bytes: usize): bool {
+  let faults = all(0);
+  for (let at: usize = 0; at < bytes; at += VECTOR) {
+    const value = v128.load(from + at);
+    v128.store(to + at, value);
+    faults = v128.or(faults, subtract(value, value));
+  }
+  return !v128.any_true(faults);
+}
+
+export function clear(at: usize, bytes: usize): void {
+  for (const end = at + bytes; at < end; at += VECTOR) v128.store(at, all(0));
+}

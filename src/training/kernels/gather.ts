@@ -1,0 +1,55 @@
+import { highHalves, LANES, lowHalves, SINGLE, SIZE, VECTOR, zipHigh, zipLow } from "./vector";
+
+// @inline
+function rowAt(order: usize, position: usize, last: usize): usize {
+  position = min(position, last);
+  return order ? load<usize>(order + position * 4) : position;
+}
+
+/**
+ * Copies `count` rows of a row-major matrix into a tile, transposed: those at `start` and on in `order`.
+ * The last row is repeated to fill the last vector.
+ */
+export function gather(
+  matrix: usize,
+  columns: usize,
+  order: usize,
+  start: usize,
+  count: usize,
+  tile: usize,
+  stride: usize,
+): void {
+  const bytes = columns * SIZE;
+  const last = start + count - 1;
+  for (let position = start; position <= last; position += LANES, tile += VECTOR) {
+    const row0 = matrix + rowAt(order, position, last) * bytes;
+    const row1 = matrix + rowAt(order, position + 1, last) * bytes;
+    const row2 = SINGLE ? matrix + rowAt(order, position + 2, last) * bytes : 0;
+    const row3 = SINGLE ? matrix + rowAt(order, position + 3, last) * bytes : 0;
+    let to = tile;
+    let at: usize = 0;
+    for (; at + VECTOR <= bytes; at += VECTOR, to += LANES * stride) {
+      const a = v128.load(row0 + at);
+      const b = v128.load(row1 + at);
+      if (SINGLE) {
+        const c = v128.load(row2 + at);
+        const d = v128.load(row3 + at);
+        storeHalves(to, stride, zipLow(a, b), zipLow(c, d));
+        storeHalves(to + 2 * stride, stride, zipHigh(a, b), zipHigh(c, d));
+      } else {
+        storeHalves(to, stride, a, b);
+      }
+    }
+    for (; at < bytes; at += SIZE, to += stride) {
+      let column = v128.load_lane<Real>(row1 + at, v128.load_splat<Real>(row0 + at), 1);
+      if (SINGLE) column = v128.load_lane<f32>(row3 + at, v128.load_lane<f32>(row2 + at, column, 2), 3);
+      v128.store(to, column);
+    }
+  }
+}
+
+// @inline
+function storeHalves(to: usize, stride: usize, a: v128, b: v128): void {
+  v128.store(to, lowHalves(a, b));
+  v128.store(to + stride, highHalves(a, b));
+}

@@ -1,0 +1,8 @@
+// The kernels' exports: see Kernels in ../kernel-pool.ts. They allocate nothing, as ../layout.ts places every array.
+export { clear, copy, dot, mix } from "./algebra";
+export { startOptimizer, step } from "./optimizers";
+export { advance, passLoss, startBatches } from "./passes";
+
+export function firstFreeAddress(): usize {
+  return __heap_base;
+}

@@ -1,0 +1,66 @@
+// Each loss turns a tile's output sums into deltas, and gives the tile's weighted loss. A row that only pads the
+// tile has a weight of 0. `stride` is the distance between two units' values.
+import { activate, largestOf, multiplyBySlopes, softmax } from "./activations";
+import { exp, log1p, minusAbs, sigmoidFrom } from "./elementary";
+import { Layer } from "./layers";
+import { add, addProduct, all, larger, multiply, subtract, sumOfLanes, VECTOR } from "./vector";
+
+export function squaredLoss(layer: Layer, targets: usize, rowWeights: usize, stride: usize): f64 {
+  const values = layer.values;
+  const deltas = layer.deltas;
+  const bytes = layer.units * stride;
+  activate(layer.activation, values, bytes);
+  let loss = all(0);
+  for (let at: usize = 0; at < bytes;) {
+    for (let row: usize = 0; row < stride; row += VECTOR, at += VECTOR) {
+      const error = subtract(v128.load(targets + at), v128.load(values + at));
+      const weighted = multiply(error, v128.load(rowWeights + row));
+      v128.store(deltas + at, weighted);
+      loss = addProduct(loss, error, weighted);
+    }
+  }
+  multiplyBySlopes(layer.activation, values, deltas, bytes);
+  return sumOfLanes(loss) / 2;
+}
+
+export function sigmoidCrossEntropy(layer: Layer, targets: usize, rowWeights: usize, stride: usize): f64 {
+  const sums = layer.values;
+  const deltas = layer.deltas;
+  const bytes = layer.units * stride;
+  let loss = all(0);
+  for (let at: usize = 0; at < bytes;) {
+    for (let row: usize = 0; row < stride; row += VECTOR, at += VECTOR) {
+      const sum = v128.load(sums + at);
+      const target = v128.load(targets + at);
+      const weight = v128.load(rowWeights + row);
+      const decay = exp(minusAbs(sum));
+      v128.store(deltas + at, multiply(subtract(target, sigmoidFrom(sum, decay)), weight));
+      loss = addProduct(loss, add(subtract(larger(sum, all(0)), multiply(sum, target)), log1p(decay)), weight);
+    }
+  }
+  return sumOfLanes(loss);
+}
+
+export function softmaxCrossEntropy(layer: Layer, targets: usize, rowWeights: usize, stride: usize): f64 {
+  const values = layer.values;
+  const deltas = layer.deltas;
+  const bytes = layer.units * stride;
+  let loss = all(0);
+  for (let row: usize = 0; row < stride; row += VECTOR) {
+    const weight = v128.load(rowWeights + row);
+    const largest = largestOf(values + row, values + bytes, stride);
+    let shortfall = all(0);
+    let mass = all(0);
+    for (let at = row; at < bytes; at += stride) {
+      const target = v128.load(targets + at);
+      shortfall = addProduct(shortfall, target, subtract(largest, v128.load(values + at)));
+      mass = add(mass, target);
+    }
+    const total = softmax(values + row, values + bytes, stride, largest);
+    for (let at = row; at < bytes; at += stride) {
+      v128.store(deltas + at, multiply(subtract(v128.load(targets + at), v128.load(values + at)), weight));
+    }
+    loss = addProduct(loss, addProduct(shortfall, mass, log1p(subtract(total, all(1)))), weight);
+  }
+  return sumOfLanes(loss);
+}

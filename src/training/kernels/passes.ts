@@ -1,0 +1,64 @@
+// A pass over the rows runs in slices, so that the caller can pause. Each call takes whole tiles from `start`
+// until it has done `quota` rows or more, and gives the position that it reached.
+import { Model, Rows } from "./layers";
+import { step } from "./optimizers";
+import { backward, measureTile, predictTile } from "./tile";
+
+/** Mirrors Pass in ../engine.ts. */
+enum Pass {
+  Predict,
+  Measure,
+  Pull,
+  Train,
+}
+
+let loss: f64 = 0;
+let batchRows: usize = 0;
+let randomState: u64 = 0;
+
+/** The summed loss of the pass so far. */
+export function passLoss(): f64 {
+  return loss;
+}
+
+export function startBatches(size: usize, seed: u32): void {
+  batchRows = size;
+  randomState = seed;
+}
+
+/** Fisher and Yates's shuffle, a tile at a time, with the SplitMix64 generator. */
+function shuffle(rows: Rows, start: usize, end: usize): void {
+  const order = rows.order;
+  const count = rows.count;
+  let state = randomState;
+  for (let position = start; position < end; position++) {
+    state += ((<u64>0x9e3779b9) << 32) | 0x7f4a7c15;
+    let bits = (state ^ (state >> 30)) * (((<u64>0xbf58476d) << 32) | 0x1ce4e5b9);
+    bits = (bits ^ (bits >> 27)) * (((<u64>0x94d049bb) << 32) | 0x133111eb);
+    const other = position + <usize>(((bits >> 32) * <u64>(count - position)) >> 32);
+    const row = load<u32>(order + other * 4);
+    store<u32>(order + other * 4, load<u32>(order + position * 4));
+    store<u32>(order + position * 4, row);
+  }
+  randomState = state;
+}
+
+export function advance(model: Model, rows: Rows, pass: Pass, start: usize, quota: usize): usize {
+  if (start == 0) loss = 0;
+  const batch = pass == Pass.Train ? batchRows : rows.count;
+  let batchStart = start - (start % batch);
+  for (const limit = min(start + quota, rows.count); start < limit;) {
+    const batchEnd = min(batchStart + batch, rows.count);
+    const count = min(batchEnd - start, model.tileRows);
+    if (pass == Pass.Train && rows.order) shuffle(rows, start, start + count);
+    if (pass == Pass.Predict) predictTile(model, rows, start, count);
+    else loss += measureTile(model, rows, start, count);
+    if (pass >= Pass.Pull) backward(model, count);
+    start += count;
+    if (pass == Pass.Train && start == batchEnd) {
+      step(model, <f64>(batchEnd - batchStart));
+      batchStart = batchEnd;
+    }
+  }
+  return start;
+}

@@ -1,0 +1,174 @@
+// The two matrix products. Each keeps a block of up to eight vectors of results in registers. Strides are in bytes.
+import { add, addProduct, all, highHalves, lowHalves, SINGLE, SIZE, VECTOR, zipHigh, zipLow } from "./vector";
+
+// @inline
+function pick(index: usize, first: v128, second: v128, third: v128, fourth: v128): v128 {
+  return index == 0 ? first : index == 1 ? second : index == 2 ? third : fourth;
+}
+
+// @inline
+function loadIf(wanted: bool, spread: bool, at: usize): v128 {
+  return !wanted ? all(0) : spread ? v128.load_splat<Real>(at) : v128.load(at);
+}
+
+// @inline
+function addTo(at: usize, value: v128): void {
+  v128.store(at, add(v128.load(at), value));
+}
+
+/** Adds each vector's lanes together, and adds the four totals to the four numbers at `at`. */
+// @inline
+function addTotals(at: usize, a: v128, b: v128, c: v128, d: v128): void {
+  if (SINGLE) {
+    const ab = add(zipLow(a, b), zipHigh(a, b));
+    const cd = add(zipLow(c, d), zipHigh(c, d));
+    addTo(at, add(lowHalves(ab, cd), highHalves(ab, cd)));
+  } else {
+    addTo(at, add(lowHalves(a, b), highHalves(a, b)));
+    addTo(at + VECTOR, add(lowHalves(c, d), highHalves(c, d)));
+  }
+}
+
+// @inline
+function storeResult(index: usize, height: usize, width: usize, c: usize, cStride: usize, value: v128): void {
+  if (index < height * width) v128.store(c + (index / width) * cStride + (index % width) * VECTOR, value);
+}
+
+/** One block of either product. The first three arguments are constants, so what they rule out compiles away. */
+// @inline
+function block(
+  spread: bool,
+  height: usize,
+  width: usize,
+  a: usize,
+  aStride: usize,
+  aStep: usize,
+  b: usize,
+  bStride: usize,
+  bStep: usize,
+  depth: usize,
+  c: usize,
+  cStride: usize,
+  bias: usize,
+): void {
+  const bias0 = loadIf(spread, true, bias);
+  const bias1 = loadIf(spread && height > 1, true, bias + SIZE);
+  const bias2 = loadIf(spread && height > 2, true, bias + 2 * SIZE);
+  const bias3 = loadIf(spread && height > 3, true, bias + 3 * SIZE);
+  let c0 = bias0;
+  let c1 = pick(1 / width, bias0, bias1, bias2, bias3);
+  let c2 = pick(2 / width, bias0, bias1, bias2, bias3);
+  let c3 = pick(3 / width, bias0, bias1, bias2, bias3);
+  let c4 = pick(4 / width, bias0, bias1, bias2, bias3);
+  let c5 = pick(5 / width, bias0, bias1, bias2, bias3);
+  let c6 = pick(6 / width, bias0, bias1, bias2, bias3);
+  let c7 = pick(7 / width, bias0, bias1, bias2, bias3);
+  const end = b + depth * bStep;
+  do {
+    const a0 = loadIf(true, spread, a);
+    const a1 = loadIf(height > 1, spread, a + aStride);
+    const a2 = loadIf(height > 2, spread, a + 2 * aStride);
+    const a3 = loadIf(height > 3, spread, a + 3 * aStride);
+    const b0 = loadIf(true, false, b);
+    const b1 = loadIf(width > 1, false, b + bStride);
+    const b2 = loadIf(width > 2, false, b + 2 * bStride);
+    const b3 = loadIf(width > 3, false, b + 3 * bStride);
+    c0 = addProduct(c0, a0, b0);
+    c1 = addProduct(c1, pick(1 / width, a0, a1, a2, a3), pick(1 % width, b0, b1, b2, b3));
+    c2 = addProduct(c2, pick(2 / width, a0, a1, a2, a3), pick(2 % width, b0, b1, b2, b3));
+    c3 = addProduct(c3, pick(3 / width, a0, a1, a2, a3), pick(3 % width, b0, b1, b2, b3));
+    c4 = addProduct(c4, pick(4 / width, a0, a1, a2, a3), pick(4 % width, b0, b1, b2, b3));
+    c5 = addProduct(c5, pick(5 / width, a0, a1, a2, a3), pick(5 % width, b0, b1, b2, b3));
+    c6 = addProduct(c6, pick(6 / width, a0, a1, a2, a3), pick(6 % width, b0, b1, b2, b3));
+    c7 = addProduct(c7, pick(7 / width, a0, a1, a2, a3), pick(7 % width, b0, b1, b2, b3));
+    a += aStep;
+    b += bStep;
+  } while (b != end);
+  if (spread) {
+    storeResult(0, height, width, c, cStride, c0);
+    storeResult(1, height, width, c, cStride, c1);
+    storeResult(2, height, width, c, cStride, c2);
+    storeResult(3, height, width, c, cStride, c3);
+    storeResult(4, height, width, c, cStride, c4);
+    storeResult(5, height, width, c, cStride, c5);
+    storeResult(6, height, width, c, cStride, c6);
+    storeResult(7, height, width, c, cStride, c7);
+  } else {
+    addTotals(c, c0, c1, c2, c3);
+    if (height > 1) addTotals(c + cStride, c4, c5, c6, c7);
+  }
+}
+
+// @inline
+function strip(
+  height: usize,
+  width: usize,
+  rows: usize,
+  a: usize,
+  aStride: usize,
+  aStep: usize,
+  b: usize,
+  stride: usize,
+  depth: usize,
+  c: usize,
+  bias: usize,
+  biasStep: usize,
+): void {
+  for (; rows >= height; rows -= height) {
+    block(true, height, width, a, aStride, aStep, b, VECTOR, stride, depth, c, stride, bias);
+    a += height * aStride;
+    c += height * stride;
+    bias += height * biasStep;
+  }
+  for (; rows > 0; rows--) {
+    block(true, 1, width, a, aStride, aStep, b, VECTOR, stride, depth, c, stride, bias);
+    a += aStride;
+    c += stride;
+    bias += biasStep;
+  }
+}
+
+const ZEROS = memory.data(4 * sizeof<f64>());
+
+/**
+ * C[i] = bias[i] + Σ A(i, k) × B[k], over k below `depth`. The rows of B and C are `stride` long. A(i, k) is the
+ * number at a + i × aStride + k × aStep, so A can be read transposed. A `bias` of 0 means none.
+ */
+export function combineRows(
+  rows: usize,
+  depth: usize,
+  a: usize,
+  aStride: usize,
+  aStep: usize,
+  b: usize,
+  c: usize,
+  stride: usize,
+  bias: usize,
+): void {
+  const biasStep = bias ? SIZE : 0;
+  if (!bias) bias = ZEROS;
+  let at: usize = 0;
+  for (; at + 4 * VECTOR <= stride; at += 4 * VECTOR) {
+    strip(2, 4, rows, a, aStride, aStep, b + at, stride, depth, c + at, bias, biasStep);
+  }
+  if (stride & (2 * VECTOR)) {
+    strip(4, 2, rows, a, aStride, aStep, b + at, stride, depth, c + at, bias, biasStep);
+    at += 2 * VECTOR;
+  }
+  if (at < stride) strip(4, 1, rows, a, aStride, aStep, b + at, stride, depth, c + at, bias, biasStep);
+}
+
+/** C(i, j) += A[i] · B[j]. The rows of A and B are `stride` long, and `columns` is a multiple of four. */
+export function addDotProducts(rows: usize, columns: usize, a: usize, b: usize, stride: usize, c: usize): void {
+  const cStride = columns * SIZE;
+  const depth = stride / VECTOR;
+  for (const end = c + cStride; c < end; c += 4 * SIZE, b += 4 * stride) {
+    let row: usize = 0;
+    for (; row + 2 <= rows; row += 2) {
+      block(false, 2, 4, a + row * stride, stride, VECTOR, b, stride, VECTOR, depth, c + row * cStride, cStride, 0);
+    }
+    if (row < rows) {
+      block(false, 1, 4, a + row * stride, stride, VECTOR, b, stride, VECTOR, depth, c + row * cStride, cStride, 0);
+    }
+  }
+}

@@ -1,0 +1,160 @@
+// Limited-memory BFGS (Nocedal and Wright, Numerical Optimization, algorithms 7.4 and 7.5).
+import { type Engine, Pass, type PlacedRows } from "./engine";
+import type { FitOptions } from "./fit-options";
+import type { Address } from "./kernel-pool";
+import type { Task } from "./task";
+
+const REMEMBERED_STEPS = 10;
+const MOST_TRIALS = 25;
+/** The weak Wolfe conditions, which can be met across a ReLU's corner too. */
+const SUFFICIENT_DECREASE = 1e-4;
+const SUFFICIENT_FLATTENING = 0.9;
+
+/** A step that was taken, and how the gradient changed over it. */
+interface Pair {
+  step: Address;
+  change: Address;
+  curvature: number;
+  coefficient: number;
+}
+
+export class LBfgs {
+  /** The mean loss at the engine's parameters, without the penalty. */
+  loss = NaN;
+  /** The same with the penalty. */
+  objective = NaN;
+  private readonly origin: Address;
+  private readonly direction: Address;
+  private readonly gradient: Address;
+  private readonly originGradient: Address;
+  /** The newest first. Only the first `known` mean anything. */
+  private readonly pairs: Pair[];
+  private readonly weightDecay: number;
+  private readonly tolerance: number;
+  private converged = false;
+  private known = 0;
+  private scale = 1;
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly rows: PlacedRows,
+    { weightDecay = 0, tolerance = 1e-7 }: FitOptions,
+  ) {
+    this.weightDecay = weightDecay;
+    this.tolerance = tolerance;
+    const vector = (): Address => engine.arena.reserve(engine.layout.bytes);
+    this.origin = vector();
+    this.direction = vector();
+    this.gradient = vector();
+    this.originGradient = vector();
+    this.pairs = Array.from({ length: REMEMBERED_STEPS }, () => ({
+      step: vector(),
+      change: vector(),
+      curvature: 0,
+      coefficient: 0,
+    }));
+  }
+
+  /** Finds the loss, objective and gradient at the engine's parameters. */
+  *evaluate(): Task<never, void> {
+    const { engine, rows, weightDecay, gradient } = this;
+    const { kernels } = engine;
+    const { parameters, pull, bytes, decayedBytes } = engine.layout;
+    kernels.clear(pull, bytes);
+    yield* engine.run(rows, Pass.pull);
+    kernels.mix(gradient, -1 / rows.count, pull, 0, pull, bytes);
+    kernels.mix(gradient, 1, gradient, weightDecay, parameters, decayedBytes);
+    this.loss = engine.loss / rows.count;
+    this.objective = this.loss + (weightDecay / 2) * kernels.dot(parameters, parameters, decayedBytes);
+    engine.countVectorWork(6);
+  }
+
+  /** Moves the parameters downhill. If it cannot, or is stopped, it gives false and leaves them anywhere. */
+  *iterate(): Task<never, boolean> {
+    const { engine, origin, gradient, originGradient, objective } = this;
+    const { parameters, bytes } = engine.layout;
+    if (this.converged) return false;
+    engine.save(origin);
+    engine.kernels.copy(originGradient, gradient, bytes);
+    while (!(yield* this.search(objective))) {
+      if (this.known === 0 || engine.stopRequested) return false;
+      // The remembered curvature may be what misled it.
+      this.known = 0;
+    }
+    const pair = this.pairs[REMEMBERED_STEPS - 1];
+    engine.kernels.mix(pair.step, 1, parameters, -1, origin, bytes);
+    engine.kernels.mix(pair.change, 1, gradient, -1, originGradient, bytes);
+    this.remember(pair);
+    this.converged = objective - this.objective <= this.tolerance * Math.abs(objective);
+    return true;
+  }
+
+  private remember(pair: Pair): void {
+    const { kernels, layout } = this.engine;
+    pair.curvature = kernels.dot(pair.step, pair.change, layout.bytes);
+    const scale = pair.curvature / kernels.dot(pair.change, pair.change, layout.bytes);
+    if (scale > 0 && scale < Infinity) {
+      for (let i = REMEMBERED_STEPS - 1; i > 0; i--) this.pairs[i] = this.pairs[i - 1];
+      this.pairs[0] = pair;
+      this.known = Math.min(this.known + 1, REMEMBERED_STEPS);
+      this.scale = scale;
+    } else {
+      this.known = Math.min(this.known, REMEMBERED_STEPS - 1);
+    }
+  }
+
+  /** The two-loop recursion. With nothing remembered, it goes straight downhill for a length of 1 at most. */
+  private chooseDirection(): void {
+    const { direction, originGradient, pairs, known } = this;
+    const { kernels } = this.engine;
+    const { bytes } = this.engine.layout;
+    kernels.mix(direction, -1, originGradient, 0, originGradient, bytes);
+    for (let i = 0; i < known; i++) {
+      const pair = pairs[i];
+      pair.coefficient = kernels.dot(pair.step, direction, bytes) / pair.curvature;
+      kernels.mix(direction, 1, direction, -pair.coefficient, pair.change, bytes);
+    }
+    const scale = known > 0 ? this.scale : Math.min(1, 1 / Math.sqrt(kernels.dot(direction, direction, bytes)));
+    kernels.mix(direction, scale, direction, 0, direction, bytes);
+    for (let i = known - 1; i >= 0; i--) {
+      const pair = pairs[i];
+      const correction = pair.coefficient - kernels.dot(pair.change, direction, bytes) / pair.curvature;
+      kernels.mix(direction, 1, direction, correction, pair.step, bytes);
+    }
+    this.engine.countVectorWork(4 * known + 8);
+  }
+
+  /** Looks along a new direction for a point that is lower than `start`, and flatter. */
+  private *search(start: number): Task<never, boolean> {
+    const { engine, origin, direction } = this;
+    const { kernels } = engine;
+    const { parameters, bytes } = engine.layout;
+    this.chooseDirection();
+    const slope = kernels.dot(this.originGradient, direction, bytes);
+    if (!(slope < 0)) return false;
+
+    let short = 0;
+    let long = Infinity;
+    let length = 1;
+    for (let trial = 1; ; trial++) {
+      kernels.mix(parameters, 1, origin, length, direction, bytes);
+      yield* this.evaluate();
+      if (engine.stopRequested) return false;
+      const rise = this.objective - start;
+      if (rise <= SUFFICIENT_DECREASE * length * slope) {
+        const flatter = kernels.dot(this.gradient, direction, bytes) >= SUFFICIENT_FLATTENING * slope;
+        if (flatter || trial >= MOST_TRIALS) return true;
+        short = length;
+        length = long === Infinity ? 4 * length : (short + long) / 2;
+      } else if (trial >= MOST_TRIALS) {
+        if (short === 0 || length === short) return false;
+        length = short;
+      } else {
+        long = length;
+        // The lowest point of the parabola through what is known, kept clear of the ends.
+        const share = (-slope * length) / (2 * (rise - slope * length));
+        length = short > 0 ? (short + long) / 2 : length * (share > 0.1 ? Math.min(share, 0.5) : 0.1);
+      }
+    }
+  }
+}
