@@ -7,8 +7,10 @@ import { isMissingNumber, keyOf, labelOf } from "./text";
 export interface HeaderHints {
   /** Whether there is a header, if the user says so. */
   hasHeader?: boolean;
-  /** Names that the header is expected to hold. An empty list says that there is probably no header. */
+  /** Names that the header is expected to hold. */
   names?: readonly string[];
+  /** Presume no header where nothing shows one. */
+  headerless?: boolean;
 }
 
 export interface HeaderPlace {
@@ -116,6 +118,6 @@ export function findHeader(grid: CellGrid, filled: Uint32Array, hints: HeaderHin
   if (headings.length > 0) {
     return at(headings[variety.indexOf(Math.max(...variety))].row, headings[headings.length - 1].row);
   }
-  const overText = numeric.length === 0 && hints.names?.length !== 0 && isHeaderOverText(wide);
+  const overText = numeric.length === 0 && !hints.headerless && isHeaderOverText(wide);
   return hasHeader || overText ? at(wide[0].row) : none;
 }

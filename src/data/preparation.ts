@@ -152,7 +152,7 @@ function noUsableColumn(table: Table, target: number): string {
 }
 
 /** For each of a column's labels, its index among the input's labels, or -1. The label "1.0" also matches "1". */
-export function labelSlots(input: CategoryInput, column: CategoryColumn): number[] {
+export function labelSlots(input: { labels: string[] }, column: CategoryColumn): number[] {
   const slots = new Map(input.labels.map((label, slot) => [keyOf(label), slot]));
   return column.labels.map(
     (label) => slots.get(keyOf(label)) ?? slots.get(label.replace(/^(-?\d+)[.,]0+$/, "$1")) ?? -1,

@@ -1,0 +1,120 @@
+// From rows and a recipe to a trained model.
+import { encodeInputs, inputCount, learnPreparation, type Preparation } from "../data/preparation";
+import { encodeTarget, learnCoding, outputCount, type TargetCoding } from "../data/target";
+import { type LayerShape, randomWeights } from "../network/initialise";
+import { build, sum } from "../network/matrix";
+import type { Layer } from "../network/network";
+import { MAX_SEED } from "../network/random";
+import { fit } from "../training/fit";
+import type { FitResult, Rows } from "../training/fit-options";
+import type { Model } from "./model";
+import type { Recipe } from "./report";
+import type { Run, Step } from "./run";
+import { classCounts } from "./splits";
+import { passWork } from "./work";
+
+const OUTPUT_ACTIVATIONS = { binary: "sigmoid", multiclass: "softmax", regression: "linear" } as const;
+
+/** Rows ready for the trainer, with what was learned from them to make them so. */
+export interface Prepared {
+  preparation: Preparation;
+  target: TargetCoding;
+  count: number;
+  rows: Rows;
+}
+
+/** One weight for each class, or none. */
+export function classWeightsOf({ settings: { classWeights }, target }: Run, rows: Uint32Array): number[] | undefined {
+  return classWeights === "balanced" ? classCounts(target, rows).map((count) => 1 / Math.max(count, 1)) : classWeights;
+}
+
+export function* encodeRows(run: Run, like: Pick<Model, "preparation" | "target">, rows: Uint32Array): Step<Rows> {
+  const into = new Float32Array(rows.length * inputCount(like.preparation));
+  const input = yield* encodeInputs(like.preparation, run.table.columns, rows, into);
+  const target = encodeTarget(like.target, run.target, rows);
+  yield;
+  const byClass = classWeightsOf(run, rows);
+  const weights = byClass && new Float32Array(rows.length).map((_, i) => byClass[run.target.values[rows[i]]]);
+  return { input, target, weights };
+}
+
+export function* prepare(run: Run, rows: Uint32Array, transform: boolean): Step<Prepared> {
+  const mode = transform ? "unskewed" : "standard";
+  const preparation = run.from?.preparation ?? (yield* learnPreparation(run.table, run.targetIndex, rows, mode));
+  const target = run.from?.target ?? learnCoding(run.target, rows);
+  return { preparation, target, count: rows.length, rows: yield* encodeRows(run, { preparation, target }, rows) };
+}
+
+function* freshLayers(run: Run, { preparation, target }: Prepared, hidden: LayerShape[]): Step<Layer[]> {
+  const layers: Layer[] = [];
+  for (const shape of [...hidden, { activation: OUTPUT_ACTIVATIONS[target.task], units: outputCount(target) }]) {
+    const inputs = layers.at(-1)?.weights.length ?? inputCount(preparation);
+    const weights =
+      hidden.length > 0 ? randomWeights(shape, inputs, "xavier", run.random) : build(shape.units, inputs, () => 0);
+    layers.push({ activation: shape.activation, weights, bias: weights.map(() => 0) });
+    yield;
+  }
+  return layers;
+}
+
+export interface Fitted extends Omit<FitResult, "layers"> {
+  model: Model;
+}
+
+/** Starts afresh unless given layers. With `validation`, the weights are those of the best epoch on it. */
+export function* fitRecipe(
+  run: Run,
+  data: Prepared,
+  recipe: Recipe,
+  more: { start?: Layer[]; validation?: Rows } = {},
+): Step<Fitted> {
+  const { preparation, target } = data;
+  const { optimizer, epochs, weightDecay } = recipe;
+  const task = fit({
+    layers: more.start ?? (yield* freshLayers(run, data, recipe.hidden)),
+    loss: target.task === "regression" ? "squared" : "cross-entropy",
+    training: data.rows,
+    validation: more.validation,
+    optimizer,
+    epochs,
+    weightDecay,
+    learningRate: recipe.learningRate ?? undefined,
+    batchSize: recipe.batchSize ?? undefined,
+    // A rate that the user gives is kept as given.
+    schedule: run.settings.learningRate === undefined ? "linear" : "constant",
+    tolerance: 1e-6,
+    precision: "float32",
+    seed: Math.floor(run.random() * MAX_SEED),
+  });
+  const work = data.count * passWork(inputCount(preparation), recipe.hidden, outputCount(target));
+  for (let step = task.next(); ; step = task.next(yield)) {
+    if (step.done) {
+      const { layers, ...rest } = step.value;
+      return { ...rest, model: { preparation, target, layers, weightDecay } };
+    }
+    if (step.value) run.spent += work;
+  }
+}
+
+/** Networks of one shape, side by side, as one network whose output sums are the mean of theirs. */
+export function merged(members: readonly Layer[][]): Layer[] {
+  const last = members[0].length - 1;
+  if (members.length === 1) return members[0];
+  return members[0].map(({ activation, weights }, depth) => {
+    const layers = members.map((member) => member[depth]);
+    if (depth === last) {
+      return {
+        activation,
+        weights: weights.map((_, unit) => layers.flatMap((layer) => layer.weights[unit].map((w) => w / layers.length))),
+        bias: weights.map((_, unit) => sum(layers.map((layer) => layer.bias?.[unit] ?? 0)) / layers.length),
+      };
+    }
+    const spread = (row: number[], owner: Layer): number[] =>
+      depth === 0 ? row : layers.flatMap((layer) => (layer === owner ? row : row.map(() => 0)));
+    return {
+      activation,
+      weights: layers.flatMap((layer) => layer.weights.map((row) => spread(row, layer))),
+      bias: layers.flatMap((layer) => layer.bias ?? []),
+    };
+  });
+}

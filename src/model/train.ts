@@ -1,0 +1,160 @@
+// The whole procedure: hold rows out, search, train, assess, and refit on every row.
+import { inputCount, learnPreparation } from "../data/preparation";
+import { learnCoding, outputCount, readTarget } from "../data/target";
+import { counted } from "../data/text";
+import { UserError } from "../errors";
+import type { Layer } from "../network/network";
+import { seededRandom } from "../network/random";
+import type { Task } from "../training/task";
+import { assess } from "./assess";
+import { describeColumns, describeSteps, describeTrials, type Story, summarise } from "./describe";
+import { fitRecipe, merged, prepare } from "./fitting";
+import type { Model, ModelJob, ModelProgress, ModelResult } from "./model";
+import type { Recipe } from "./report";
+import { beginStage, type Run, type Step, watched } from "./run";
+import { bestOf, lossCurves, newSearch, recipeFor, type Search, searchLinear, searchNetwork } from "./search";
+import { checkSettings } from "./settings";
+import { holdOut } from "./splits";
+import { dataWarnings, runWarnings } from "./warnings";
+import { type Candidate, memberCount, type Plan, planWork, recipeWork } from "./work";
+
+export const MAX_INPUTS = 2500;
+/** Rows × inputs, after each category has become one input for each label. */
+export const MAX_VALUES = 60_000_000;
+
+export interface Trained {
+  model: Model;
+  recipe: Recipe;
+  members: number;
+  rows: number;
+}
+
+function* planRun(run: Run, training: Uint32Array): Step<Plan> {
+  const preparation = run.from?.preparation ?? (yield* learnPreparation(run.table, run.targetIndex, training, "plain"));
+  const inputs = inputCount(preparation);
+  if (inputs > MAX_INPUTS || inputs * run.target.rows.length > MAX_VALUES) {
+    throw new UserError(
+      `${run.table.source} makes ${counted(inputs, "input")} (one for each label of a category) for each of ` +
+        `${counted(run.target.rows.length, "row")}. The limits are ${counted(MAX_INPUTS, "input")} and ` +
+        `${MAX_VALUES / 1e6} million values. Ignore some columns, or use fewer rows.`,
+    );
+  }
+  return planWork(training.length, inputs, outputCount(learnCoding(run.target, training)), run.settings);
+}
+
+/** Trains the candidate on these rows. Nothing if the run is stopped before one member is done. */
+function* train(search: Search, candidate: Candidate, rows: Uint32Array, work: number): Step<Trained | undefined> {
+  const { run, plan } = search;
+  if (run.stoppedWhile) return undefined;
+  const recipe = recipeFor(search, candidate, rows.length, work);
+  const alone = run.from || run.settings.hidden || candidate.hidden.length === 0;
+  const wanted = alone ? 1 : memberCount(recipe, rows.length, plan);
+  const continued = candidate.hidden.length > 0 || run.from?.layers.length === 1 ? run.from?.layers : undefined;
+  run.stretch.work = wanted * recipeWork(recipe, rows.length, plan);
+
+  const data = yield* prepare(run, rows, candidate.transform);
+  const members: Layer[][] = [];
+  while (members.length < wanted && !run.stoppedWhile) {
+    const { model, outcome } = yield* fitRecipe(run, data, recipe, { start: continued });
+    if (outcome === "diverged") throw new UserError("Training ran away instead of settling. Lower the learning rate.");
+    // Part of a fit still beats the alternative when that is a linear model or the model as it was saved.
+    if (outcome !== "stopped" || (members.length === 0 && run.stage === "training" && continued))
+      members.push(model.layers);
+  }
+  if (members.length === 0) return undefined;
+  const model = {
+    preparation: data.preparation,
+    target: data.target,
+    layers: merged(members),
+    weightDecay: recipe.weightDecay,
+  };
+  return { model, recipe, members: members.length, rows: rows.length };
+}
+
+function savedCandidate({ layers, preparation, weightDecay }: Model, rows: number): Candidate {
+  return {
+    hidden: layers.slice(0, -1).map(({ activation, weights }) => ({ activation, units: weights.length })),
+    transform: preparation.inputs.some((input) => input.role !== "category" && input.transform !== null),
+    penalty: weightDecay * rows,
+  };
+}
+
+function* procedure(run: Run, seed: number): Step<ModelResult> {
+  const { table, target, settings, from } = run;
+  const { kept: training, left: heldOut } = yield* holdOut(target, settings.split ?? { kind: "random" }, run.random);
+  const plan = yield* planRun(run, training);
+
+  beginStage(run, "searching", "Trying a linear model", 0.55, plan.searchWork);
+  const search = newSearch(run, plan, training);
+  const bestLinear = yield* searchLinear(search);
+  const linear = yield* train(search, bestLinear.candidate, training, 0);
+  run.stretch.work = plan.searchWork;
+  const bestNetwork = from ? undefined : yield* searchNetwork(search, bestLinear);
+  const found = bestNetwork && (!run.stoppedWhile || settings.hidden) ? bestNetwork : bestOf(search.tried);
+  const candidate = from ? savedCandidate(from, target.rows.length) : found.candidate;
+  const curves = yield* lossCurves(search, candidate);
+  search.prepared.clear();
+
+  beginStage(run, "training", `Training on ${counted(training.length, "row")}`, 0.75, plan.fitWork);
+  const soFar: Trained = from
+    ? { model: from, recipe: recipeFor(search, candidate, target.rows.length, 0), members: 1, rows: 0 }
+    : { model: found.model, recipe: found.recipe, members: 1, rows: found.rows };
+  const assessed = (yield* train(search, candidate, training, plan.fitWork)) ?? soFar;
+
+  beginStage(run, "assessing", `Testing on ${counted(heldOut.length, "held-out row")}`, 0.8, 1);
+  const assessment = yield* assess(run, assessed.model, linear?.model, { kept: training, left: heldOut });
+  const aboutData = yield* dataWarnings(run, assessed.model, { kept: training, left: heldOut });
+
+  let final = assessed;
+  if (settings.split?.kind !== "first") {
+    beginStage(run, "refitting", `Training again on all ${counted(target.rows.length, "row")}`, 1, plan.fitWork);
+    final = (yield* train(search, candidate, target.rows, plan.fitWork)) ?? assessed;
+  }
+
+  const rows = { usable: target.rows.length, training: training.length, heldOut: heldOut.length, final: final.rows };
+  const story: Story = { run, plan, seed, rows, final, tried: search.tried };
+  const report = {
+    source: table.source,
+    target: target.name,
+    task: target.task,
+    ...assessment,
+    warnings: [...runWarnings(story, assessment.metrics), ...aboutData],
+    curves,
+    rows,
+    dropped: target.dropped,
+    columns: yield* describeColumns(run, final.model),
+    steps: describeSteps(story),
+    seed,
+    settings,
+    recipe: final.recipe,
+    members: final.members,
+    summary: summarise(story),
+    trials: describeTrials(search.tried),
+    stoppedWhile: run.stoppedWhile,
+  };
+  return { model: final.model, report };
+}
+
+/** Throws a UserError for a table or settings that cannot be trained on. When stopped, it gives the best so far. */
+export function* trainModel({
+  table,
+  target: targetIndex,
+  task,
+  seed,
+  settings = {},
+  from,
+}: ModelJob): Task<ModelProgress, ModelResult> {
+  const target = readTarget(table, targetIndex, task);
+  checkSettings(settings, seed, target);
+  if (from && (settings.hidden ?? settings.transform) !== undefined) {
+    throw new UserError(
+      "Training further keeps the model's layers and preparation. To change them, train a new model.",
+    );
+  }
+  const run: Run = {
+    ...{ table, targetIndex, target, settings, from, random: seededRandom(seed) },
+    ...{ stage: "preparing", message: "Preparing the rows", stoppedWhile: null },
+    ...{ spent: 0, stretch: { from: 0, to: 0, start: 0, work: 1 } },
+  };
+  return yield* watched(run, procedure(run, seed));
+}
