@@ -1,6 +1,9 @@
 const shared = {
   testEnvironment: "node",
+  moduleNameMapper: { "^wasm-xlsxwriter/web/(.*)$": "<rootDir>/node_modules/wasm-xlsxwriter/web/$1" },
+  transformIgnorePatterns: ["/node_modules/(?!@ironcalc/wasm|wasm-xlsxwriter|@exodus/bytes|saxen)"],
   transform: {
+    "/node_modules/.*\\.(js|wasm)$": "<rootDir>/test/support/esm-transform.js",
     "\\.tsx?$": [
       "ts-jest",
       {

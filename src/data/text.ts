@@ -1,9 +1,10 @@
+import { legacyHookDecode } from "@exodus/bytes/encoding-browser.js";
 import { UserError } from "../errors";
 import { type CellValue, isError } from "./cells";
 
-/** A file's text, with every line ending in "\n". */
+/** A file's text, from UTF-8 or marked UTF-16, with every line ending in "\n". */
 export function decodeText(bytes: Uint8Array, name: string): string {
-  const text = new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n");
+  const text = legacyHookDecode(bytes).replace(/\r\n?/g, "\n");
   const unreadable = text.indexOf("\uFFFD");
   if (unreadable < 0) return text;
   const line = text.slice(0, unreadable).split("\n").length;
