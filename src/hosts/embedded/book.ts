@@ -1,0 +1,197 @@
+import type { Area } from "../../data/cells";
+import { FIRST_CELL } from "../areas";
+import { assertSheetName, sheetGone } from "../rules";
+import { type Layer, type Shift, shiftList } from "../stored/layer";
+import { shiftArea, withCellsShifted, withSheetRenamed } from "../stored/references";
+import { blankSheet, type Formula, noResults, type StoredSheet, type StoredWorkbook } from "../stored/sheet";
+import type { Selection } from "../workbook";
+import { calculateSheets } from "./ironcalc";
+
+const SHEET_PREFIX = /"[^"]*"|'((?:[^']|'')+)'!|([\p{L}\d_.]+)!/gu;
+
+function addSheetsNamed(formula: string, names: Set<string>): void {
+  if (!formula.includes("!")) return;
+  for (const [, quoted, bare] of formula.matchAll(SHEET_PREFIX)) {
+    names.add((quoted?.replaceAll("''", "'") ?? bare ?? "").toLowerCase());
+  }
+}
+
+function shiftAreas<Item extends { area: Area }>(items: Item[], shift: Shift): Item[] {
+  return items.flatMap((item) => {
+    const area = shiftArea(item.area, shift);
+    return area ? [{ ...item, area }] : [];
+  });
+}
+
+function shiftSheet(sheet: StoredSheet, shift: Shift): StoredSheet {
+  const moved = (area: Area): Area => shiftArea(area, shift) ?? area;
+  const ofRows = shift.axis === "row";
+  return {
+    ...sheet,
+    constants: sheet.constants.shifted(shift),
+    formulas: sheet.formulas.shifted(shift),
+    formats: sheet.formats.shifted(shift),
+    names: shiftAreas(sheet.names, shift),
+    tables: shiftAreas(sheet.tables, shift),
+    merges: sheet.merges.flatMap((area) => shiftArea(area, shift) ?? []),
+    charts: shiftAreas(sheet.charts, shift).map((chart) => ({
+      ...chart,
+      series: chart.series.map((series) => ({ ...series, x: moved(series.x), y: moved(series.y) })),
+    })),
+    columnWidths: ofRows ? sheet.columnWidths : shiftList(sheet.columnWidths, shift),
+    rowHeights: ofRows ? shiftList(sheet.rowHeights, shift) : sheet.rowHeights,
+    pageBreaks: sheet.pageBreaks.flatMap((row) => shiftArea({ ...FIRST_CELL, row }, shift)?.row ?? []),
+  };
+}
+
+/**
+ * A workbook that can be edited and calculated. An edit replaces `state` and changes nothing in the old one, so a
+ * snapshot stays true and undoing is an assignment.
+ */
+export class Book {
+  private readonly selections = new Map<string, Area>();
+  private readonly mentions = new WeakMap<Layer<Formula>, Set<string>>();
+  private sheetsMade = 0;
+  state: StoredWorkbook;
+
+  constructor(state?: StoredWorkbook) {
+    this.state = state ?? { sheets: [blankSheet("first", "Sheet1")], activeId: "first", globalNames: [] };
+  }
+
+  get sheetNames(): string[] {
+    return this.state.sheets.map(({ name }) => name);
+  }
+
+  get selection(): Selection {
+    const sheetId = this.state.activeId;
+    return { sheetId, area: this.selections.get(sheetId) ?? FIRST_CELL };
+  }
+
+  select(sheetId: string, area?: Area): void {
+    this.state = { ...this.state, activeId: this.sheet(sheetId).id };
+    if (area) this.selections.set(sheetId, area);
+  }
+
+  sheet(id: string): StoredSheet {
+    const sheet = this.state.sheets.find((candidate) => candidate.id === id);
+    if (!sheet) throw sheetGone();
+    return sheet;
+  }
+
+  /** The sheet with its results. Whatever else is out of date is calculated in the same pass. */
+  calculated(id: string): StoredSheet {
+    if (!this.sheet(id).results) {
+      const stale = this.state.sheets.filter(({ results }) => !results);
+      const wanted = stale.filter(({ formulas }) => formulas.rowCount > 0);
+      const needed = this.reach(wanted, (from, to) => this.refersTo(from, to));
+      const loaded = this.state.sheets.filter((sheet) => needed.has(sheet));
+      const results = calculateSheets({ ...this.state, sheets: loaded }, wanted);
+      this.mapSheets((sheet) =>
+        sheet.results ? sheet : { ...sheet, results: results[wanted.indexOf(sheet)] ?? noResults() },
+      );
+    }
+    return this.sheet(id);
+  }
+
+  /** `make` is given the new sheet's id. */
+  add(make: (id: string) => StoredSheet): string {
+    const sheet = make(`made-${++this.sheetsMade}`);
+    assertSheetName(sheet.name, this.sheetNames);
+    this.state = { ...this.state, sheets: [...this.state.sheets, sheet] };
+    this.invalidate(sheet.id);
+    return sheet.id;
+  }
+
+  /** `change` may write to the layers of the copy that it is given, and must replace its lists to change them. */
+  edit(id: string, change: (sheet: StoredSheet) => void): void {
+    const sheet = this.sheet(id);
+    const { constants, formulas, formats } = sheet;
+    const copy = { ...sheet, constants: constants.copy(), formulas: formulas.copy(), formats: formats.copy() };
+    change(copy);
+    this.mapSheets((other) => (other === sheet ? copy : other));
+    this.invalidate(id);
+  }
+
+  /** For changes to how a sheet looks, which need no calculation. */
+  restyle(id: string, changes: Partial<StoredSheet>): void {
+    this.mapSheets((sheet) => (sheet.id === id ? { ...sheet, ...changes } : sheet));
+  }
+
+  rename(id: string, name: string): void {
+    const oldName = this.sheet(id).name;
+    const others = this.sheetNames.filter((other) => other !== oldName);
+    assertSheetName(name, others);
+    this.restyle(id, { name });
+    this.rewrite((formula) => withSheetRenamed(formula, oldName, name));
+  }
+
+  remove(id: string): void {
+    const removed = this.sheet(id);
+    const position = this.state.sheets.indexOf(removed);
+    this.invalidate(id);
+    const sheets = this.state.sheets.filter((sheet) => sheet.id !== id);
+    const activeId = this.state.activeId === id ? (sheets[position] ?? sheets[position - 1]).id : this.state.activeId;
+    this.state = { ...this.state, sheets, activeId };
+    this.rewrite((formula) => withSheetRenamed(formula, removed.name, undefined));
+  }
+
+  copy(id: string): string {
+    const original = this.sheet(id);
+    const taken = this.sheetNames.map((name) => name.toLowerCase());
+    const nameFor = (count: number): string => `${original.name.slice(0, 28 - String(count).length)} (${count})`;
+    let count = 2;
+    while (taken.includes(nameFor(count).toLowerCase())) count++;
+    const name = nameFor(count);
+    const formulas = rewritten(original.formulas, (formula) => withSheetRenamed(formula, original.name, name));
+    return this.add((copyId) => ({ ...original, id: copyId, name, formulas }));
+  }
+
+  shift(id: string, shift: Shift): void {
+    const { name } = this.sheet(id);
+    this.mapSheets((sheet) => (sheet.id === id ? shiftSheet(sheet, shift) : sheet));
+    this.invalidate(id);
+    this.rewrite((formula, homeName) => withCellsShifted(formula, homeName, name, shift));
+  }
+
+  private mapSheets(change: (sheet: StoredSheet) => StoredSheet): void {
+    this.state = { ...this.state, sheets: this.state.sheets.map(change) };
+  }
+
+  private rewrite(change: (formula: string, homeName: string) => string): void {
+    const globalNames = this.state.globalNames.map(({ name, formula }) => ({ name, formula: change(formula, "") }));
+    this.state = { ...this.state, globalNames };
+    this.mapSheets((sheet) => ({ ...sheet, formulas: rewritten(sheet.formulas, (text) => change(text, sheet.name)) }));
+  }
+
+  private refersTo({ formulas }: StoredSheet, target: StoredSheet): boolean {
+    const names = this.mentions.get(formulas) ?? new Set<string>();
+    if (!this.mentions.has(formulas) && formulas.rowCount > 0) {
+      formulas.forEach(({ text }) => addSheetsNamed(text, names));
+      for (const { formula } of this.state.globalNames) addSheetsNamed(formula, names);
+      this.mentions.set(formulas, names);
+    }
+    return names.has(target.name.toLowerCase());
+  }
+
+  private reach(start: StoredSheet[], leads: (from: StoredSheet, to: StoredSheet) => boolean): Set<StoredSheet> {
+    const reached = new Set(start);
+    for (const from of reached) {
+      for (const to of this.state.sheets) if (!reached.has(to) && leads(from, to)) reached.add(to);
+    }
+    return reached;
+  }
+
+  private invalidate(id: string): void {
+    const stale = this.reach([this.sheet(id)], (from, to) => this.refersTo(to, from));
+    this.mapSheets((sheet) => (stale.has(sheet) ? { ...sheet, results: undefined } : sheet));
+  }
+}
+
+function rewritten(formulas: Layer<Formula>, change: (formula: string) => string): Layer<Formula> {
+  const copy = formulas.copy();
+  formulas.forEach((formula, row, column) => {
+    const text = change(formula.text);
+    if (text !== formula.text) copy.set(row, column, { ...formula, text });
+  });
+  return copy;
+}

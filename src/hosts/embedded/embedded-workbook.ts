@@ -1,0 +1,105 @@
+import type { CellGrid } from "../../data/cells";
+import type { SheetPlan } from "../../sheets/plan";
+import type { SheetSnapshot } from "../../sheets/snapshot";
+import { assertPlans, blockToWrite } from "../rules";
+import { sheetIdOf, sheetInfo, snapshotOf, tableOf, usedArea } from "../stored/reading";
+import { clearContent, namedArea, sheetFromPlan, type StoredWorkbook, writeContent } from "../stored/sheet";
+import type { BlockWrite, Selection, SheetInfo, TableSource, Workbook } from "../workbook";
+import { readWholeXlsx } from "../xlsx/xlsx-reader";
+import { Book } from "./book";
+import { loadIronCalc } from "./ironcalc";
+
+/** A workbook in memory, calculated by IronCalc. A sheet is calculated when it is next read, once for many edits. */
+export class EmbeddedWorkbook implements Workbook {
+  /** For what stands in for the user: the demo's grid, and tests. */
+  readonly book: Book;
+  private readonly placeholderId: string | undefined;
+  private readonly selectionListeners = new Set<() => void>();
+  private readonly writeListeners = new Set<() => void>();
+
+  constructor(opened?: StoredWorkbook) {
+    this.book = new Book(opened);
+    this.placeholderId = opened ? undefined : this.book.state.activeId;
+  }
+
+  async listSheets(): Promise<SheetInfo[]> {
+    const { sheets, activeId } = this.book.state;
+    return sheets.map((sheet) => sheetInfo(sheet, activeId));
+  }
+
+  async readSheet(sheetId = this.book.state.activeId): Promise<SheetSnapshot> {
+    return snapshotOf(this.book.calculated(sheetId));
+  }
+
+  async readTable(source: TableSource): Promise<CellGrid & { sheetId: string }> {
+    const { selection, state } = this.book;
+    return tableOf(this.book.calculated(sheetIdOf(source, state.sheets, state.activeId)), source, selection.area);
+  }
+
+  async addSheets(plan: (takenNames: string[]) => SheetPlan[]): Promise<string[]> {
+    const plans = plan(this.book.sheetNames);
+    assertPlans(plans, this.book.sheetNames);
+    const ids = plans.map((sheetPlan) => this.book.add((id) => sheetFromPlan(id, sheetPlan)));
+    if (ids.length > 0) this.book.select(ids[0]);
+    notify(this.writeListeners);
+    notify(this.selectionListeners);
+    return ids;
+  }
+
+  async writeBlocks(sheetId: string, writes: BlockWrite[]): Promise<void> {
+    this.book.edit(sheetId, (sheet) => {
+      for (const write of writes) {
+        const area = blockToWrite(write, namedArea(sheet, write.name), sheet.name);
+        clearContent(sheet, area);
+        writeContent(sheet, area, write.content);
+      }
+    });
+    notify(this.writeListeners);
+  }
+
+  async select({ sheetId, area }: Selection): Promise<void> {
+    this.book.select(sheetId, area);
+    notify(this.selectionListeners);
+  }
+
+  async selection(): Promise<Selection> {
+    return this.book.selection;
+  }
+
+  onSelectionChange(listener: () => void): () => void {
+    return subscribe(this.selectionListeners, listener);
+  }
+
+  /** Calls back after `addSheets` and `writeBlocks`. Returns the way to stop. */
+  onWrite(listener: () => void): () => void {
+    return subscribe(this.writeListeners, listener);
+  }
+
+  async toXlsx(): Promise<Uint8Array> {
+    const { writeXlsx } = await import("../xlsx/xlsx-writer");
+    const calculated = this.book.state.sheets.map(({ id }) => this.book.calculated(id));
+    const kept = calculated.filter((sheet) => sheet.id !== this.placeholderId || usedArea(sheet));
+    return writeXlsx({ ...this.book.state, sheets: kept.length > 0 ? kept : calculated });
+  }
+}
+
+function subscribe(listeners: Set<() => void>, listener: () => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+function notify(listeners: Set<() => void>): void {
+  for (const listener of [...listeners]) listener();
+}
+
+export async function createEmbeddedWorkbook(): Promise<EmbeddedWorkbook> {
+  await loadIronCalc();
+  return new EmbeddedWorkbook();
+}
+
+/** Its sheets show the values that the file holds until they are edited. */
+export async function openEmbeddedWorkbook(bytes: Uint8Array, fileName: string): Promise<EmbeddedWorkbook> {
+  const opened = readWholeXlsx(bytes, fileName);
+  await loadIronCalc();
+  return new EmbeddedWorkbook(opened);
+}

@@ -1,0 +1,224 @@
+// Excel's formulas, respelled so that IronCalc gives Excel's answers. Nothing is ever translated back.
+import {
+  type AstExpression,
+  type CallExpression,
+  type Identifier,
+  parse,
+  parseA1Ref,
+  stringifyA1Ref,
+  tokenize,
+} from "@borgar/fx";
+import { absoluteAddress } from "../../data/cells";
+import { cellCount } from "../areas";
+import { sameName } from "../rules";
+import { areaOf, sheetOf } from "../stored/references";
+import { namedArea, type StoredSheet, type StoredWorkbook } from "../stored/sheet";
+
+export interface EngineFormula {
+  text: string;
+  /** Whether it may give several cells. */
+  isArray: boolean;
+}
+
+const words = (list: string): Set<string> => new Set(list.split(/\s+/));
+/** One value, whatever the arguments. */
+const REDUCING = words(`SUM SUMSQ SUMPRODUCT SUMXMY2 PRODUCT AVERAGE MEDIAN MIN MAX COUNT COUNTA COUNTBLANK AND OR ROWS
+  COLUMNS STDEV STDEV.P STDEV.S STDEVP VAR VAR.P VAR.S VARP CORREL CONCAT TEXTJOIN COUNTIF COUNTIFS SUMIF SUMIFS
+  AVERAGEIF AVERAGEIFS MATCH VLOOKUP HLOOKUP LOOKUP`);
+/** Several values, even from single ones. */
+const SPREADING = words("SEQUENCE RANDARRAY MUNIT MAKEARRAY OFFSET INDIRECT TEXTSPLIT HSTACK VSTACK EXPAND");
+/** Excel applies these to each element of an array, and IronCalc doesn't. */
+const SCALAR_ONLY = words(`ROUND ROUNDUP ROUNDDOWN TRUNC MOD LOG NOT N LEN TRIM EXACT SUBSTITUTE VALUE ISNUMBER ISTEXT
+  ISBLANK ISLOGICAL ISERROR ISERR ISNA`);
+const LARGEST_EXPONENT = Math.log(Number.MAX_VALUE);
+
+const single = (text: string): EngineFormula => ({ text, isArray: false });
+const combine = (text: string, ...parts: EngineFormula[]): EngineFormula => ({
+  text,
+  isArray: parts.some(({ isArray }) => isArray),
+});
+const list = (parts: EngineFormula[]): string => parts.map(({ text }) => text).join(",");
+
+/** IronCalc's own name for the sheet at a position. */
+export const engineSheetName = (index: number): string => `Sheet${index + 1}`;
+
+function binary(operator: string, left: EngineFormula, right: EngineFormula): EngineFormula {
+  if (operator === ":") return { text: `${left.text}:${right.text}`, isArray: true };
+  // IronCalc takes anything within 2e-16 of zero for zero, which would switch off a barely active ReLU.
+  const first = /[<>]/.test(operator) && right.text === "0" ? `IFERROR(SIGN(${left.text}),${left.text})` : left.text;
+  return combine(`(${first}${operator}${right.text})`, left, right);
+}
+
+function elementwise(name: string, parts: EngineFormula[]): string {
+  const parameter = (part: EngineFormula): string => `element_${parts.indexOf(part)}`;
+  const arrays = parts.filter(({ isArray }) => isArray);
+  const inner = parts.map((part) => (part.isArray ? parameter(part) : part.text));
+  return `MAP(${list(arrays)},LAMBDA(${arrays.map(parameter).join(",")},${name}(${inner.join(",")})))`;
+}
+
+function call(name: string, parts: EngineFormula[]): EngineFormula {
+  const [first, second] = parts;
+  const anyArray = parts.some(({ isArray }) => isArray);
+  if (name === "POWER" && parts.length === 2) return binary("^", first, second);
+  if (SCALAR_ONLY.has(name) && anyArray) return { text: elementwise(name, parts), isArray: true };
+  if (name === "EXP" && parts.length === 1 && anyArray) {
+    // On arrays IronCalc overflows to infinity, which hides the #NUM! that Excel shows.
+    return combine(`LET(power_,${first.text}+0,IF(power_>${LARGEST_EXPONENT},#NUM!,EXP(power_)))`, first);
+  }
+  if (name === "COUNT" && parts.length === 1 && anyArray && first.text.includes("(")) {
+    return single(`SUM(${elementwise("ISNUMBER", parts)}*1)`);
+  }
+  const fixedDecimals = name === "TEXT" && /^"[#,]*0(?:\.(0+))?(%?)"$/.exec(second?.text ?? "");
+  if (fixedDecimals && !anyArray) {
+    // Its formatter loses a carry (0.996 shows as 0.00) unless the number is already rounded.
+    const decimals = (fixedDecimals[1]?.length ?? 0) + (fixedDecimals[2] ? 2 : 0);
+    return single(`TEXT(IFERROR(ROUND(${first.text},${decimals}),${first.text}),${second.text})`);
+  }
+  const text = `${name}(${list(parts)})`;
+  if (name === "INDEX") return { text, isArray: parts.slice(1).some((part) => part.isArray || /^0?$/.test(part.text)) };
+  return { text, isArray: SPREADING.has(name) || (anyArray && !REDUCING.has(name)) };
+}
+
+/**
+ * Names become plain references: IronCalc recalculates everything for each name defined, and can't parse another
+ * sheet's.
+ */
+class Translator {
+  private readonly expanding = new Set<string>();
+  private locals: string[] = [];
+
+  constructor(
+    private readonly home: StoredSheet,
+    private readonly workbook: Omit<StoredWorkbook, "activeId">,
+  ) {}
+
+  formula(text: string): EngineFormula {
+    try {
+      return this.expression(parse(tokenize(text), { looseRefCalls: true }));
+    } catch {
+      return single("#NAME?");
+    }
+  }
+
+  private expression(node: AstExpression | Identifier | null): EngineFormula {
+    switch (node?.type) {
+      case undefined:
+        return single("");
+      case "Literal":
+        return single(typeof node.value === "number" && node.value < 0 ? `(${node.value})` : node.raw);
+      case "ErrorLiteral":
+        return single(node.value);
+      case "ArrayExpression": {
+        const rows = node.elements.map((row) => row.map((element) => ("raw" in element ? element.raw : "")).join(","));
+        return { text: `{${rows.join(";")}}`, isArray: true };
+      }
+      case "ReferenceIdentifier":
+        return this.reference(node.value);
+      case "UnaryExpression":
+        return this.unary(node.operator, this.expression(node.arguments[0]));
+      case "Identifier":
+        return this.reference(node.name);
+      case "BinaryExpression":
+        return binary(node.operator, this.expression(node.arguments[0]), this.expression(node.arguments[1]));
+      case "CallExpression":
+        return this.call(node);
+      case "LambdaExpression": {
+        const names = node.params.map(({ name }) => name);
+        return this.scoped(names, () => `LAMBDA(${[...names, this.expression(node.body).text].join(",")})`);
+      }
+      case "LetExpression": {
+        const outer = this.locals;
+        const pairs = node.declarations.map(({ id, init }) => {
+          const pair = `${id.name},${this.expression(init).text}`;
+          this.locals = [...this.locals, id.name];
+          return pair;
+        });
+        const text = `LET(${pairs.join(",")},${this.expression(node.body).text})`;
+        this.locals = outer;
+        return { text, isArray: true };
+      }
+    }
+  }
+
+  private scoped(names: string[], spell: () => string): EngineFormula {
+    const outer = this.locals;
+    this.locals = [...outer, ...names];
+    const text = spell();
+    this.locals = outer;
+    return { text, isArray: true };
+  }
+
+  private unary(operator: string, operand: EngineFormula): EngineFormula {
+    if (operator === "-") return combine(`(0-${operand.text})`, operand);
+    if (operator === "%") return combine(`(${operand.text}/100)`, operand);
+    if (operator === "#") return { text: `${operand.text}#`, isArray: true };
+    return operator === "@" ? single(`@${operand.text}`) : operand;
+  }
+
+  private call({ callee, arguments: nodes }: CallExpression): EngineFormula {
+    const parts = nodes.map((node) => this.expression(node));
+    if (callee.type === "Identifier") return call(callee.name.toUpperCase(), parts);
+    return { text: `${this.expression(callee).text}(${list(parts)})`, isArray: true };
+  }
+
+  private reference(text: string): EngineFormula {
+    const local = this.locals.find((name) => sameName(name, text));
+    if (local) return { text: local, isArray: true };
+    const reference = parseA1Ref(text);
+    if (!reference) return single("#REF!");
+    const { sheets } = this.workbook;
+    const index = sheets.findIndex(({ name }) => sameName(name, sheetOf(reference) ?? this.home.name));
+    if (index < 0) return single("#REF!");
+    const prefix = sheets[index] === this.home ? "" : `${engineSheetName(index)}!`;
+    const area = "name" in reference ? namedArea(sheets[index], reference.name) : areaOf(reference);
+    if (!area) return this.globalName(text);
+    const address = "name" in reference ? absoluteAddress(area) : stringifyA1Ref({ range: reference.range });
+    return { text: prefix + address, isArray: cellCount(area) > 1 };
+  }
+
+  private globalName(name: string): EngineFormula {
+    const definition = this.workbook.globalNames.find((entry) => sameName(entry.name, name));
+    if (!definition || this.expanding.has(definition.name)) return single("#NAME?");
+    this.expanding.add(definition.name);
+    const expanded = this.formula(definition.formula);
+    this.expanding.delete(definition.name);
+    return expanded;
+  }
+}
+
+const RELATIVE_ROW = /"[^"]*"|'[^']*'|(?<![\p{L}\d_.])([A-Z]{1,3})(\d+)(?![\p{L}\d_.(!])/giu;
+
+/** The text between a formula's relative row numbers, and how far each of those is from `row`. */
+function splitAtRows(formula: string, row: number): { pieces: string[]; offsets: number[] } {
+  const pieces: string[] = [];
+  const offsets: number[] = [];
+  let start = 0;
+  for (const match of formula.matchAll(RELATIVE_ROW)) {
+    if (match[2] === undefined) continue;
+    pieces.push(formula.slice(start, match.index + match[1].length));
+    offsets.push(Number(match[2]) - row);
+    start = match.index + match[0].length;
+  }
+  pieces.push(formula.slice(start));
+  return { pieces, offsets };
+}
+
+/** Translates the formulas of one sheet. One that is filled down is parsed only once. */
+export function createTranslator(
+  home: StoredSheet,
+  workbook: Omit<StoredWorkbook, "activeId">,
+): (formula: string, row: number) => EngineFormula {
+  const templates = new Map<string, ReturnType<typeof splitAtRows> & { isArray: boolean }>();
+  return (formula, row) => {
+    const shape = splitAtRows(formula, row);
+    const key = `${shape.offsets.join()}\0${shape.pieces.join("\0")}`;
+    let template = templates.get(key);
+    if (!template) {
+      const { text, isArray } = new Translator(home, workbook).formula(formula);
+      template = { ...splitAtRows(`=${text}`, row), isArray };
+      templates.set(key, template);
+    }
+    const { pieces, offsets, isArray } = template;
+    return { text: pieces.reduce((text, piece, index) => `${text}${offsets[index - 1] + row}${piece}`), isArray };
+  };
+}

@@ -1,0 +1,107 @@
+// IronCalc is only the calculator: each calculation fills a new model, evaluates it once and reads it out.
+import initialise, { Model } from "@ironcalc/wasm";
+import wasm from "@ironcalc/wasm/wasm_bg.wasm";
+import { type Cell, cellAddress, type CellValue, isError } from "../../data/cells";
+import { forEachCell } from "../areas";
+import { noResults, type Results, type StoredSheet, type StoredWorkbook } from "../stored/sheet";
+import { createTranslator, engineSheetName } from "./ironcalc-formula";
+
+const CELL_TYPE = { number: 1, boolean: 4, error: 16 } as const;
+/** Errors that Excel doesn't have, or that no file can hold, as their nearest. */
+const EXCEL_ERRORS: Record<string, string> = { "#ERROR!": "#VALUE!", "#N/IMPL!": "#VALUE!", "#CIRC!": "#REF!" };
+
+let loading: Promise<unknown> | undefined;
+
+export async function loadIronCalc(): Promise<void> {
+  await (loading ??= initialise({ module_or_path: wasm }));
+}
+
+export function createModel(): Model {
+  const model = new Model("Gridprop", "en", "UTC", "en");
+  model.pauseEvaluation();
+  return model;
+}
+
+function inputFor(value: CellValue): string {
+  if (isError(value)) return value.error;
+  return typeof value === "string" ? `'${value}` : String(value);
+}
+
+interface PlacedFormula extends Cell {
+  spills: boolean;
+}
+
+/**
+ * IronCalc hands out only rounded text. So each formula gets a twin at the same place on the `mirror` sheet, which
+ * joins its result to "" and so spells every digit.
+ */
+function fillSheet(
+  model: Model,
+  workbook: Omit<StoredWorkbook, "activeId">,
+  index: number,
+  mirror?: number,
+): PlacedFormula[] {
+  const sheet = workbook.sheets[index];
+  const translate = createTranslator(sheet, workbook);
+  const placed: PlacedFormula[] = [];
+  sheet.constants.forEach((value, row, column) => model.setUserInput(index, row + 1, column + 1, inputFor(value)));
+  sheet.formulas.forEach((formula, row, column) => {
+    const { text, isArray } = translate(formula.text, row);
+    // Its time grows with the square of the number of formulas that may spill, so the others are fixed at one cell.
+    if (isArray && formula.array) model.setUserInput(index, row + 1, column + 1, text);
+    else model.setUserArrayFormula(index, row + 1, column + 1, 1, 1, text);
+    if (mirror === undefined) return;
+    const structure = isArray && model.getCellArrayStructure(index, row + 1, column + 1);
+    const spills = typeof structure === "object" && "DynamicAnchor" in structure;
+    const twin = `=${engineSheetName(index)}!${cellAddress({ row, column })}${spills ? "#" : ""}&""`;
+    model.setUserInput(mirror, row + 1, column + 1, twin);
+    placed.push({ row, column, spills });
+  });
+  return placed;
+}
+
+function readValue(model: Model, index: number, mirror: number, row: number, column: number): CellValue {
+  const type = model.getCellType(index, row + 1, column + 1);
+  const text = model.getFormattedCellValue(type === CELL_TYPE.error ? index : mirror, row + 1, column + 1);
+  if (type === CELL_TYPE.error) return { error: EXCEL_ERRORS[text] ?? text };
+  if (type === CELL_TYPE.boolean) return text.toUpperCase() === "TRUE";
+  if (type !== CELL_TYPE.number) return text;
+  // Adding zero turns -0 into 0.
+  const number = Number(text) + 0;
+  return Number.isFinite(number) ? number : { error: "#NUM!" };
+}
+
+function readResults(model: Model, index: number, mirror: number, placed: PlacedFormula[]): Results {
+  const results = noResults();
+  for (const { row, column, spills } of placed) {
+    const structure = spills && model.getCellArrayStructure(index, row + 1, column + 1);
+    const [columns, rows] =
+      typeof structure === "object" && "DynamicAnchor" in structure ? structure.DynamicAnchor : [1, 1];
+    const area = { row, column, rows, columns };
+    if (rows * columns > 1) results.spills.set(row, column, area);
+    forEachCell(area, (down, across) =>
+      results.values.set(down, across, readValue(model, index, mirror, down, across)),
+    );
+  }
+  return results;
+}
+
+/** The results of the `wanted` sheets. The workbook must hold every sheet that their formulas lead to. */
+export function calculateSheets(workbook: Omit<StoredWorkbook, "activeId">, wanted: StoredSheet[]): Results[] {
+  const { sheets } = workbook;
+  const model = createModel();
+  try {
+    // Adding a sheet evaluates the model, paused or not, so they are all added while it is empty.
+    for (let count = 1; count < sheets.length + wanted.length; count++) model.newSheet();
+    const placed = sheets.map((sheet, index) =>
+      fillSheet(model, workbook, index, wanted.includes(sheet) ? sheets.length + wanted.indexOf(sheet) : undefined),
+    );
+    model.evaluate();
+    return wanted.map((sheet, position) => {
+      const index = sheets.indexOf(sheet);
+      return readResults(model, index, sheets.length + position, placed[index]);
+    });
+  } finally {
+    model.free();
+  }
+}

@@ -1,0 +1,93 @@
+// What every host refuses, in the same words.
+import { type Area, quotedSheet } from "../data/cells";
+import { UserError } from "../errors";
+import type { Content, SheetPlan } from "../sheets/plan";
+import type { BlockWrite } from "./workbook";
+
+export const GRID = { rows: 1_048_576, columns: 16_384 } as const;
+const LONGEST_FORMULA = 8192;
+const LONGEST_TEXT = 32_767;
+
+export const sheetGone = (): UserError =>
+  new UserError("That sheet is no longer in the workbook. Choose another sheet, or make it again.");
+
+export const sheetNameTaken = (name: string): UserError =>
+  new UserError(`The workbook already has a sheet named "${name}". Rename that sheet, then try again.`);
+
+export const noSuchSheet = (name: string, names: string[]): UserError =>
+  new UserError(`There is no sheet named "${name}". The sheets are: ${names.join(", ")}.`);
+
+export const nothingToRead = (sheetName: string): UserError =>
+  new UserError(`There is no data there on "${sheetName}". Choose a sheet or a cell that holds your table.`);
+
+export function sameName(first: string, second: string): boolean {
+  return first.toLowerCase() === second.toLowerCase();
+}
+
+export function assertSheetName(name: string, taken: string[]): void {
+  if (!/^(?!'|history$)[^/\\?*:[\]]{1,31}(?<!')$/i.test(name)) {
+    throw new UserError(
+      `"${name}" can't name a sheet. Use 1 to 31 characters, none of / \\ ? * : [ ], and no outer apostrophe.`,
+    );
+  }
+  if (taken.some((other) => sameName(other, name))) throw sheetNameTaken(name);
+}
+
+function assertContent(content: Content, { rows, columns }: Pick<Area, "rows" | "columns">): void {
+  const cells =
+    "values" in content ? content.values : "formulas" in content ? content.formulas : [[content.arrayFormula]];
+  const longest = "values" in content ? LONGEST_TEXT : LONGEST_FORMULA;
+  if (cells.length > rows || cells.some((row) => row.length > columns)) {
+    throw new Error(`The content is larger than its area of ${rows}×${columns}.`);
+  }
+  for (const row of cells) {
+    for (const cell of row) {
+      if (typeof cell === "number" && !Number.isFinite(cell)) throw new Error(`A cell can't hold ${cell}.`);
+      if (typeof cell === "string" && cell.length > longest) {
+        throw new UserError(`A cell would need more than Excel's ${longest} characters: "${cell.slice(0, 40)}…".`);
+      }
+    }
+  }
+}
+
+export function assertPlans(plans: SheetPlan[], takenNames: string[]): void {
+  const taken = [...takenNames];
+  for (const { name, regions } of plans) {
+    assertSheetName(name, taken);
+    taken.push(name);
+    for (const { area, content } of regions) {
+      if (area.row + area.rows > GRID.rows || area.column + area.columns > GRID.columns) {
+        throw new UserError(`"${name}" would not fit Excel's ${GRID.rows} rows and ${GRID.columns} columns.`);
+      }
+      if (content) assertContent(content, area);
+    }
+  }
+}
+
+/** Where a write goes, once its block is known to be as the writer expects. */
+export function blockToWrite(write: BlockWrite, area: Area | undefined, sheetName: string): Area {
+  if (!area) {
+    throw new UserError(
+      `The name ${write.name} is missing from "${sheetName}". Undo its deletion, or make the sheet again.`,
+    );
+  }
+  if (area.rows !== write.rows || area.columns !== write.columns) {
+    throw new UserError(
+      `The shape of ${write.name} on "${sheetName}" has changed from ${write.rows}×${write.columns} to ` +
+        `${area.rows}×${area.columns}. Undo the inserted or deleted cells, or make the sheet again.`,
+    );
+  }
+  assertContent(write.content, area);
+  return area;
+}
+
+/** A sheet's name as a person would write it before "!". */
+export function sheetPrefix(name: string): string {
+  return /^[A-Za-z_]\w*$/.test(name) && !/^([A-Z]{1,3}\d+|[RC]\d*|R\d*C\d*)$/i.test(name) ? name : quotedSheet(name);
+}
+
+/** Whether a number format shows a calendar date, as against a time or a plain number. */
+export function isDateFormat(format: string): boolean {
+  const codes = format.replace(/"[^"]*"|[\\_*].|\[(?![hms]+\])[^\]]*\]|general|am\/pm/gi, "");
+  return /[dy]/i.test(codes) || (/m/i.test(codes) && !/[hs]/i.test(codes));
+}

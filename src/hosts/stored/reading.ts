@@ -1,0 +1,94 @@
+import { type Area, areaAddress, type Cell, type CellGrid, contains, singleCell } from "../../data/cells";
+import type { SheetSnapshot } from "../../sheets/snapshot";
+import { boundingArea, cellCount, intersection } from "../areas";
+import { isDateFormat, noSuchSheet, nothingToRead, sameName, sheetPrefix } from "../rules";
+import type { SheetInfo, TableSource } from "../workbook";
+import { type CellFormat, type StoredSheet, valueAt } from "./sheet";
+
+export function sheetInfo(
+  { id, name, names }: Pick<StoredSheet, "id" | "name" | "names">,
+  activeId: string,
+): SheetInfo {
+  return { id, name, active: id === activeId, names: names.map((entry) => entry.name.toLowerCase()) };
+}
+
+export function snapshotOf(sheet: StoredSheet): SheetSnapshot {
+  return {
+    id: sheet.id,
+    name: sheet.name,
+    names: new Map(sheet.names.map(({ name, area }) => [name.toLowerCase(), area])),
+    value: ({ row, column }) => valueAt(sheet, row, column),
+    formula: ({ row, column }) => sheet.formulas.get(row, column)?.text,
+    isSpilled: ({ row, column }) =>
+      sheet.results?.values.get(row, column) !== undefined && !sheet.formulas.get(row, column),
+  };
+}
+
+export function usedArea({ constants, formulas, results }: StoredSheet): Area | undefined {
+  const extents = [constants, results?.values ?? formulas].flatMap((layer) => layer.extent() ?? []);
+  return extents.length > 0 ? extents.reduce(boundingArea) : undefined;
+}
+
+/** Excel's current region: it grows until blank rows and columns enclose it. */
+export function surroundingArea(sheet: StoredSheet, cell: Cell): Area {
+  const anyIn = (top: number, left: number, bottom: number, right: number): boolean => {
+    for (let row = top; row <= bottom; row++) {
+      for (let column = left; column <= right; column++) if (valueAt(sheet, row, column) !== null) return true;
+    }
+    return false;
+  };
+  let [top, left, bottom, right] = [cell.row, cell.column, cell.row, cell.column];
+  for (let size = 0; size !== bottom - top + right - left + 1;) {
+    size = bottom - top + right - left + 1;
+    while (anyIn(top - 1, left - 1, top - 1, right + 1)) top--;
+    while (anyIn(bottom + 1, left - 1, bottom + 1, right + 1)) bottom++;
+    while (anyIn(top - 1, left - 1, bottom + 1, left - 1)) left--;
+    while (anyIn(top - 1, right + 1, bottom + 1, right + 1)) right++;
+  }
+  return { row: top, column: left, rows: bottom - top + 1, columns: right - left + 1 };
+}
+
+function selectedArea(sheet: StoredSheet, selected: Area): Area | undefined {
+  const used = usedArea(sheet);
+  if (cellCount(selected) > 1) return used && intersection(selected, used);
+  const table = sheet.tables.find(({ area }) => contains(area, selected));
+  const area = table?.area ?? surroundingArea(sheet, singleCell(selected));
+  return cellCount(area) > 1 || valueAt(sheet, area.row, area.column) !== null ? area : undefined;
+}
+
+export function sheetIdOf(source: TableSource, sheets: { id: string; name: string }[], activeId: string): string {
+  if (source.kind === "range") return source.sheetId;
+  if (source.kind === "selection") return activeId;
+  const names = sheets.map(({ name }) => name);
+  const sheet = sheets.find(({ name }) => sameName(name, source.name));
+  if (!sheet) throw noSuchSheet(source.name, names);
+  return sheet.id;
+}
+
+export function tableOf(sheet: StoredSheet, source: TableSource, selected: Area): CellGrid & { sheetId: string } {
+  const area =
+    source.kind === "range" ? source.area : source.kind === "sheet" ? usedArea(sheet) : selectedArea(sheet, selected);
+  if (!area) throw nothingToRead(sheet.name);
+  return gridOf(sheet, area);
+}
+
+export function gridOf(sheet: StoredSheet, area: Area): CellGrid & { sheetId: string } {
+  const dateFormats = new Map<CellFormat, boolean>();
+  const showsDate = (format: CellFormat): boolean => {
+    if (!dateFormats.has(format)) dateFormats.set(format, isDateFormat(format.numberFormat ?? ""));
+    return dateFormats.get(format) === true;
+  };
+  return {
+    sheetId: sheet.id,
+    source: `${sheetPrefix(sheet.name)}!${areaAddress(area)}`,
+    origin: { row: area.row, column: area.column },
+    rows: area.rows,
+    columns: area.columns,
+    value: (row, column) => valueAt(sheet, area.row + row, area.column + column),
+    numberKind: (row, column) => {
+      const format = sheet.formats.get(area.row + row, area.column + column);
+      return format && showsDate(format) ? "date" : "plain";
+    },
+    hasHeader: sheet.tables.find((table) => table.area.row === area.row && contains(table.area, area))?.hasHeader,
+  };
+}

@@ -1,0 +1,81 @@
+// How the references in a formula follow an edit, as they do in Excel.
+import {
+  parseA1Ref,
+  stringifyA1Ref,
+  tokenize,
+  tokenTypes,
+  translateFormulaToA1,
+  translateFormulaToR1C1,
+} from "@borgar/fx";
+import { type Area, type Cell, cellAddress } from "../../data/cells";
+import { areaBetween } from "../areas";
+import { GRID, sameName } from "../rules";
+import type { Shift } from "./layer";
+
+type Reference = NonNullable<ReturnType<typeof parseA1Ref>>;
+const REFERENCE_TOKENS: string[] = [tokenTypes.REF_RANGE, tokenTypes.REF_BEAM, tokenTypes.REF_NAMED];
+
+/** `change` returns the reference itself to leave its spelling alone, and nothing to break it. */
+function mapReferences(formula: string, change: (reference: Reference) => Reference | undefined): string {
+  return tokenize(formula)
+    .map(({ type, value }) => {
+      const reference = REFERENCE_TOKENS.includes(type) && parseA1Ref(value);
+      if (!reference) return value;
+      const changed = change(reference);
+      return changed === reference ? value : changed ? stringifyA1Ref(changed) : "#REF!";
+    })
+    .join("");
+}
+
+/** The sheet that a reference names, if it names one. */
+export function sheetOf({ context = [] }: Reference): string | undefined {
+  return context.length > 0 ? context.join("]") : undefined;
+}
+
+export function areaOf(reference: Reference): Area | undefined {
+  if (!("range" in reference)) return undefined;
+  const { top, left, bottom, right } = reference.range;
+  return areaBetween(top ?? 0, left ?? 0, bottom ?? GRID.rows - 1, right ?? GRID.columns - 1);
+}
+
+/** The formula as it would be once copied to another cell. */
+export function movedFormula(formula: string, from: Cell, to: Cell): string {
+  return translateFormulaToA1(translateFormulaToR1C1(formula, cellAddress(from)), cellAddress(to), {
+    wrapEdges: false,
+  });
+}
+
+/** Without a new name, the sheet was deleted. */
+export function withSheetRenamed(formula: string, oldName: string, newName: string | undefined): string {
+  if (!formula.includes("!")) return formula;
+  return mapReferences(formula, (reference) => {
+    if (!sameName(sheetOf(reference) ?? "", oldName)) return reference;
+    return newName === undefined ? undefined : { ...reference, context: [newName] };
+  });
+}
+
+function shiftSpan(first: number, last: number, { at, count }: Shift): [number, number] | undefined {
+  const newFirst = first < at ? first : Math.max(first + count, at);
+  const newLast = last < at ? last : Math.max(last + count, at - 1);
+  return newFirst <= newLast ? [newFirst, newLast] : undefined;
+}
+
+/** Nothing, when all of the area is deleted. */
+export function shiftArea(area: Area, shift: Shift): Area | undefined {
+  const size = shift.axis === "row" ? "rows" : "columns";
+  const span = shiftSpan(area[shift.axis], area[shift.axis] + area[size] - 1, shift);
+  return span && { ...area, [shift.axis]: span[0], [size]: span[1] - span[0] + 1 };
+}
+
+/** `homeName` is the sheet that the formula is on. */
+export function withCellsShifted(formula: string, homeName: string, shiftedName: string, shift: Shift): string {
+  if (homeName !== shiftedName && !formula.includes("!")) return formula;
+  const [start, end] = shift.axis === "row" ? (["top", "bottom"] as const) : (["left", "right"] as const);
+  return mapReferences(formula, (reference) => {
+    if (!("range" in reference) || !sameName(sheetOf(reference) ?? homeName, shiftedName)) return reference;
+    const [first, last] = [reference.range[start], reference.range[end]];
+    if (typeof first !== "number" || typeof last !== "number" || last < shift.at) return reference;
+    const span = shiftSpan(first, last, shift);
+    return span && { ...reference, range: { ...reference.range, [start]: span[0], [end]: span[1] } };
+  });
+}

@@ -1,0 +1,62 @@
+// wasm-xlsxwriter guesses the type of a formula's result from its text ("007" would become 7), can't cache a spilled
+// error, and costs a call into wasm for each cell. So the rows of a sheet are spelled here.
+import { type Area, areaAddress, type CellValue, columnLetters, isError } from "../../data/cells";
+import { forEachCell } from "../areas";
+import type { CellFormat, Formula, StoredSheet } from "../stored/sheet";
+import { formulaForFile, textForFile } from "./spelling";
+
+/** The errors that a cell's XML can hold. Any other is saved as #VALUE!, and comes back when Excel calculates. */
+const STORABLE_ERROR = /^#(NULL!|DIV\/0!|VALUE!|REF!|NAME\?|NUM!|N\/A|SPILL!)$/;
+
+/**
+ * An array that gives one text for now still claims its whole block, if that is free: LibreOffice never grows an
+ * array, while Excel shrinks it on opening.
+ */
+function arrayArea(sheet: StoredSheet, row: number, column: number, size: NonNullable<Formula["array"]>): Area {
+  const spill = sheet.results?.spills.get(row, column);
+  if (spill) return spill;
+  const planned = { row, column, ...size };
+  let occupied = 0;
+  forEachCell(planned, (down, across) => {
+    if ((sheet.constants.get(down, across) ?? sheet.results?.values.get(down, across)) !== undefined) occupied++;
+  });
+  return occupied === 1 ? planned : { row, column, rows: 1, columns: 1 };
+}
+
+/** From the attributes after the cell's style to its last child. */
+function cellBody(value: CellValue, formula: string, isConstant: boolean): string {
+  if (typeof value === "number") return `>${formula}<v>${value}</v>`;
+  if (typeof value === "boolean") return ` t="b">${formula}<v>${Number(value)}</v>`;
+  if (isError(value)) return ` t="e">${formula}<v>${STORABLE_ERROR.test(value.error) ? value.error : "#VALUE!"}</v>`;
+  if (value === null) return `>${formula}`;
+  const text = textForFile(value);
+  if (isConstant) return ` t="inlineStr"><is><t xml:space="preserve">${text}</t></is>`;
+  return ` t="str">${formula}<v${text === text.trim() ? "" : ' xml:space="preserve"'}>${text}</v>`;
+}
+
+/** Each row's XML in turn. */
+export function* rowsXml(sheet: StoredSheet, styleNumber: (format: CellFormat) => string): Generator<string> {
+  const { constants, formulas, formats, results, rowHeights } = sheet;
+  const layers = [constants, formats, results?.values ?? formulas];
+  const rowCount = Math.max(rowHeights.length, ...layers.map((layer) => layer.rowCount));
+  const letters: string[] = [];
+  for (let row = 0; row < rowCount; row++) {
+    const columnCount = Math.max(...layers.map((layer) => layer.columnCount(row)));
+    const height = rowHeights[row] === undefined ? "" : ` ht="${rowHeights[row]}" customHeight="1"`;
+    if (columnCount === 0 && !height) continue;
+    let xml = `<row r="${row + 1}"${height}>`;
+    for (let column = 0; column < columnCount; column++) {
+      const constant = constants.get(row, column);
+      const value = constant ?? results?.values.get(row, column) ?? null;
+      const format = formats.get(row, column);
+      if (value === null && !format) continue;
+      const formula = formulas.get(row, column);
+      const array = formula?.array && ` t="array" ref="${areaAddress(arrayArea(sheet, row, column, formula.array))}"`;
+      const formulaXml = formula ? `<f${array ?? ""}>${formulaForFile(formula.text)}</f>` : "";
+      const style = format ? ` s="${styleNumber(format)}"` : "";
+      xml += `<c r="${(letters[column] ??= columnLetters(column))}${row + 1}"${style}${array ? ' cm="1"' : ""}`;
+      xml += `${cellBody(value, formulaXml, constant !== undefined)}</c>`;
+    }
+    yield `${xml}</row>`;
+  }
+}

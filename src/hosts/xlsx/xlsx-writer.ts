@@ -1,0 +1,135 @@
+// wasm-xlsxwriter makes the package: styles, names, charts and page setup. Each sheet's rows are then put into it.
+import { strFromU8, strToU8, unzipSync, Zip, ZipDeflate } from "fflate";
+import initialise, * as xlsx from "wasm-xlsxwriter/web";
+import wasm from "wasm-xlsxwriter/web/wasm_xlsxwriter_bg.wasm";
+import { absoluteAddress, areaAddress, lastCell, quotedSheet } from "../../data/cells";
+import { boundingArea } from "../areas";
+import { GRID } from "../rules";
+import { usedArea } from "../stored/reading";
+import type { CellFormat, StoredSheet, StoredWorkbook } from "../stored/sheet";
+import { rowsXml } from "./write-cells";
+import { writeChart } from "./write-charts";
+
+const A4 = 9;
+const CHUNK_LENGTH = 1 << 20;
+let loading: Promise<unknown> | undefined;
+
+function libraryFormat({
+  numberFormat,
+  fontSize,
+  bold,
+  italic,
+  color,
+  fill,
+  align,
+  wrap,
+  border,
+}: CellFormat): xlsx.Format {
+  const { Color, FormatAlign, FormatBorder } = xlsx;
+  const aligns = { left: FormatAlign.Left, center: FormatAlign.Center, right: FormatAlign.Right };
+  const lines = { thin: FormatBorder.Thin, medium: FormatBorder.Medium, dashed: FormatBorder.Dashed };
+  let format = new xlsx.Format();
+  if (numberFormat) format = format.setNumFormat(numberFormat);
+  if (fontSize) format = format.setFontSize(fontSize);
+  if (bold) format = format.setBold();
+  if (italic) format = format.setItalic();
+  if (color) format = format.setFontColor(Color.parse(color));
+  if (fill) format = format.setBackgroundColor(Color.parse(fill));
+  if (align) format = format.setAlign(aligns[align]);
+  if (wrap) format = format.setTextWrap();
+  if (wrap && align === "left") format = format.setAlign(FormatAlign.Top);
+  if (border?.edges === "grid") return format.setBorder(lines[border.line]).setBorderColor(Color.parse(border.color));
+  return border ? format.setBorderBottom(lines[border.line]).setBorderBottomColor(Color.parse(border.color)) : format;
+}
+
+/** Puts a sample of each format in the first column of the grid's last rows, to learn the number that it is given. */
+function writeSamples(worksheet: xlsx.Worksheet, sheet: StoredSheet): Map<CellFormat, number> {
+  const rowOfFormat = new Map<CellFormat, number>();
+  const rowOfKey = new Map<string, number>();
+  sheet.formats.forEach((format) => {
+    if (rowOfFormat.has(format)) return;
+    const key = JSON.stringify(format);
+    const row = rowOfKey.get(key) ?? GRID.rows - 1 - rowOfKey.size;
+    if (!rowOfKey.has(key)) worksheet.writeNumberWithFormat(row, 0, 0, libraryFormat(format));
+    rowOfKey.set(key, row);
+    rowOfFormat.set(format, row);
+  });
+  // One dynamic formula makes the library add the part that all of them point to.
+  worksheet.writeDynamicArrayFormula(GRID.rows - 1, 1, GRID.rows - 1, 1, new xlsx.Formula("=0"));
+  return rowOfFormat;
+}
+
+function setUpSheet(workbook: xlsx.Workbook, sheet: StoredSheet, active: boolean): xlsx.Worksheet {
+  const worksheet = workbook.addWorksheet().setName(sheet.name);
+  if (active) worksheet.setActive(true);
+  else if (sheet.hidden) worksheet.setHidden(true);
+  sheet.columnWidths.forEach((width, column) => width !== undefined && worksheet.setColumnWidth(column, width));
+  sheet.rowHeights.forEach((height, row) => height !== undefined && worksheet.setRowHeight(row, height));
+  if (sheet.frozenRows > 0) worksheet.setFreezePanes(sheet.frozenRows, 0);
+  if (sheet.isPage) {
+    worksheet.setScreenGridlines(false).setLandscape().setPaperSize(A4).setPrintFitToPages(1, 0);
+    worksheet.setMargins(0.5, 0.5, 0.5, 0.6, 0.3, 0.3).setFooter("&L&A&RPage &P of &N");
+  }
+  for (const area of sheet.merges.filter(({ rows, columns }) => rows * columns > 1)) {
+    worksheet.mergeRange(area.row, area.column, lastCell(area).row, lastCell(area).column, "", new xlsx.Format());
+  }
+  for (const chart of sheet.charts) writeChart(worksheet, sheet, chart);
+  for (const { name, area } of sheet.names) {
+    workbook.defineName(`${quotedSheet(sheet.name)}!${name}`, `=${quotedSheet(sheet.name)}!${absoluteAddress(area)}`);
+  }
+  return worksheet;
+}
+
+function breaksXml(rows: number[]): string {
+  if (rows.length === 0) return "";
+  const breaks = rows.map((row) => `<brk id="${row}" max="${GRID.columns - 1}" man="1"/>`);
+  return `<rowBreaks count="${rows.length}" manualBreakCount="${rows.length}">${breaks.join("")}</rowBreaks>`;
+}
+
+function* sheetXml(draft: string, sheet: StoredSheet, sampleRows: Map<CellFormat, number>): Generator<string> {
+  const [head, samples, tail] = draft.split(/<\/?sheetData>/);
+  const styleOfRow = new Map(
+    [...samples.matchAll(/<c r="A(\d+)" s="(\d+)"/g)].map(([, row, style]) => [Number(row) - 1, style]),
+  );
+  const extents = [usedArea(sheet), sheet.formats.extent()].flatMap((area) => area ?? []);
+  const dimension = extents.length > 0 ? areaAddress(extents.reduce(boundingArea)) : "A1";
+  yield `${head.replace(/<dimension [^>]*>/, `<dimension ref="${dimension}"/>`)}<sheetData>`;
+  yield* rowsXml(sheet, (format) => styleOfRow.get(sampleRows.get(format) ?? -1) ?? "0");
+  yield `</sheetData>${tail.replace(/<drawing |<\/worksheet>/, (next) => breaksXml(sheet.pageBreaks) + next)}`;
+}
+
+function pushText(part: ZipDeflate, pieces: Iterable<string>): void {
+  let pending = "";
+  for (const piece of pieces) {
+    pending += piece;
+    if (pending.length < CHUNK_LENGTH) continue;
+    part.push(strToU8(pending));
+    pending = "";
+  }
+  part.push(strToU8(pending), true);
+}
+
+/** The sheets must have their results. */
+export async function writeXlsx({ sheets, activeId, globalNames }: StoredWorkbook): Promise<Uint8Array> {
+  await (loading ??= initialise({ module_or_path: wasm }));
+  const workbook = new xlsx.Workbook();
+  const samples = sheets.map((sheet) => writeSamples(setUpSheet(workbook, sheet, sheet.id === activeId), sheet));
+  for (const { name, formula } of globalNames) workbook.defineName(name, `=${formula}`);
+  const draft = unzipSync(workbook.saveToBufferSync());
+  workbook.free();
+
+  const chunks: Uint8Array<ArrayBuffer>[] = [];
+  const zip = new Zip((error, chunk) => {
+    if (error) throw error;
+    chunks.push(chunk as Uint8Array<ArrayBuffer>);
+  });
+  for (const [path, bytes] of Object.entries(draft)) {
+    const part = new ZipDeflate(path, { level: 2 });
+    zip.add(part);
+    const index = Number(/^xl\/worksheets\/sheet(\d+)\.xml$/.exec(path)?.[1]) - 1;
+    if (index >= 0) pushText(part, sheetXml(strFromU8(bytes), sheets[index], samples[index]));
+    else part.push(bytes, true);
+  }
+  zip.end();
+  return new Uint8Array(await new Blob(chunks).arrayBuffer());
+}

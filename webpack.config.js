@@ -1,0 +1,97 @@
+// Three parts, each of which `npm run build -- --config-name NAME` builds alone: pane, demo and cli.
+const path = require("node:path");
+const CopyPlugin = require("copy-webpack-plugin");
+const HtmlPlugin = require("html-webpack-plugin");
+const { BannerPlugin } = require("webpack");
+
+const inProject = (...parts) => path.join(__dirname, ...parts);
+const WEB_FOLDER = inProject("dist/web");
+
+// Office.js loads the rest of itself from its own host, and on the web a helper from Microsoft's Ajax host.
+const OFFICE_SCRIPTS = ["https://appsforoffice.microsoft.com", "https://ajax.aspnetcdn.com"];
+
+function securityPolicy(scriptHosts) {
+  const directives = [
+    "default-src 'none'",
+    ["script-src 'self' 'wasm-unsafe-eval'", ...scriptHosts].join(" "),
+    "worker-src 'self'",
+    // Fluent UI and the grid write their styles as the page runs.
+    "style-src 'self' 'unsafe-inline'",
+    "img-src 'self' data:",
+    "connect-src 'self' https://raw.githubusercontent.com",
+    "base-uri 'none'",
+    "form-action 'none'",
+  ];
+  return { "Content-Security-Policy": { "http-equiv": "Content-Security-Policy", content: directives.join("; ") } };
+}
+
+function part(name, wasmRules) {
+  return {
+    name,
+    context: __dirname,
+    resolve: {
+      extensions: [".ts", ".tsx", ".js"],
+      // The package doesn't export its own .wasm file.
+      alias: {
+        "wasm-xlsxwriter/web/wasm_xlsxwriter_bg.wasm": inProject(
+          "node_modules/wasm-xlsxwriter/web/wasm_xlsxwriter_bg.wasm",
+        ),
+      },
+    },
+    module: {
+      rules: [
+        { test: /\.tsx?$/, loader: "ts-loader", options: { transpileOnly: true, compilerOptions: { noEmit: false } } },
+        { test: /\.css$/, use: ["style-loader", "css-loader"] },
+        { test: /\.wasm$/, oneOf: wasmRules },
+      ],
+    },
+    cache: { type: "filesystem", buildDependencies: { config: [__filename] } },
+    performance: false,
+    stats: "errors-warnings",
+  };
+}
+
+function page(name, entry, html) {
+  return {
+    ...part(name, [{ type: "asset/resource" }]),
+    entry: { main: entry },
+    output: {
+      path: WEB_FOLDER,
+      filename: `${name}/[name].[contenthash:8].js`,
+      assetModuleFilename: `${name}/[name].[contenthash:8][ext]`,
+      clean: { keep: (file) => !file.startsWith(name) },
+    },
+    plugins: [new HtmlPlugin(html), new CopyPlugin({ patterns: [{ from: "assets/*.png", noErrorOnMissing: true }] })],
+  };
+}
+
+async function sideloadServer() {
+  // Making the certificates may ask for a password, so only sideloading does it.
+  const options = await require("office-addin-dev-certs").getHttpsServerOptions();
+  return { host: "localhost", port: 3000, server: { type: "https", options }, static: false, hot: false };
+}
+
+module.exports = async (env) => [
+  {
+    ...page("pane", "./src/taskpane/index.tsx", {
+      filename: "taskpane.html",
+      template: "src/taskpane/taskpane.html",
+      meta: securityPolicy(OFFICE_SCRIPTS),
+    }),
+    // The default for development is built on eval, which the security policy forbids.
+    ...(env.WEBPACK_SERVE && { devtool: "source-map", devServer: await sideloadServer() }),
+  },
+  page("demo", "./src/demo/index.tsx", { template: "src/demo/index.html", meta: securityPolicy([]) }),
+  {
+    // The libraries' own way to find their .wasm is never used: the bytes are in the chunk that needs them.
+    ...part("cli", [
+      { dependency: "url", type: "asset/resource", generator: { emit: false } },
+      { type: "asset/bytes" },
+    ]),
+    target: "node20",
+    entry: { gridprop: "./src/cli/main.ts" },
+    output: { path: inProject("dist/cli"), clean: true },
+    optimization: { chunkIds: "deterministic", minimize: false },
+    plugins: [new BannerPlugin({ banner: "#!/usr/bin/env node", raw: true, entryOnly: true })],
+  },
+];
