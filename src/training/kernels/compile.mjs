@@ -9,7 +9,7 @@ const folder = import.meta.dirname;
 const output = path.join(folder, "../../../build/kernels.json");
 
 // No fast-math: it would let results differ between builds.
-const FLAGS = "-O3 --converge --noAssert --enable simd --runtime stub --memoryBase 1024".split(" ");
+const FLAGS = "-O3 --converge --noAssert --enable simd --runtime stub".split(" ");
 
 function fingerprintOfSources() {
   const hash = createHash("sha256").update(createRequire(import.meta.url)("assemblyscript/package.json").version);
@@ -17,6 +17,27 @@ function fingerprintOfSources() {
     if (entry.isFile()) hash.update(readFileSync(path.join(folder, entry.name)));
   }
   return hash.digest("hex");
+}
+
+/**
+ * V8 rebuilds a vector constant with three instructions each time round a loop, which doubles the cost of exp.
+ * So they become loads from the first kilobyte of memory, which the compiler leaves unused.
+ */
+async function poolConstants(binary) {
+  const { default: binaryen } = await import("assemblyscript/binaryen");
+  const pool = [];
+  const code = binaryen
+    .readBinary(binary)
+    .emitText()
+    .replace(/\(v128\.const i32x4 ([^)]+)\)/g, (whole, lanes) => {
+      const words = Uint32Array.from(lanes.split(" "), Number);
+      if (words.every((word) => word === 0)) return whole;
+      const bytes = Buffer.from(words.buffer).toString("hex").replace(/../g, "\\$&");
+      if (!pool.includes(bytes)) pool.push(bytes);
+      return `(v128.load (i32.const ${16 * pool.indexOf(bytes)}))`;
+    });
+  if (16 * pool.length > 1024) throw new Error("The kernels have too many vector constants.");
+  return binaryen.parseText(code.replace(/\)\s*$/, `(data (i32.const 0) "${pool.join("")}"))`)).emitBinary();
 }
 
 async function compile(real) {
@@ -33,7 +54,7 @@ async function compile(real) {
     transforms: [{ afterParse: (parser) => parser.parseFile(`export type Real = ${real};`, "~lib/real.ts", false) }],
   });
   if (error) throw error;
-  return Buffer.from(binary).toString("base64");
+  return Buffer.from(await poolConstants(binary)).toString("base64");
 }
 
 const fingerprint = fingerprintOfSources();

@@ -29,9 +29,14 @@ function addTotals(at: usize, a: v128, b: v128, c: v128, d: v128): void {
   }
 }
 
+/** The bias comes last, as in the reference: a saturated network magnifies any difference in rounding. */
 // @inline
-function storeResult(index: usize, height: usize, width: usize, c: usize, cStride: usize, value: v128): void {
-  if (index < height * width) v128.store(c + (index / width) * cStride + (index % width) * VECTOR, value);
+function storeRow(width: usize, at: usize, bias: usize, c0: v128, c1: v128, c2: v128, c3: v128): void {
+  const offset = v128.load_splat<Real>(bias);
+  v128.store(at, add(c0, offset));
+  if (width > 1) v128.store(at + VECTOR, add(c1, offset));
+  if (width > 2) v128.store(at + 2 * VECTOR, add(c2, offset));
+  if (width > 3) v128.store(at + 3 * VECTOR, add(c3, offset));
 }
 
 /** One block of either product. The first three arguments are constants, so what they rule out compiles away. */
@@ -51,18 +56,14 @@ function block(
   cStride: usize,
   bias: usize,
 ): void {
-  const bias0 = loadIf(spread, true, bias);
-  const bias1 = loadIf(spread && height > 1, true, bias + SIZE);
-  const bias2 = loadIf(spread && height > 2, true, bias + 2 * SIZE);
-  const bias3 = loadIf(spread && height > 3, true, bias + 3 * SIZE);
-  let c0 = bias0;
-  let c1 = pick(1 / width, bias0, bias1, bias2, bias3);
-  let c2 = pick(2 / width, bias0, bias1, bias2, bias3);
-  let c3 = pick(3 / width, bias0, bias1, bias2, bias3);
-  let c4 = pick(4 / width, bias0, bias1, bias2, bias3);
-  let c5 = pick(5 / width, bias0, bias1, bias2, bias3);
-  let c6 = pick(6 / width, bias0, bias1, bias2, bias3);
-  let c7 = pick(7 / width, bias0, bias1, bias2, bias3);
+  let c0 = all(0),
+    c1 = c0,
+    c2 = c0,
+    c3 = c0,
+    c4 = c0,
+    c5 = c0,
+    c6 = c0,
+    c7 = c0;
   const end = b + depth * bStep;
   do {
     const a0 = loadIf(true, spread, a);
@@ -85,14 +86,11 @@ function block(
     b += bStep;
   } while (b != end);
   if (spread) {
-    storeResult(0, height, width, c, cStride, c0);
-    storeResult(1, height, width, c, cStride, c1);
-    storeResult(2, height, width, c, cStride, c2);
-    storeResult(3, height, width, c, cStride, c3);
-    storeResult(4, height, width, c, cStride, c4);
-    storeResult(5, height, width, c, cStride, c5);
-    storeResult(6, height, width, c, cStride, c6);
-    storeResult(7, height, width, c, cStride, c7);
+    storeRow(width, c, bias, c0, c1, c2, c3);
+    if (height > 1)
+      storeRow(width, c + cStride, bias + SIZE, pick(width - 1, c1, c2, c3, c4), width > 2 ? c5 : c3, c6, c7);
+    if (height > 2) storeRow(width, c + 2 * cStride, bias + 2 * SIZE, width > 1 ? c4 : c2, c5, c5, c5);
+    if (height > 3) storeRow(width, c + 3 * cStride, bias + 3 * SIZE, width > 1 ? c6 : c3, c7, c7, c7);
   } else {
     addTotals(c, c0, c1, c2, c3);
     if (height > 1) addTotals(c + cStride, c4, c5, c6, c7);
