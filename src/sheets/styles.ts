@@ -26,6 +26,7 @@ const CATALOGUE = {
   plain: {},
   title: { fontSize: 18, bold: true, color: PALETTE.ink },
   paragraph: { wrap: true, merge: true, align: "left" },
+  verdict: { bold: true, color: PALETTE.ink, wrap: true, merge: true, align: "left" },
   heading: { fontSize: 14, bold: true, color: "#FFFFFF", fill: PALETTE.ink },
   subheading: { fontSize: 12, bold: true, color: PALETTE.ink, fill: "#DDE4F0" },
   blockName: { bold: true, color: PALETTE.ink },
@@ -33,6 +34,7 @@ const CATALOGUE = {
   equation: { fontSize: 9, italic: true, color: PALETTE.ink },
   columnLabel: { fontSize: 9, color: PALETTE.muted, align: "right", wrap: true },
   rowLabel: { fontSize: 9, color: PALETTE.muted, align: "right" },
+  shape: { fontSize: 9, italic: true, color: PALETTE.muted, align: "left" },
   tableHeader: { bold: true, color: PALETTE.ink, fill: "#DDE4F0", wrap: true },
   // Bold type and a dark border tell editable cells apart without colour, and on paper.
   editable: {

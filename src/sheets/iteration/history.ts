@@ -1,0 +1,15 @@
+import type { LossPoint } from "../../training/macro-job";
+import { HISTORY_POINTS } from "./blocks";
+
+/** The history with later points added in place of any that they overlap, thinned evenly to fit its block. */
+export function extendedHistory(history: readonly LossPoint[], later: readonly LossPoint[]): LossPoint[] {
+  const points = [...history.filter(({ iteration }) => iteration < later[0].iteration), ...later];
+  while (points.length > HISTORY_POINTS) {
+    // Dropping the point whose neighbours are closest keeps the ends, and the spacing even.
+    const gap = (i: number): number => points[i + 1].iteration - points[i - 1].iteration;
+    let crowded = points.length - 2;
+    for (let i = crowded - 1; i > 0; i--) if (gap(i) < gap(crowded)) crowded = i;
+    points.splice(crowded, 1);
+  }
+  return points;
+}

@@ -1,0 +1,78 @@
+// How one block looks on the page.
+import { DECIMALS, type Panel } from "../page";
+import type { Content } from "../plan";
+import type { StyleName } from "../styles";
+import { type Axis, type Block, isCalculated, isGiven, isLessonStep, shapeOf } from "./block";
+import { captionOf, equationOf } from "./captions";
+import type { Design } from "./design";
+import { firstClassNumber } from "./formulas";
+import type { Labels } from "./lesson";
+
+export const PERCENT = "0.0%";
+
+export function axisLabel(axis: Axis, design: Design, labels: Labels): ((index: number) => string) | undefined {
+  switch (axis.of) {
+    case "rows":
+      return (row) => `row ${row + 1}`;
+    case "heldOutRows":
+      return (row) => `row ${design.rows + row + 1}`;
+    case "classes":
+      return (index) => labels.classes?.[index] ?? String(index + firstClassNumber(design));
+    case "history":
+      return (column) => ["iteration", "loss"][column];
+    case "units":
+      if (axis.layer < 0) return (unit) => labels.inputs?.[unit] ?? `input ${unit + 1}`;
+      if (axis.layer === design.layers.length - 1) return (unit) => labels.outputs?.[unit] ?? `output ${unit + 1}`;
+      return (unit) => (design.layers.length > 2 ? `hidden ${axis.layer + 1}.${unit + 1}` : `hidden ${unit + 1}`);
+    default:
+      return undefined;
+  }
+}
+
+function isWhole(content: Content | undefined): boolean {
+  return !!content && "values" in content && content.values.every((row) => row.every(Number.isInteger));
+}
+
+/** Shows a 0/1 class by its name, where that is short and needs no escaping in a number format. */
+function classFormat(design: Design, { classes }: Labels): string | undefined {
+  const inWords = firstClassNumber(design) === 0 && classes?.every((name) => /^[A-Za-z][A-Za-z' ]{0,10}$/.test(name));
+  return inWords && classes ? `"${classes[1]}";;"${classes[0]}"` : undefined;
+}
+
+function numberFormatOf(block: Block, design: Design, labels: Labels, content?: Content): string | undefined {
+  if (block.kind === "accuracy") return PERCENT;
+  if (block.kind === "classes") return classFormat(design, labels);
+  if (["rate", "count", "history", "ones", "confusion", "target"].includes(block.kind)) return undefined;
+  return block.kind === "input" && isWhole(content) ? undefined : DECIMALS;
+}
+
+function styleOf(block: Block, content: Content | undefined): StyleName {
+  if (!content) return "answer";
+  if (!("values" in content)) return "calculated";
+  if (block.kind === "history") return "plain";
+  return isGiven(block) ? "editable" : "record";
+}
+
+/** A block without content is one for the student to fill in. */
+export function blockPanel(block: Block, design: Design, labels: Labels, content: Content | undefined): Panel {
+  const { rows, columns } = shapeOf(block);
+  const prefixed = (prefix: string, axis: Axis): Panel["rowLabel"] => {
+    const label = axisLabel(axis, design, labels);
+    return label && block.kind === "confusion" ? (index) => `${prefix} ${label(index)}` : label;
+  };
+  const showsEquation = content && isLessonStep(block) && isCalculated(block);
+  return {
+    name: block.name,
+    title: block.name,
+    caption: captionOf(block, design),
+    equation: showsEquation ? `= ${equationOf(block, design)}` : undefined,
+    rows,
+    columns,
+    corner: `${rows} × ${columns}`,
+    rowLabel: prefixed("actual", block.rows),
+    columnLabel: prefixed("predicted", block.columns),
+    style: styleOf(block, content),
+    numberFormat: numberFormatOf(block, design, labels, content),
+    content,
+  };
+}

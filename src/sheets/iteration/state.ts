@@ -1,0 +1,68 @@
+// The network and rows that an iteration sheet holds now.
+import { cellAddress } from "../../data/cells";
+import { UserError } from "../../errors";
+import type { Matrix } from "../../network/matrix";
+import type { Examples, Layer, Network } from "../../network/network";
+import { targetProblem } from "../../network/rules";
+import type { LossPoint } from "../../training/macro-job";
+import { cellIn, numbersIn, requireArea, requireNumbers } from "../reading";
+import type { SheetSnapshot } from "../snapshot";
+import { HISTORY_POINTS } from "./blocks";
+import type { Architecture, Design } from "./design";
+import { layerNames } from "./names";
+
+/** Builds the layers from their blocks, wherever those are kept. */
+export function layersFrom(
+  architecture: Architecture,
+  block: (name: string, shape: { rows: number; columns: number }) => Matrix,
+): Layer[] {
+  return architecture.layers.map(({ activation, units, hasBias }, layer) => {
+    const names = layerNames(architecture, layer);
+    const inputs = architecture.layers[layer - 1]?.units ?? architecture.inputs;
+    return {
+      activation,
+      weights: block(names.weights, { rows: units, columns: inputs }),
+      bias: hasBias ? block(names.bias, { rows: units, columns: 1 }).flat() : null,
+    };
+  });
+}
+
+/** `renamed` picks the updated or the starting weights in place of the current ones. */
+export function readLayers(
+  sheet: SheetSnapshot,
+  architecture: Architecture,
+  renamed = (name: string) => name,
+): Layer[] {
+  return layersFrom(architecture, (name, shape) => requireNumbers(sheet, renamed(name), shape));
+}
+
+export function readNumber(sheet: SheetSnapshot, name: string): number {
+  return requireNumbers(sheet, name, { rows: 1, columns: 1 })[0][0];
+}
+
+export function readNetwork(sheet: SheetSnapshot, design: Design): Network {
+  const { loss, reduction, trainBias } = design;
+  return {
+    layers: readLayers(sheet, design),
+    loss,
+    reduction,
+    trainBias,
+    learningRate: readNumber(sheet, "learning_rate"),
+  };
+}
+
+export function readExamples(sheet: SheetSnapshot, design: Design): Examples {
+  const output = design.layers[design.layers.length - 1];
+  const input = requireNumbers(sheet, "input", { rows: design.rows, columns: design.inputs });
+  const target = requireNumbers(sheet, "target", { rows: design.rows, columns: output.units });
+  const misfit = targetProblem(target, output.activation, design.loss);
+  if (!misfit) return { input, target };
+  const cell = cellIn(requireArea(sheet, "target"), misfit.row, misfit.column);
+  throw new UserError(`${cellAddress(cell)} in target ${misfit.problem}.`);
+}
+
+export function readHistory(sheet: SheetSnapshot): LossPoint[] {
+  return numbersIn(sheet, requireArea(sheet, "loss_history", { rows: HISTORY_POINTS, columns: 2 }))
+    .filter((point) => point.every(Number.isFinite))
+    .map(([iteration, loss]) => ({ iteration, loss }));
+}

@@ -1,0 +1,152 @@
+// From what a user asks for to all that a sheet needs.
+import type { Table } from "../../data/table";
+import { readTarget, type Target, type TaskKind } from "../../data/target";
+import { counted } from "../../data/text";
+import { UserError } from "../../errors";
+import { examplesOf, initialisationOf, layerShapes, networkOf } from "../../network/from-spec";
+import { seededRandom, shuffled } from "../../network/random";
+import { assertLayersFit } from "../../network/rules";
+import { DEFAULT_SEED, type LayerSpec, parseSpec, type Spec } from "../../network/spec";
+import { stableRate } from "../../network/stable-rate";
+import type { Design } from "../iteration/design";
+import type { Lesson } from "../iteration/lesson";
+import { assertWithinLimits } from "../iteration/limits";
+import { preset } from "./presets";
+import { type Recipe, recipeOf, suggestedOutput, suggestedSpec } from "./recipe";
+import { type Split, tableRows } from "./table-rows";
+
+export interface TableChoice {
+  table: Table;
+  /** An index into the table's columns. */
+  target: number;
+  task?: TaskKind;
+  /** The rest are held out. */
+  trainRows?: number;
+  /** Train on rows picked at random, not on the first ones. */
+  shuffle?: boolean;
+  raw?: boolean;
+}
+
+export interface LessonRequest {
+  /** By default the tutorial, or with a table, a small network that suits it. */
+  recipe?: Recipe;
+  data?: TableChoice;
+  /** In place of the recipe's hidden layers. All the weights are then drawn anew. */
+  hidden?: number[];
+  learningRate?: number;
+  seed?: number;
+  /** Use only this many rows, picked at random. */
+  sample?: number;
+  chain?: number;
+}
+
+function withoutWeights({ activation, units, weights, bias }: LayerSpec): LayerSpec {
+  return { activation, units: weights?.length ?? units, bias: bias !== false };
+}
+
+function withChanges(spec: Spec, { hidden, learningRate, seed }: LessonRequest): Spec {
+  const old = spec.layers.map(withoutWeights);
+  const like = (i: number): LayerSpec => old.slice(0, -1)[Math.min(i, old.length - 2)] ?? { activation: "sigmoid" };
+  const layers = hidden ? [...hidden.map((units, i) => ({ ...like(i), units })), ...old.slice(-1)] : spec.layers;
+  return parseSpec({ ...spec, layers, learningRate: learningRate ?? spec.learningRate, seed: seed ?? spec.seed });
+}
+
+/** Refuses before any weights are drawn or rows encoded, since those are what a huge request would be slow at. */
+function assertFits(spec: Spec, size: Pick<Design, "inputs" | "rows" | "heldOutRows" | "scoring">, sheets = 1): void {
+  const { loss = "squared", reduction = "sum", trainBias = true } = spec;
+  const layers = layerShapes(spec).map((shape, i) => ({ ...shape, hasBias: spec.layers[i].bias !== false }));
+  assertLayersFit(layers, loss);
+  assertWithinLimits({ ...size, layers, loss, reduction, trainBias, initialisation: "scaled" }, sheets);
+}
+
+function sampled(rows: readonly number[], count: number | undefined, seed: number): number[] {
+  if (count === undefined || count >= rows.length) return [...rows];
+  return shuffled(rows, seededRandom(seed))
+    .slice(0, count)
+    .sort((a, b) => a - b);
+}
+
+function splitOf(target: Target, { trainRows, shuffle }: TableChoice, sample: number | undefined, seed: number): Split {
+  const all = Array.from(target.rows);
+  if (trainRows !== undefined && (!Number.isInteger(trainRows) || trainRows < 2 || trainRows > all.length)) {
+    throw new UserError(`The number of training rows must be from 2 to the table's ${all.length}, not ${trainRows}.`);
+  }
+  const kept = sampled(all, sample, seed);
+  const rows = shuffle ? shuffled(kept, seededRandom(seed)) : kept;
+  const count = Math.ceil(((trainRows ?? all.length) * rows.length) / all.length);
+  return { training: Uint32Array.from(rows.slice(0, count)), heldOut: Uint32Array.from(rows.slice(count)) };
+}
+
+function specForTable({ spec, isPreset }: Recipe, target: Target): Spec {
+  const network = { ...spec, input: undefined, target: undefined };
+  if (!isPreset) return network;
+  if (spec.layers.some((layer) => layer.weights)) return { ...network, learningRate: undefined };
+  const { layer, loss } = suggestedOutput(target.task, target.labels.length);
+  return { ...network, layers: [...spec.layers.slice(0, -1), layer], loss, learningRate: undefined };
+}
+
+function lessonOnTable(request: LessonRequest, data: TableChoice): Lesson {
+  const { table } = data;
+  const target = readTarget(table, data.target, data.task);
+  const recipe = request.recipe ?? recipeOf(suggestedSpec(target.task, target.labels.length));
+  const spec = withChanges(specForTable(recipe, target), request);
+  const { fittedTo } = recipe;
+  const trainRows = data.trainRows ?? (fittedTo && Math.min(fittedTo.trainRows, target.rows.length));
+  const split = splitOf(target, { ...data, trainRows }, request.sample, spec.seed ?? DEFAULT_SEED);
+  const output = layerShapes(spec)[spec.layers.length - 1];
+  const rows = tableRows(table, data.target, target, split, output, !!(data.raw || fittedTo?.raw));
+
+  const fixedInputs = spec.layers[0].weights?.[0].length ?? rows.inputs;
+  if (fixedInputs !== rows.inputs) {
+    throw new UserError(
+      `layers[0].weights is for ${counted(fixedInputs, "input")}, but ${table.source} gives ${rows.inputs}.`,
+    );
+  }
+  const scoring = target.task === "regression" ? "numbers" : "classes";
+  const size = {
+    inputs: rows.inputs,
+    rows: split.training.length,
+    heldOutRows: split.heldOut.length,
+    scoring,
+  } as const;
+  assertFits(spec, size, request.chain);
+
+  const encoded = rows.encode();
+  const network = networkOf(spec, encoded.examples);
+  return {
+    sheetName: recipe.sheetName,
+    title: fittedTo || !recipe.isPreset ? recipe.title : recipeOf(spec).title,
+    // A preset's explanation is about its own rows.
+    introduction: [...(fittedTo && recipe.explanation ? [recipe.explanation] : []), rows.notes.join(" ")],
+    network: { ...network, learningRate: spec.learningRate ?? stableRate(network, encoded.examples) },
+    ...encoded,
+    labels: rows.labels,
+    scoring,
+    initialisation: initialisationOf(spec),
+  };
+}
+
+function lessonOnOwnRows(request: LessonRequest, recipe: Recipe): Lesson {
+  const spec = withChanges(recipe.spec, request);
+  const { input, target } = examplesOf(spec);
+  const rows = sampled([...input.keys()], request.sample, spec.seed ?? DEFAULT_SEED);
+  const scoring = recipe.scoring ?? "none";
+  assertFits(spec, { inputs: input[0].length, rows: rows.length, heldOutRows: 0, scoring }, request.chain);
+  const changed = request.hidden ? " Here its hidden layers have been changed." : "";
+  return {
+    sheetName: recipe.sheetName,
+    title: recipe.title,
+    introduction: recipe.explanation ? [recipe.explanation + changed] : [],
+    network: networkOf(spec, { input, target }),
+    examples: { input: rows.map((row) => input[row]), target: rows.map((row) => target[row]) },
+    labels: recipe.labels ?? {},
+    scoring,
+    initialisation: initialisationOf(spec),
+  };
+}
+
+export function buildLesson(request: LessonRequest): Lesson {
+  return request.data
+    ? lessonOnTable(request, request.data)
+    : lessonOnOwnRows(request, request.recipe ?? preset("tutorial"));
+}

@@ -1,0 +1,39 @@
+import type { TaskKind } from "../../data/target";
+import type { LossName } from "../../network/network";
+import type { LayerSpec, Spec } from "../../network/spec";
+import type { Scoring } from "../iteration/design";
+import type { Labels } from "../iteration/lesson";
+
+/** A spec, with the words that present it. */
+export interface Recipe {
+  sheetName: string;
+  title: string;
+  explanation?: string;
+  spec: Spec;
+  labels?: Labels;
+  scoring?: Scoring;
+  /** A preset bends to a table: its rate, and its output layer if that has no fixed weights. A user's spec never does. */
+  isPreset?: boolean;
+  /** For weights that were fitted to one table, read in one way. */
+  fittedTo?: { raw: boolean; trainRows: number };
+}
+
+export function recipeOf(spec: Spec): Recipe {
+  return { sheetName: "Iteration", title: "One iteration of backpropagation", spec };
+}
+
+export interface Output {
+  layer: LayerSpec & { units: number };
+  loss: LossName;
+}
+
+export function suggestedOutput(task: TaskKind, classes: number): Output {
+  if (task === "regression") return { layer: { activation: "linear", units: 1 }, loss: "squared" };
+  if (task === "binary") return { layer: { activation: "sigmoid", units: 1 }, loss: "squared" };
+  return { layer: { activation: "softmax", units: classes }, loss: "cross-entropy" };
+}
+
+export function suggestedSpec(task: TaskKind, classes: number): Spec {
+  const { layer, loss } = suggestedOutput(task, classes);
+  return { layers: [{ activation: "sigmoid", units: Math.max(3, layer.units) }, layer], loss };
+}

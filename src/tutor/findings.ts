@@ -1,0 +1,42 @@
+import type { Cell } from "../data/cells";
+import type { Design } from "../sheets/iteration/design";
+import type { MistakeName } from "./mistakes";
+
+/** Where a fault starts. */
+export interface Finding {
+  block: string;
+  /** Absent when the block's name is lost. */
+  cell?: Cell;
+  message: string;
+  mistake?: MistakeName;
+  /** Whether writing the block's formula again would put it right. */
+  repairable?: boolean;
+}
+
+export type Status =
+  | "right"
+  | "wrong"
+  /** It depends on a block that holds no numbers, so it cannot be judged. */
+  | "waiting"
+  /** An exercise's block that has not been filled in. */
+  | "blank"
+  /** An assessed answer, on which the check gives no verdict. */
+  | "answered";
+
+export interface BlockResult {
+  block: string;
+  status: Status;
+  /** The finding's cell, or else the block's first. */
+  cell?: Cell;
+  finding?: Finding;
+}
+
+export interface CheckResult {
+  sheetId: string;
+  sheetName: string;
+  design: Design;
+  /** Every given and calculated block, in calculation order. */
+  blocks: BlockResult[];
+  findings: Finding[];
+  cellsChecked: number;
+}

@@ -1,0 +1,18 @@
+import type { Area } from "../data/cells";
+import { type Block, shapeOf } from "../sheets/iteration/block";
+import { changedShapeMessage, findArea, missingNameMessage } from "../sheets/reading";
+import type { SheetSnapshot } from "../sheets/snapshot";
+import type { Finding } from "./findings";
+
+/** Where a block now is, or why it cannot be used. */
+export function locate(
+  sheet: SheetSnapshot,
+  block: Block,
+): { area: Area; finding?: never } | { area?: Area; finding: Finding } {
+  const area = findArea(sheet, block.name);
+  if (!area) return { finding: { block: block.name, message: missingNameMessage(sheet, block.name) } };
+  const { rows, columns } = shapeOf(block);
+  if (area.rows === rows && area.columns === columns) return { area };
+  const cell = { row: area.row, column: area.column };
+  return { area, finding: { block: block.name, cell, message: changedShapeMessage(block.name, area, rows, columns) } };
+}

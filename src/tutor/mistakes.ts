@@ -1,0 +1,214 @@
+// The slips that the check knows by name, each as the values that it would give.
+import { ACTIVATIONS } from "../network/activations";
+import { combine, map, type Matrix, transpose } from "../network/matrix";
+import type { CalculatedBlock, CalculatedKind } from "../sheets/iteration/block";
+import type { Design } from "../sheets/iteration/design";
+import { formulaText } from "../sheets/iteration/formulas";
+import { layerNames, newName } from "../sheets/iteration/names";
+import { expectedValues, type Operands } from "./expected";
+
+export interface Suspect {
+  block: CalculatedBlock;
+  design: Design;
+  operands: Operands;
+  expected: Matrix;
+  /** Any other block of the sheet, if it holds numbers. */
+  valuesOf(name: string): Matrix | undefined;
+  /** The formula behind the first wrong cell, or "" for a typed number. */
+  formula: string;
+}
+
+interface Mistake {
+  /** Short enough for a marks column. */
+  label: string;
+  lesson: string;
+  kinds: readonly CalculatedKind[];
+  /** What the block would hold. There may be several ways to make the mistake, or none in this block. */
+  outcomes(suspect: Suspect): (Matrix | undefined | false)[];
+  /** Settles between mistakes that give the same values. */
+  shownBy?(suspect: Suspect): boolean;
+}
+
+const UPDATES = ["newWeights", "newBias"] as const;
+const LOSSES = ["squaredLoss", "binaryLoss", "softmaxLoss"] as const;
+
+function using({ block, design, operands }: Suspect, changes: Operands): Matrix {
+  return expectedValues(block, { ...operands, ...changes }, design);
+}
+
+function atRate(suspect: Suspect, change: (rate: number) => number): Matrix {
+  return using(suspect, { rate: map(suspect.operands.rate, change) });
+}
+
+function scaled({ expected }: Suspect, factor: number): Matrix {
+  return map(expected, (value) => value * factor);
+}
+
+function otherReduction({ block, design, operands }: Suspect): Matrix {
+  return expectedValues(block, operands, { ...design, reduction: design.reduction === "sum" ? "mean" : "sum" });
+}
+
+function isSquare(a: Matrix): boolean {
+  return a.length === a[0].length;
+}
+
+function occurrences(formula: string, word: string): number {
+  return formula.toLowerCase().split(word).length - 1;
+}
+
+/** The one mistake that usually gives an error, not values, so the formula itself has to show it. */
+export function lacksTranspose({ block, design, formula }: Pick<Suspect, "block" | "design" | "formula">): boolean {
+  const wanted = occurrences(formulaText(block, design), "transpose(");
+  return occurrences(formula, "mmult(") > 0 && occurrences(formula, "transpose(") < wanted;
+}
+
+function untransposed(suspect: Suspect): (Matrix | undefined | false)[] {
+  const { block, operands } = suspect;
+  if (block.kind !== "sums") return [isSquare(operands.delta) && using(suspect, { delta: transpose(operands.delta) })];
+  const weights = isSquare(operands.weights) && { weights: transpose(operands.weights) };
+  const { bias } = operands;
+  // A column of biases is added down the rows, not across the units.
+  const biasByRow = (changes: Operands): Matrix | undefined =>
+    bias &&
+    using(suspect, { ...changes, bias: map(bias, () => 0) }).map((row, i) => row.map((value) => value + bias[i]?.[0]));
+  return [weights && using(suspect, weights), biasByRow({}), weights && biasByRow(weights)];
+}
+
+function slopeAtSums({ block, design, valuesOf }: Suspect): Matrix | undefined {
+  const sums = valuesOf(layerNames(design, block.layer).sums);
+  const { slope } = ACTIVATIONS[design.layers[block.layer].activation];
+  return sums && slope && map(sums, slope.apply);
+}
+
+const CATALOGUE = {
+  "sign-reversed": {
+    label: "sign reversed",
+    lesson: "The sign is reversed. Here the error is target minus output, so each step is added to its weight.",
+    kinds: ["error", "delta", "errorAsDelta", "hiddenError", ...UPDATES],
+    outcomes: (s) => [s.operands.rate ? atRate(s, (rate) => -rate) : scaled(s, -1)],
+  },
+  "missing-transpose": {
+    label: "missing transpose",
+    lesson: "A TRANSPOSE is missing, so rows are being paired with the wrong things.",
+    kinds: ["sums", ...UPDATES],
+    outcomes: untransposed,
+    shownBy: lacksTranspose,
+  },
+  "needless-transpose": {
+    label: "needless transpose",
+    lesson: "The weights are transposed, but on the way back they are used as they stand.",
+    kinds: ["hiddenError"],
+    outcomes: (s) => [isSquare(s.operands.weights) && using(s, { weights: transpose(s.operands.weights) })],
+  },
+  "forgotten-bias": {
+    label: "forgotten bias",
+    lesson: "The bias is forgotten. Each unit adds its own bias to its weighted sum.",
+    kinds: ["sums"],
+    outcomes: (s) => [s.operands.bias && using(s, { bias: map(s.operands.bias, () => 0) })],
+  },
+  "forgotten-activation": {
+    label: "forgotten activation",
+    lesson: "The activation function is forgotten: the weighted sums are passed on as they are.",
+    kinds: ["activations"],
+    outcomes: (s) => [s.operands.sums],
+  },
+  "exponent-sign": {
+    label: "sign in the exponent",
+    lesson: "The minus in the sigmoid's exponent is missing, so it falls where it should rise.",
+    kinds: ["activations"],
+    outcomes: (s) => [s.design.layers[s.block.layer].activation === "sigmoid" && map(s.expected, (a) => 1 - a)],
+  },
+  "slope-of-sum": {
+    label: "slope taken of the weighted sum",
+    lesson: "The slope is taken of the weighted sum. Its formula is in terms of the activation.",
+    kinds: ["slope", "delta"],
+    outcomes: (s) => {
+      const slope = slopeAtSums(s);
+      return [s.block.kind === "slope" ? slope : slope && using(s, { slope })];
+    },
+  },
+  "forgotten-slope": {
+    label: "forgotten slope",
+    lesson: "The slope is forgotten. A delta is the error times the slope of the activation.",
+    kinds: ["delta", "hiddenError", ...UPDATES],
+    outcomes: (s) => {
+      if (s.block.kind === "delta") return [s.operands.error];
+      const delta = s.valuesOf(layerNames(s.design, s.block.layer + Number(s.block.kind === "hiddenError")).error);
+      return [delta && using(s, { delta })];
+    },
+  },
+  "updated-weights-in-backward-pass": {
+    label: "updated weights in the backward pass",
+    lesson: "The updated weights are used. The error goes back through the weights that made it: the old ones.",
+    kinds: ["hiddenError"],
+    outcomes: (s) => {
+      const weights = s.valuesOf(newName(s.block.operands.weights));
+      return [weights && using(s, { weights })];
+    },
+  },
+  "rate-missing": {
+    label: "rate missing",
+    lesson: "The learning rate is missing, so the whole gradient is added.",
+    kinds: UPDATES,
+    outcomes: (s) => [atRate(s, () => 1)],
+    shownBy: ({ formula }) => formula !== "" && occurrences(formula, "learning_rate") === 0,
+  },
+  "rate-twice": {
+    label: "rate applied twice",
+    lesson: "The learning rate is applied twice. It belongs in the update, once.",
+    kinds: [...UPDATES, "delta", "errorAsDelta"],
+    outcomes: (s) => {
+      const rate = s.valuesOf("learning_rate");
+      return [s.operands.rate ? atRate(s, (value) => value * value) : rate && scaled(s, rate[0][0])];
+    },
+    shownBy: ({ formula }) => occurrences(formula, "learning_rate") > 1 || /learning_rate\s*\^/i.test(formula),
+  },
+  "mean-for-sum": {
+    label: "mean for sum",
+    lesson: "It is divided by the number of rows. This sheet sums over its rows.",
+    kinds: [...UPDATES, ...LOSSES],
+    outcomes: (s) => [s.design.reduction === "sum" && otherReduction(s)],
+    shownBy: ({ formula }) => /average|rows\(|count\(|\//i.test(formula),
+  },
+  "sum-for-mean": {
+    label: "sum for mean",
+    lesson: "It is not divided by the number of rows. This sheet averages over its rows.",
+    kinds: [...UPDATES, ...LOSSES],
+    outcomes: (s) => [s.design.reduction === "mean" && otherReduction(s)],
+  },
+  "forgotten-half": {
+    label: "forgotten half",
+    lesson: "The half is forgotten. The loss is half the squared errors, so that its slope is just the error.",
+    kinds: ["squaredLoss"],
+    outcomes: (s) => [scaled(s, 2)],
+    shownBy: ({ formula }) => formula !== "" && !/\/\s*2|0?\.5/.test(formula),
+  },
+  "step-alone": {
+    label: "old value left out",
+    lesson: "This is only the step. It has to be added to the old value.",
+    kinds: UPDATES,
+    outcomes: (s) => [combine(s.expected, s.operands.old, (updated, old) => updated - old)],
+  },
+} satisfies Record<string, Mistake>;
+
+const TYPED_NUMBER = {
+  label: "typed number",
+  lesson: "A number is typed where a formula belongs, so it won't follow when anything changes.",
+};
+
+export type MistakeName = keyof typeof CATALOGUE | "typed-number";
+export const MISTAKES: Record<MistakeName, Pick<Mistake, "label" | "lesson">> = {
+  ...CATALOGUE,
+  "typed-number": TYPED_NUMBER,
+};
+
+/** The known mistake, if any, whose outcome `explains` the wrong cells. */
+export function nameMistake(suspect: Suspect, explains: (outcome: Matrix) => boolean): MistakeName | undefined {
+  const candidates = (Object.entries(CATALOGUE) as [MistakeName, Mistake][]).filter(
+    ([, mistake]) =>
+      mistake.kinds.includes(suspect.block.kind) &&
+      mistake.outcomes(suspect).some((values) => values && explains(values)),
+  );
+  const [name] = candidates.find(([, mistake]) => mistake.shownBy?.(suspect)) ?? candidates[0] ?? [];
+  return name ?? (lacksTranspose(suspect) ? "missing-transpose" : undefined);
+}
