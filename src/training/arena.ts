@@ -29,7 +29,8 @@ export class Arena {
     const address = roundUp(this.top, CACHE_LINE);
     this.top = address + roundUp(bytes, CACHE_LINE);
     const { memory } = this.kernels;
-    const missing = this.top - memory.buffer.byteLength;
+    // A page to spare, because the products read a little past the end of a matrix.
+    const missing = this.top + PAGE - memory.buffer.byteLength;
     try {
       if (this.top > MOST_BYTES) throw new RangeError("Past 2 GB.");
       if (missing > 0) memory.grow(Math.ceil(missing / PAGE));

@@ -6,8 +6,11 @@ import type { Address, Kernels } from "./kernel-pool";
 import { layOut, type Layout, type ModelOptions } from "./layout";
 import type { Task } from "./task";
 
-/** Each does what the one before does, and more: the outputs, the loss, the gradient, a step after each batch. */
-export const Pass = { predict: 0, measure: 1, pull: 2, train: 3 } as const;
+/**
+ * `pack` rearranges rows that will never be shuffled, once, for speed. Each of the others does what the one before
+ * does, and more: the outputs, the loss, the gradient, a step after each batch.
+ */
+export const Pass = { pack: 0, predict: 1, measure: 2, pull: 3, train: 4 } as const;
 
 export interface PlacedRows {
   record: Address;
@@ -58,12 +61,12 @@ export class Engine {
   /** Room for `count` rows. */
   reserveRows(count: number, weights: Address = 0, order: Address = 0): PlacedRows {
     const { arena } = this;
-    const input = arena.reserve(count * this.inputs * arena.size);
-    const target = arena.reserve(count * this.outputs * arena.size);
-    return { record: arena.records([{ count, input, target, weights, order }]), count, input, target };
+    const input = arena.reserve((count + 3) * this.inputs * arena.size);
+    const target = arena.reserve((count + 3) * this.outputs * arena.size);
+    return { record: arena.records([{ count, input, target, weights, order, packed: 0 }]), count, input, target };
   }
 
-  /** Copies the rows in. If `batchSize` is less than their number, a training pass shuffles them. */
+  /** Copies the rows in, unless stopped. If `batchSize` is less than their number, a training pass shuffles them. */
   *placeRows({ input, target, weights }: Rows, batchSize = Infinity): Task<never, PlacedRows> {
     const { arena } = this;
     const count = input.length / this.inputs;
@@ -79,6 +82,7 @@ export class Engine {
     const rows = this.reserveRows(count, weights && this.placeWeights(weights), order);
     yield* this.copyIn(input, rows.input);
     yield* this.copyIn(target, rows.target);
+    if (!order) yield* this.run(rows, Pass.pack);
     return rows;
   }
 
@@ -139,7 +143,7 @@ export class Engine {
   private *copyIn(source: Flat, address: Address): Task<never, void> {
     const placed = this.arena.numbers(address, source.length);
     const slice = WORK_BETWEEN_PAUSES / WORK_OF_A_COPY;
-    for (let start = 0; start < source.length; start += slice) {
+    for (let start = 0; start < source.length && !this.stopRequested; start += slice) {
       if (start > 0) this.resume(yield);
       placed.set(source.subarray(start, start + slice), start);
     }

@@ -56,7 +56,7 @@ export function layOut(arena: Arena, options: ModelOptions): Layout {
   const { size } = arena;
   const widths = widthsOf(layers);
   const tileRows = tileRowsFor(widths, size);
-  const tile = (units: number): Address => arena.reserve(padded(units) * tileRows * size);
+  const tile = (units: number): Address => arena.zeros(padded(units) * tileRows * size);
 
   let count = 0;
   const take = (numbers: number): number => (count += numbers) - numbers;
@@ -94,6 +94,7 @@ export function layOut(arena: Arena, options: ModelOptions): Layout {
       last: first + (layers.length - 1) * LAYER_RECORD_BYTES,
       crossEntropy: Number(loss === "cross-entropy"),
       tileRows,
+      inputs: values[0],
       targets: tile(widths[layers.length]),
       rowWeights: tile(1),
       ones,

@@ -4,7 +4,7 @@ import { Engine, Pass } from "./engine";
 import { OPTIMIZER_NAMES } from "./fit-options";
 import { type Checkpoint, Keeper } from "./keeper";
 import type { LossPoint, MacroJob, MacroProgress, MacroResult } from "./macro-job";
-import type { Task } from "./task";
+import { runToEnd, type Task } from "./task";
 
 const MOST_POINTS = 512;
 const MILLISECONDS_BETWEEN_REPORTS = 50;
@@ -29,10 +29,13 @@ class History {
 
 function* descend(engine: Engine, { network, examples, iterations }: MacroJob): Task<MacroProgress, MacroResult> {
   const { kernels, layout } = engine;
-  const rows = yield* engine.placeRows({
-    input: Float64Array.from(examples.input.flat()),
-    target: Float64Array.from(examples.target.flat()),
-  });
+  // With no pause, because even a stopped run needs its rows, to give the starting loss.
+  const rows = runToEnd(
+    engine.placeRows({
+      input: Float64Array.from(examples.input.flat()),
+      target: Float64Array.from(examples.target.flat()),
+    }),
+  );
   const divisor = divisorOf(network.reduction, rows.count);
   const keeper = new Keeper(engine);
   const history = new History();
@@ -52,7 +55,6 @@ function* descend(engine: Engine, { network, examples, iterations }: MacroJob): 
       const reporting = iteration > 0 && performance.now() - lastReport >= MILLISECONDS_BETWEEN_REPORTS;
       if (reporting) lastReport = performance.now();
       engine.resume(yield reporting ? describe(keeper.latest) : undefined);
-      // Even a stopped run has the starting loss to give.
       if (engine.stopRequested && iteration > 0) return { ...describe(keeper.latest), outcome: "stopped" };
     }
     const loss = kernels.passLoss() / divisor;

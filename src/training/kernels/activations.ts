@@ -1,4 +1,4 @@
-import { exp, minusAbs, sigmoidFrom, tanh } from "./elementary";
+import { exp, expm1OfTwice, expOfMinus } from "./elementary";
 import { add, all, divide, isPositive, larger, multiply, subtract, VECTOR } from "./vector";
 
 /** In the order of ACTIVATION_NAMES in network/activations.ts. */
@@ -14,47 +14,52 @@ export enum Activation {
 
 const LEAK: f64 = 0.01;
 
-/** Stores `value` at `at` or, if there are deltas, multiplies the one at that place by `slope`. */
+/** Going forward, replaces the number at `at` with `value`. Going backward, multiplies its delta by `slope`. */
 // @inline
 function put(backward: bool, at: usize, toDeltas: usize, value: v128, slope: v128): void {
   if (backward) v128.store(at + toDeltas, multiply(v128.load(at + toDeltas), slope));
   else v128.store(at, value);
 }
 
-/** Each case gives the value from the sum x, and the slope from the value x. The compiler keeps the one in use. */
+/**
+ * Each case gives the value from the sum x, and the slope from the value x; the compiler keeps the one in use.
+ * Powers get a loop of their own, because a processor overlaps short chains of arithmetic better than long ones.
+ */
 // @inline
-function sweep(activation: Activation, backward: bool, at: usize, end: usize, toDeltas: usize): void {
+function sweep(activation: Activation, backward: bool, start: usize, end: usize, toDeltas: usize): void {
+  let at = start;
   switch (activation) {
     case Activation.Sigmoid:
-      for (; at < end; at += VECTOR) {
+      if (!backward) for (let i = start; i < end; i += VECTOR) v128.store(i, expOfMinus(v128.load(i)));
+      do {
         const x = v128.load(at);
-        put(backward, at, toDeltas, sigmoidFrom(x, exp(minusAbs(x))), multiply(x, subtract(all(1), x)));
-      }
+        put(backward, at, toDeltas, divide(all(1), add(x, all(1))), multiply(x, subtract(all(1), x)));
+      } while ((at += VECTOR) < end);
       break;
     case Activation.Tanh:
-      for (; at < end; at += VECTOR) {
+      if (!backward) for (let i = start; i < end; i += VECTOR) v128.store(i, expm1OfTwice(v128.load(i)));
+      do {
         const x = v128.load(at);
-        put(backward, at, toDeltas, tanh(x), subtract(all(1), multiply(x, x)));
-      }
+        put(backward, at, toDeltas, divide(x, add(x, all(2))), subtract(all(1), multiply(x, x)));
+      } while ((at += VECTOR) < end);
       break;
     case Activation.Relu:
-      for (; at < end; at += VECTOR) {
+      do {
         const x = v128.load(at);
         put(backward, at, toDeltas, larger(x, all(0)), v128.and(isPositive(x), all(1)));
-      }
+      } while ((at += VECTOR) < end);
       break;
     case Activation.LeakyRelu:
-      for (; at < end; at += VECTOR) {
+      do {
         const x = v128.load(at);
         const slope = v128.bitselect(all(1), all(LEAK), isPositive(x));
         put(backward, at, toDeltas, multiply(x, slope), slope);
-      }
+      } while ((at += VECTOR) < end);
       break;
     case Activation.Step:
-      for (; at < end; at += VECTOR) {
-        // The perceptron rule takes the error as it is.
-        put(backward, at, toDeltas, v128.and(isPositive(v128.load(at)), all(1)), all(1));
-      }
+      // The perceptron rule takes the error as it is.
+      do put(backward, at, toDeltas, v128.and(isPositive(v128.load(at)), all(1)), all(1));
+      while ((at += VECTOR) < end);
       break;
   }
 }

@@ -18,9 +18,10 @@ export function dot(a: usize, b: usize, bytes: usize): f64 {
 export function mix(result: usize, x: f64, a: usize, y: f64, b: usize, bytes: usize): void {
   const xs = all(x);
   const ys = all(y);
-  for (let at: usize = 0; at < bytes; at += VECTOR) {
+  let at: usize = 0;
+  do {
     v128.store(result + at, addProduct(multiply(xs, v128.load(a + at)), ys, v128.load(b + at)));
-  }
+  } while ((at += VECTOR) < bytes);
 }
 
 /** Says whether every number was finite. */

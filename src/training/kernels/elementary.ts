@@ -31,7 +31,7 @@ function series(r: v128): v128 {
   return addProduct(r, addProduct(low, high, r4), r2);
 }
 
-/** exp(x) + `shift`, for x ≤ 0. A shift of −1 loses nothing near x = 0. */
+/** exp(x) + `shift`, for |x| up to −LOWEST. A shift of −1 loses nothing near x = 0. */
 // @inline
 function shiftedExp(x: v128, shift: f64): v128 {
   const rounded = line(ROUNDER, Math.LOG2E, x);
@@ -52,17 +52,17 @@ export function minusAbs(x: v128): v128 {
   return v128.or(x, all(-0.0));
 }
 
-/** The sigmoid of x, given exp(−|x|). */
+/** exp(−x), which is infinite for a very low x, so that a sigmoid made from it reaches 0. */
 // @inline
-export function sigmoidFrom(x: v128, decay: v128): v128 {
-  const oneIfPositive = v128.and(v128.ge<Real>(x, all(0)), all(1));
-  return divide(larger(decay, oneIfPositive), add(decay, all(1)));
+export function expOfMinus(x: v128): v128 {
+  const power = shiftedExp(larger(v128.neg<Real>(x), all(LOWEST)), 0);
+  return v128.bitselect(all(Infinity), power, v128.lt<Real>(x, all(LOWEST)));
 }
 
+/** exp(2x) − 1, held finite. */
 // @inline
-export function tanh(x: v128): v128 {
-  const t = shiftedExp(larger(minusAbs(add(x, x)), all(LOWEST)), -1);
-  return v128.bitselect(x, divide(t, add(t, all(2))), all(-0.0));
+export function expm1OfTwice(x: v128): v128 {
+  return shiftedExp(v128.pmin<Real>(larger(add(x, x), all(-40)), all(40)), -1);
 }
 
 /** log(1 + x) for x ≥ 0, as n ln 2 + 2 atanh(s), where |s| < 0.172. */

@@ -1,6 +1,7 @@
 import { Activation } from "./activations";
 
-/** Mirrors LayerRecord in ../layout.ts, which lays out the memory. Every field is 32 bits. */
+// ../layout.ts and ../engine.ts write these records. Every field is 32 bits, and their order matters.
+
 // @unmanaged
 export class Layer {
   inputs: usize;
@@ -11,14 +12,14 @@ export class Layer {
   weights: usize;
   /** Zeros, if the layer has none. */
   bias: usize;
-  /** The previous layer's `values`, or the tile's inputs. */
+  /** The previous layer's `values`, or wherever the tile's inputs now are. */
   input: usize;
   /** The tile's sums, then its activations: a run of rows for each unit, so that a vector's lanes are rows. */
   values: usize;
   deltas: usize;
 }
 
-/** Mirrors RowsRecord in ../layout.ts. The matrices are row-major. */
+/** The matrices are row-major, with room for three more rows. */
 // @unmanaged
 export class Rows {
   count: usize;
@@ -29,15 +30,18 @@ export class Rows {
   weights: usize;
   /** Row numbers, to be shuffled. 0 if the rows go in order. */
   order: usize;
+  /** Whether `pack` has turned the matrices into a run of tiles. */
+  packed: i32;
 }
 
-/** Mirrors ModelRecord in ../layout.ts. */
 // @unmanaged
 export class Model {
   first: Layer;
   last: Layer;
   crossEntropy: i32;
   tileRows: usize;
+  /** Room for a tile of each. */
+  inputs: usize;
   targets: usize;
   rowWeights: usize;
   ones: usize;

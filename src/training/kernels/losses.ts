@@ -1,9 +1,9 @@
 // Each loss turns a tile's output sums into deltas, and gives the tile's weighted loss. A row that only pads the
 // tile has a weight of 0. `stride` is the distance between two units' values.
 import { activate, largestOf, multiplyBySlopes, softmax } from "./activations";
-import { exp, log1p, minusAbs, sigmoidFrom } from "./elementary";
+import { exp, log1p, minusAbs } from "./elementary";
 import { Layer } from "./layers";
-import { add, addProduct, all, larger, multiply, subtract, sumOfLanes, VECTOR } from "./vector";
+import { add, addProduct, all, divide, isPositive, larger, multiply, subtract, sumOfLanes, VECTOR } from "./vector";
 
 export function squaredLoss(layer: Layer, targets: usize, rowWeights: usize, stride: usize): f64 {
   const values = layer.values;
@@ -27,14 +27,17 @@ export function sigmoidCrossEntropy(layer: Layer, targets: usize, rowWeights: us
   const sums = layer.values;
   const deltas = layer.deltas;
   const bytes = layer.units * stride;
+  // In a loop of its own, because the processor overlaps short chains of arithmetic better than one long one.
+  for (let at: usize = 0; at < bytes; at += VECTOR) v128.store(deltas + at, exp(minusAbs(v128.load(sums + at))));
   let loss = all(0);
   for (let at: usize = 0; at < bytes;) {
     for (let row: usize = 0; row < stride; row += VECTOR, at += VECTOR) {
       const sum = v128.load(sums + at);
       const target = v128.load(targets + at);
       const weight = v128.load(rowWeights + row);
-      const decay = exp(minusAbs(sum));
-      v128.store(deltas + at, multiply(subtract(target, sigmoidFrom(sum, decay)), weight));
+      const decay = v128.load(deltas + at);
+      const output = divide(larger(decay, v128.and(isPositive(sum), all(1))), add(decay, all(1)));
+      v128.store(deltas + at, multiply(subtract(target, output), weight));
       loss = addProduct(loss, add(subtract(larger(sum, all(0)), multiply(sum, target)), log1p(decay)), weight);
     }
   }

@@ -1,6 +1,6 @@
 // The first-order optimizers, with PyTorch's definitions. Each step uses up the model's pull and clears it.
 import { Model } from "./layers";
-import { add, addProduct, all, divide, flushTiny, multiply, VECTOR } from "./vector";
+import { add, addProduct, all, divide, flushTiny, multiply, TINY, VECTOR } from "./vector";
 
 /** In the order of OPTIMIZER_NAMES in ../fit-options.ts. */
 enum Optimizer {
@@ -51,7 +51,7 @@ function update(kind: Optimizer, model: Model, at: usize, end: usize, rate: f64,
   const stride = all(kind == Optimizer.Adam ? adamRate : kind == Optimizer.Sgd ? rate * share : rate);
   const epsilon = all(EPSILON * warmth);
   const shares = all(share);
-  for (; at < end; at += VECTOR) {
+  do {
     const parameter = v128.load(parameters + at);
     let move = v128.load(pulls + at);
     v128.store(pulls + at, all(0));
@@ -60,13 +60,14 @@ function update(kind: Optimizer, model: Model, at: usize, end: usize, rate: f64,
       move = flushTiny(addProduct(pull, v128.load(velocity + at), all(MOMENTUM)));
       v128.store(velocity + at, move);
       if (kind == Optimizer.Adam) {
-        const total = flushTiny(addProduct(multiply(pull, pull), v128.load(square + at), all(BETA_2)));
+        const size = add(pull, all(TINY));
+        const total = addProduct(multiply(size, size), v128.load(square + at), all(BETA_2));
         v128.store(square + at, total);
         move = divide(move, add(v128.sqrt<Real>(total), epsilon));
       }
     }
     v128.store(parameters + at, flushTiny(addProduct(multiply(parameter, kept), move, stride)));
-  }
+  } while ((at += VECTOR) < end);
 }
 
 function updateRange(model: Model, from: usize, to: usize, rate: f64, share: f64, decay: f64): void {

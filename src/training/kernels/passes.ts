@@ -2,10 +2,11 @@
 // until it has done `quota` rows or more, and gives the position that it reached.
 import { Model, Rows } from "./layers";
 import { step } from "./optimizers";
-import { backward, measureTile, predictTile } from "./tile";
+import { backward, measureTile, packTile, predictTile } from "./tile";
 
 /** Mirrors Pass in ../engine.ts. */
 enum Pass {
+  Pack,
   Predict,
   Measure,
   Pull,
@@ -51,14 +52,16 @@ export function advance(model: Model, rows: Rows, pass: Pass, start: usize, quot
     const batchEnd = min(batchStart + batch, rows.count);
     const count = min(batchEnd - start, model.tileRows);
     if (pass == Pass.Train && rows.order) shuffle(rows, start, start + count);
-    if (pass == Pass.Predict) predictTile(model, rows, start, count);
+    if (pass == Pass.Pack) packTile(model, rows, start, count);
+    else if (pass == Pass.Predict) predictTile(model, rows, start, count);
     else loss += measureTile(model, rows, start, count);
-    if (pass >= Pass.Pull) backward(model, count);
+    if (pass >= Pass.Pull) backward(model, rows, count);
     start += count;
     if (pass == Pass.Train && start == batchEnd) {
       step(model, <f64>(batchEnd - batchStart));
       batchStart = batchEnd;
     }
   }
+  if (pass == Pass.Pack) rows.packed = 1;
   return start;
 }

@@ -1,5 +1,5 @@
 // The two matrix products. Each keeps a block of up to eight vectors of results in registers. Strides are in bytes.
-import { add, addProduct, all, highHalves, lowHalves, SINGLE, SIZE, VECTOR, zipHigh, zipLow } from "./vector";
+import { add, addProduct, all, highHalves, lowHalves, roundUp, SINGLE, SIZE, VECTOR, zipHigh, zipLow } from "./vector";
 
 // @inline
 function pick(index: usize, first: v128, second: v128, third: v128, fourth: v128): v128 {
@@ -11,21 +11,24 @@ function loadIf(wanted: bool, spread: bool, at: usize): v128 {
   return !wanted ? all(0) : spread ? v128.load_splat<Real>(at) : v128.load(at);
 }
 
+/** Four numbers of all ones, then four of zeros. */
+const MASKS = SINGLE ? memory.data<i32>([-1, -1, -1, -1, 0, 0, 0, 0]) : memory.data<i64>([-1, -1, -1, -1, 0, 0, 0, 0]);
+
 // @inline
-function addTo(at: usize, value: v128): void {
-  v128.store(at, add(v128.load(at), value));
+function addTo(at: usize, value: v128, mask: usize): void {
+  v128.store(at, add(v128.load(at), v128.and(value, v128.load(mask))));
 }
 
-/** Adds each vector's lanes together, and adds the four totals to the four numbers at `at`. */
+/** Adds each vector's lanes together, and adds the totals that the mask lets through to the four numbers at `at`. */
 // @inline
-function addTotals(at: usize, a: v128, b: v128, c: v128, d: v128): void {
+function addTotals(at: usize, mask: usize, a: v128, b: v128, c: v128, d: v128): void {
   if (SINGLE) {
     const ab = add(zipLow(a, b), zipHigh(a, b));
     const cd = add(zipLow(c, d), zipHigh(c, d));
-    addTo(at, add(lowHalves(ab, cd), highHalves(ab, cd)));
+    addTo(at, add(lowHalves(ab, cd), highHalves(ab, cd)), mask);
   } else {
-    addTo(at, add(lowHalves(a, b), highHalves(a, b)));
-    addTo(at + VECTOR, add(lowHalves(c, d), highHalves(c, d)));
+    addTo(at, add(lowHalves(a, b), highHalves(a, b)), mask);
+    addTo(at + VECTOR, add(lowHalves(c, d), highHalves(c, d)), mask + VECTOR);
   }
 }
 
@@ -39,7 +42,10 @@ function storeRow(width: usize, at: usize, bias: usize, c0: v128, c1: v128, c2: 
   if (width > 3) v128.store(at + 3 * VECTOR, add(c3, offset));
 }
 
-/** One block of either product. The first three arguments are constants, so what they rule out compiles away. */
+/**
+ * One block of either product: `spread` is true for combineRows, whose `extra` is the bias, and false for
+ * addDotProducts, whose `extra` is the mask. The first three arguments are constants, so much compiles away.
+ */
 // @inline
 function block(
   spread: bool,
@@ -54,7 +60,7 @@ function block(
   depth: usize,
   c: usize,
   cStride: usize,
-  bias: usize,
+  extra: usize,
 ): void {
   let c0 = all(0),
     c1 = c0,
@@ -86,14 +92,15 @@ function block(
     b += bStep;
   } while (b != end);
   if (spread) {
+    const bias = extra;
     storeRow(width, c, bias, c0, c1, c2, c3);
     if (height > 1)
       storeRow(width, c + cStride, bias + SIZE, pick(width - 1, c1, c2, c3, c4), width > 2 ? c5 : c3, c6, c7);
     if (height > 2) storeRow(width, c + 2 * cStride, bias + 2 * SIZE, width > 1 ? c4 : c2, c5, c5, c5);
     if (height > 3) storeRow(width, c + 3 * cStride, bias + 3 * SIZE, width > 1 ? c6 : c3, c7, c7, c7);
   } else {
-    addTotals(c, c0, c1, c2, c3);
-    if (height > 1) addTotals(c + cStride, c4, c5, c6, c7);
+    addTotals(c, extra, c0, c1, c2, c3);
+    if (height > 1) addTotals(c + cStride, extra, c4, c5, c6, c7);
   }
 }
 
@@ -156,17 +163,20 @@ export function combineRows(
   if (at < stride) strip(4, 1, rows, a, aStride, aStep, b + at, stride, depth, c + at, bias, biasStep);
 }
 
-/** C(i, j) += A[i] · B[j]. The rows of A and B are `stride` long, and `columns` is a multiple of four. */
+/**
+ * C(i, j) += A[i] · B[j]. The rows of A and B are `stride` long, and C's are padded to a multiple of four.
+ * It reads up to three rows past the end of B, and ignores what it finds.
+ */
 export function addDotProducts(rows: usize, columns: usize, a: usize, b: usize, stride: usize, c: usize): void {
-  const cStride = columns * SIZE;
+  const cStride = roundUp(columns, 4) * SIZE;
   const depth = stride / VECTOR;
-  for (const end = c + cStride; c < end; c += 4 * SIZE, b += 4 * stride) {
-    let row: usize = 0;
-    for (; row + 2 <= rows; row += 2) {
-      block(false, 2, 4, a + row * stride, stride, VECTOR, b, stride, VECTOR, depth, c + row * cStride, cStride, 0);
+  for (let column: usize = 0; column < columns; column += 4, b += 4 * stride) {
+    const mask = MASKS + (4 - min(columns - column, 4)) * SIZE;
+    let from = a;
+    let to = c + column * SIZE;
+    for (let pairs = rows / 2; pairs > 0; pairs--, from += 2 * stride, to += 2 * cStride) {
+      block(false, 2, 4, from, stride, VECTOR, b, stride, VECTOR, depth, to, cStride, mask);
     }
-    if (row < rows) {
-      block(false, 1, 4, a + row * stride, stride, VECTOR, b, stride, VECTOR, depth, c + row * cStride, cStride, 0);
-    }
+    if (rows & 1) block(false, 1, 4, from, stride, VECTOR, b, stride, VECTOR, depth, to, cStride, mask);
   }
 }

@@ -1,41 +1,51 @@
 // Forward and backward propagation for one tile of rows.
 import { activate, Activation, largestOf, multiplyBySlopes, softmax } from "./activations";
+import { copy } from "./algebra";
 import { gather } from "./gather";
 import { after, before, Model, Rows } from "./layers";
+import { backwardLoneRow, forwardLoneRow } from "./lone-row";
 import { sigmoidCrossEntropy, softmaxCrossEntropy, squaredLoss } from "./losses";
 import { addDotProducts, combineRows } from "./products";
-import { all, roundUp, SIZE, VECTOR } from "./vector";
+import { roundUp, SIZE, VECTOR } from "./vector";
 
+/** The distance between two units' values. */
 // @inline
 function strideOf(count: usize): usize {
   return roundUp(count * SIZE, VECTOR);
 }
 
-/** Dot products take four units at a time, so those that pad a layer must be 0, whatever an earlier tile left. */
+/** Where a tile of `matrix` is: in place if the rows are packed, else gathered into `room`. */
 // @inline
-function clearPadding(values: usize, units: usize, stride: usize): void {
-  const end = values + roundUp(units, 4) * stride;
-  for (let at = values + units * stride; at < end; at += VECTOR) v128.store(at, all(0));
+function tileOf(rows: Rows, matrix: usize, columns: usize, start: usize, count: usize, room: usize): usize {
+  if (rows.packed) return matrix + start * columns * SIZE;
+  gather(matrix, columns, rows.order, start, count, room, strideOf(count));
+  return room;
+}
+
+function packMatrix(matrix: usize, columns: usize, start: usize, count: usize, room: usize): void {
+  gather(matrix, columns, 0, start, count, room, strideOf(count));
+  copy(matrix + start * columns * SIZE, room, columns * strideOf(count));
+}
+
+export function packTile(model: Model, rows: Rows, start: usize, count: usize): void {
+  packMatrix(rows.input, model.first.inputs, start, count, model.inputs);
+  packMatrix(rows.target, model.last.units, start, count, model.targets);
+}
+
+// @inline
+function isLoneRow(rows: Rows, count: usize): bool {
+  return count == 1 && !rows.packed;
 }
 
 /** Leaves the output layer's sums in its `values`. */
 function forward(model: Model, rows: Rows, start: usize, count: usize): void {
   const stride = strideOf(count);
   let layer = model.first;
-  gather(rows.input, layer.inputs, rows.order, start, count, layer.input, stride);
+  if (isLoneRow(rows, count)) return forwardLoneRow(model, rows, start);
+  layer.input = tileOf(rows, rows.input, layer.inputs, start, count, model.inputs);
   for (; ; layer = after(layer)) {
-    const rowBytes = roundUp(layer.inputs, 4) * SIZE;
-    combineRows(
-      layer.units,
-      layer.inputs,
-      layer.weights,
-      rowBytes,
-      SIZE,
-      layer.input,
-      layer.values,
-      stride,
-      layer.bias,
-    );
+    const width = roundUp(layer.inputs, 4) * SIZE;
+    combineRows(layer.units, layer.inputs, layer.weights, width, SIZE, layer.input, layer.values, stride, layer.bias);
     if (layer == model.last) return;
     activate(layer.activation, layer.values, layer.units * stride);
   }
@@ -63,7 +73,7 @@ export function measureTile(model: Model, rows: Rows, start: usize, count: usize
   forward(model, rows, start, count);
   const stride = strideOf(count);
   const layer = model.last;
-  gather(rows.target, layer.units, rows.order, start, count, model.targets, stride);
+  const targets = tileOf(rows, rows.target, layer.units, start, count, model.targets);
 
   let weights = model.rowWeights;
   if (rows.weights) gather(rows.weights, 1, rows.order, start, count, weights, stride);
@@ -71,26 +81,23 @@ export function measureTile(model: Model, rows: Rows, start: usize, count: usize
   else weights = model.ones + (model.tileRows - count) * SIZE;
   for (let at = count * SIZE; at < stride; at += SIZE) store<Real>(model.rowWeights + at, 0);
 
-  if (!model.crossEntropy) return squaredLoss(layer, model.targets, weights, stride);
-  if (layer.activation == Activation.Softmax) return softmaxCrossEntropy(layer, model.targets, weights, stride);
-  return sigmoidCrossEntropy(layer, model.targets, weights, stride);
+  if (!model.crossEntropy) return squaredLoss(layer, targets, weights, stride);
+  if (layer.activation == Activation.Softmax) return softmaxCrossEntropy(layer, targets, weights, stride);
+  return sigmoidCrossEntropy(layer, targets, weights, stride);
 }
 
 /** Adds the pull of the tile that was just measured. */
-export function backward(model: Model, count: usize): void {
+export function backward(model: Model, rows: Rows, count: usize): void {
+  if (isLoneRow(rows, count)) return backwardLoneRow(model);
   const stride = strideOf(count);
   const toPull = model.pull - model.parameters;
   for (let layer = model.last; ; layer = before(layer)) {
-    const columns = roundUp(layer.inputs, 4);
-    clearPadding(layer.input, layer.inputs, stride);
-    addDotProducts(layer.units, columns, layer.deltas, layer.input, stride, layer.weights + toPull);
-    if (layer.trainBias) {
-      clearPadding(layer.deltas, layer.units, stride);
-      addDotProducts(1, roundUp(layer.units, 4), model.ones, layer.deltas, stride, layer.bias + toPull);
-    }
+    addDotProducts(layer.units, layer.inputs, layer.deltas, layer.input, stride, layer.weights + toPull);
+    if (layer.trainBias) addDotProducts(1, layer.units, model.ones, layer.deltas, stride, layer.bias + toPull);
     if (layer == model.first) return;
     const hidden = before(layer);
-    combineRows(layer.inputs, layer.units, layer.weights, SIZE, columns * SIZE, layer.deltas, hidden.deltas, stride, 0);
+    const width = roundUp(layer.inputs, 4) * SIZE;
+    combineRows(layer.inputs, layer.units, layer.weights, SIZE, width, layer.deltas, hidden.deltas, stride, 0);
     multiplyBySlopes(hidden.activation, hidden.values, hidden.deltas, hidden.units * stride);
   }
 }

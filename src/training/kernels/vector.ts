@@ -1,4 +1,5 @@
 // Arithmetic on a vector of Reals: four of f32, or two of f64.
+// Hot loops test at their end (do … while), since V8 moves their set-up inside any loop that might not run.
 
 export const SIZE: usize = sizeof<Real>();
 export const VECTOR: usize = 16;
@@ -52,10 +53,13 @@ export function isPositive(x: v128): v128 {
   return v128.gt<Real>(x, all(0));
 }
 
+/** Too small to change a number that matters, though even its square is a normal number. */
+export const TINY: f64 = SINGLE ? 1e-18 : 1e-150;
+
 /** Numbers that decay for ever would become subnormal, which many processors handle a hundred times slower. */
 // @inline
 export function flushTiny(x: v128): v128 {
-  return v128.andnot(x, v128.lt<Real>(v128.abs<Real>(x), all(SINGLE ? 1e-25 : 1e-200)));
+  return subtract(add(x, all(TINY)), all(TINY));
 }
 
 // @inline
