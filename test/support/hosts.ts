@@ -1,5 +1,8 @@
 import { createEmbeddedWorkbook } from "../../src/hosts/embedded/embedded-workbook";
+import { createExcelWorkbook } from "../../src/hosts/excel/excel-workbook";
 import type { Workbook } from "../../src/hosts/workbook";
+import { connectClient } from "./office/client";
+import { startOffice } from "./office";
 import { createUser, type User } from "./user";
 
 export type { User };
@@ -9,6 +12,14 @@ export async function createEmbedded() {
   return { workbook, user: createUser(workbook.book, () => void workbook.select(workbook.book.selection)) };
 }
 
+/** The Excel host, through Microsoft's client. Only the latest one made can be used. */
+export async function createExcel() {
+  const { office, user } = await startOffice();
+  connectClient(office);
+  return { workbook: createExcelWorkbook(), user, office };
+}
+
 export const HOSTS: { name: string; create(): Promise<{ workbook: Workbook; user: User }> }[] = [
   { name: "embedded", create: createEmbedded },
+  { name: "Excel", create: createExcel },
 ];

@@ -1,0 +1,82 @@
+import { type CellValue, isError } from "../../data/cells";
+import type { Content } from "../../sheets/plan";
+import { CELLS_PER_SYNC } from "./ranges";
+
+/** Well under the web's 5 MB, as the sizes here are estimates. */
+const BYTES_PER_SYNC = 3_500_000;
+/** What finding a range, keeping it and giving it one command adds to a request. */
+export const COMMAND_BYTES = 700;
+
+/** What `range.formulas` takes for one cell. */
+export type Entry = string | number | boolean;
+
+/** Gives the range of some rows of a block, counted from its first. */
+export type Rows = (first: number, count: number, columns: number) => Excel.Range;
+
+/** The apostrophe keeps text from being read as a formula, a number or a date. "" clears; null would keep. */
+export function entryFor(value: CellValue): Entry {
+  if (value === null || value === "") return "";
+  if (isError(value)) return value.error;
+  return typeof value === "string" ? `'${value}` : value;
+}
+
+export function entriesOf(content: Content): Entry[][] {
+  if ("arrayFormula" in content) return [[content.arrayFormula]];
+  return "formulas" in content ? content.formulas : content.values.map((row) => row.map(entryFor));
+}
+
+function bytesOf(entry: Entry): number {
+  if (typeof entry !== "string") return 25;
+  // JSON spells a quote in two bytes and a control character in six; UTF-8 takes up to three.
+  return entry.length + 3 + 5 * (entry.match(/[^ !#-[\]-~]/g)?.length ?? 0);
+}
+
+/** Commands that are sent whenever the next would take the request past its limits. */
+export class Batch {
+  private bytes = 0;
+  private cells = 0;
+  /** How many syncs have succeeded. */
+  syncs = 0;
+
+  constructor(private readonly context: Excel.RequestContext) {}
+
+  /** Call before queuing commands of about this size. */
+  async makeRoom(bytes: number, cells = 0): Promise<void> {
+    if (!this.fits(bytes, cells) && this.bytes > 0) await this.send();
+    this.bytes += bytes;
+    this.cells += cells;
+  }
+
+  async send(): Promise<void> {
+    await this.context.sync();
+    this.syncs++;
+    this.bytes = this.cells = 0;
+  }
+
+  async write(rows: Rows, entries: Entry[][]): Promise<void> {
+    const columns = entries.reduce((widest, row) => Math.max(widest, row.length), 0);
+    if (columns === 0) return;
+    const padded = entries.map((row) => row.concat(new Array<Entry>(columns - row.length).fill("")));
+    const queue = (first: number, end: number): void => {
+      if (end > first) rows(first, end - first, columns).formulas = padded.slice(first, end);
+    };
+    await this.makeRoom(COMMAND_BYTES);
+    let first = 0;
+    for (const [index, row] of padded.entries()) {
+      // The client cuts a large write into commands of 1,500 cells, which the 2 bytes a cell pay for.
+      const bytes = row.reduce<number>((sum, entry) => sum + bytesOf(entry) + 2, 3);
+      if (!this.fits(bytes, columns)) {
+        queue(first, index);
+        first = index;
+        await this.send();
+      }
+      this.bytes += bytes;
+      this.cells += columns;
+    }
+    queue(first, padded.length);
+  }
+
+  private fits(bytes: number, cells: number): boolean {
+    return this.bytes + bytes <= BYTES_PER_SYNC && this.cells + cells <= CELLS_PER_SYNC;
+  }
+}

@@ -1,0 +1,48 @@
+import { cellAddress, lastCell } from "../../data/cells";
+import type { ChartPlan } from "../../sheets/plan";
+import { rangeOf } from "./ranges";
+
+function typeOf({ kind, series }: ChartPlan): `${Excel.ChartType}` {
+  if (kind !== "scatter") return kind === "bar" ? "BarClustered" : "ColumnClustered";
+  return series.every(({ mark }) => mark === "points") ? "XYScatter" : "XYScatterLinesNoMarkers";
+}
+
+/** Hosts guess differently at the series in a range, so ours are added by name. Returns how many Excel guessed. */
+export function addChart(sheet: Excel.Worksheet, plan: ChartPlan): OfficeExtension.ClientResult<number> {
+  const chart = sheet.charts.add(typeOf(plan) as Excel.ChartType, rangeOf(sheet, plan.series[0].y), "Columns");
+  const guessed = chart.series.getCount();
+  for (const { name, x, y } of plan.series) {
+    const series = chart.series.add(name);
+    series.setValues(rangeOf(sheet, y));
+    series.setXAxisValues(rangeOf(sheet, x));
+  }
+  chart.setPosition(cellAddress(plan.area), cellAddress(lastCell(plan.area)));
+  chart.title.text = plan.title;
+  return guessed;
+}
+
+export function dropGuessedSeries(chart: Excel.Chart, count: number): void {
+  for (let index = count - 1; index >= 0; index--) chart.series.getItemAt(index).delete();
+}
+
+/** Some hosts refuse some of this. */
+export function styleChart(chart: Excel.Chart, plan: ChartPlan): void {
+  chart.legend.visible = plan.series.length > 1;
+  if (plan.series.length > 1) chart.legend.position = "Bottom";
+  if (plan.xTitle) chart.axes.categoryAxis.title.text = plan.xTitle;
+  if (plan.yTitle) chart.axes.valueAxis.title.text = plan.yTitle;
+  chart.title.format.font.size = 12;
+  plan.series.forEach(({ color, mark }, index) => {
+    const series = chart.series.getItemAt(index);
+    if (plan.kind !== "scatter") {
+      series.format.fill.setSolidColor(color);
+    } else if (mark === "points") {
+      series.chartType = "XYScatter";
+      series.markerStyle = "Circle";
+      series.markerSize = 5;
+      series.markerBackgroundColor = series.markerForegroundColor = color;
+    } else {
+      series.format.line.color = color;
+    }
+  });
+}

@@ -1,0 +1,126 @@
+import { type Area, type CellValue, singleCell } from "../../data/cells";
+import { UserError } from "../../errors";
+import { cellCount, forEachCell } from "../areas";
+import { blankSheet, type CellFormat, noResults, type Results, type StoredSheet } from "../stored/sheet";
+import { codeOf } from "./errors";
+import { AREA_PROPERTIES, areaIfAny, CELLS_PER_SYNC, rangeOf } from "./ranges";
+
+const MOST_CELLS = 20_000_000;
+
+export type Detail = "formulas" | "numberFormat";
+
+function valueOf(value: string | number | boolean, type: Excel.RangeValueType): CellValue {
+  if (type === "Empty") return null;
+  return type === "Error" ? { error: String(value) } : value;
+}
+
+/** Takes whole rows from the front of `areas`, up to about `limit` cells. Returns them and what is left. */
+function takeCells(areas: Area[], limit: number): [Area[], Area[]] {
+  const taken: Area[] = [];
+  let room = limit;
+  for (const [index, area] of areas.entries()) {
+    const rows = Math.min(area.rows, Math.max(Math.floor(room / area.columns), index === 0 ? 1 : 0));
+    if (rows > 0) taken.push({ ...area, rows });
+    if (rows < area.rows)
+      return [taken, [{ ...area, row: area.row + rows, rows: area.rows - rows }, ...areas.slice(index + 1)]];
+    room -= cellCount(area);
+  }
+  return [taken, []];
+}
+
+/** Copies cells from Excel into a sheet in memory. */
+export class CellCopy {
+  readonly sheet: StoredSheet & { results: Results };
+  private readonly formats = new Map<string, CellFormat>();
+  /** Whether Excel has been seen to give a spilled cell an empty formula, which makes spills plain to see. */
+  private spillsArePlain = false;
+
+  constructor(
+    private readonly source: Excel.Worksheet,
+    private readonly detail: Detail,
+  ) {
+    this.sheet = { ...blankSheet(source.id, source.name), results: noResults() };
+  }
+
+  /** Reads in as few syncs as the payload limit allows. `alongside` queues other loads for the first of them. */
+  async read(areas: Area[], alongside?: () => void): Promise<void> {
+    if (areas.reduce((sum, area) => sum + cellCount(area), 0) > MOST_CELLS) {
+      throw new UserError(`That is more than ${MOST_CELLS / 1e6} million cells of "${this.sheet.name}". Select fewer.`);
+    }
+    let [left, limit, extra] = [areas, CELLS_PER_SYNC, alongside];
+    while (left.length > 0 || extra) {
+      const [taken, rest] = takeCells(left, limit);
+      extra?.();
+      const ranges = taken.map((area) => rangeOf(this.source, area).load(`values,valueTypes,${this.detail}`));
+      try {
+        await this.source.context.sync();
+      } catch (error) {
+        // Long texts can fill a reply with few cells.
+        if (codeOf(error) !== "ResponsePayloadSizeLimitExceeded" || limit < 2) throw error;
+        limit =
+          Math.min(
+            limit,
+            taken.reduce((sum, area) => sum + cellCount(area), 0),
+          ) / 4;
+        continue;
+      }
+      taken.forEach((area, index) => this.store(area, ranges[index]));
+      [left, extra] = [rest, undefined];
+    }
+  }
+
+  /**
+   * Office.js documents that a cell without a formula gives its value as one, which would make a spilled cell look
+   * typed. So where a formula has such a neighbour in its block, Excel is asked what it spills into.
+   */
+  async settleSpills(blocks: Area[]): Promise<void> {
+    if (this.spillsArePlain) return;
+    const { constants, formulas, results } = this.sheet;
+    const spills: Excel.Range[] = [];
+    for (const block of blocks) {
+      forEachCell(block, (row, column) => {
+        if (!formulas.get(row, column)) return;
+        const typedBelow = row + 1 < block.row + block.rows && constants.get(row + 1, column) !== undefined;
+        const typedBeside = column + 1 < block.column + block.columns && constants.get(row, column + 1) !== undefined;
+        if (!typedBelow && !typedBeside) return;
+        spills.push(
+          rangeOf(this.source, singleCell({ row, column })).getSpillingToRangeOrNullObject().load(AREA_PROPERTIES),
+        );
+      });
+    }
+    if (spills.length > 0) await this.source.context.sync();
+    for (const area of spills.flatMap((spill) => areaIfAny(spill) ?? [])) {
+      forEachCell(area, (row, column) => {
+        results.values.set(row, column, results.values.get(row, column) ?? constants.get(row, column));
+        constants.set(row, column, undefined);
+      });
+    }
+  }
+
+  private store(area: Area, range: Excel.Range): void {
+    const { values, valueTypes, [this.detail]: details } = range;
+    if (!values || !details) throw new UserError(`Excel gave no values for "${this.sheet.name}". Select fewer cells.`);
+    forEachCell(area, (row, column) => {
+      const [down, across] = [row - area.row, column - area.column];
+      const value = valueOf(values[down][across], valueTypes[down][across]);
+      if (value === null) return;
+      if (this.detail === "formulas") this.storeWithFormula(row, column, value, details[down][across]);
+      else this.storeWithFormat(row, column, value, details[down][across]);
+    });
+  }
+
+  private storeWithFormula(row: number, column: number, value: CellValue, formula: unknown): void {
+    // Text that starts with "=" reads back as its own formula.
+    const hasFormula = typeof formula === "string" && formula.startsWith("=") && formula !== value;
+    if (hasFormula) this.sheet.formulas.set(row, column, { text: formula });
+    if (formula === "" && value !== "") this.spillsArePlain = true;
+    (hasFormula || formula === "" ? this.sheet.results.values : this.sheet.constants).set(row, column, value);
+  }
+
+  private storeWithFormat(row: number, column: number, value: CellValue, numberFormat: string): void {
+    this.sheet.constants.set(row, column, value);
+    if (numberFormat === "General") return;
+    if (!this.formats.has(numberFormat)) this.formats.set(numberFormat, { numberFormat });
+    this.sheet.formats.set(row, column, this.formats.get(numberFormat));
+  }
+}

@@ -1,0 +1,126 @@
+import { type Area, type CellGrid, contains, lastCell } from "../../data/cells";
+import type { SheetSnapshot } from "../../sheets/snapshot";
+import { cellCount, intersection } from "../areas";
+import { noSuchSheet, nothingToRead, sameName } from "../rules";
+import { gridOf, snapshotOf } from "../stored/reading";
+import { type StoredSheet, valueAt } from "../stored/sheet";
+import type { ReadOptions, SheetInfo, TableSource } from "../workbook";
+import { codeOf } from "./errors";
+import { AREA_PROPERTIES, areaIfAny, areaOf, CELLS_PER_SYNC } from "./ranges";
+import { CellCopy } from "./read-cells";
+
+/** Up to this size, reading cells that nobody asked for costs less than another sync. */
+const SMALL_SHEET = 5000;
+
+const rangeNames = (sheet: Excel.Worksheet): Excel.NamedItem[] =>
+  sheet.names.items.filter(({ type }) => type === "Range");
+
+export async function listSheets(context: Excel.RequestContext): Promise<SheetInfo[]> {
+  const sheets = context.workbook.worksheets.load("items/id,items/name,items/names/items/name,items/names/items/type");
+  const active = sheets.getActiveWorksheet().load("id");
+  await context.sync();
+  return sheets.items.map((sheet) => ({
+    id: sheet.id,
+    name: sheet.name,
+    active: sheet.id === active.id,
+    names: rangeNames(sheet).map(({ name }) => name.toLowerCase()),
+  }));
+}
+
+/** The area of a range whose address has been loaded too, if it lies on the sheet. */
+export function areaOn(sheet: Excel.Worksheet, range: Excel.Range): Area | undefined {
+  if (range.isNullObject) return undefined;
+  const prefix = range.address.slice(0, range.address.lastIndexOf("!"));
+  const sheetName = prefix.replace(/^'(.*)'$/s, (_quoted, inner: string) => inner.replaceAll("''", "'"));
+  return sameName(sheetName, sheet.name) ? areaOf(range) : undefined;
+}
+
+export async function readSheet(
+  context: Excel.RequestContext,
+  sheetId?: string,
+  { blocks }: ReadOptions = {},
+): Promise<SheetSnapshot> {
+  const { worksheets } = context.workbook;
+  const sheet = (sheetId === undefined ? worksheets.getActiveWorksheet() : worksheets.getItem(sheetId)).load("id,name");
+  sheet.calculate(false);
+  sheet.names.load("items/name,items/type");
+  const usedRange = sheet.getUsedRangeOrNullObject(true).load(AREA_PROPERTIES);
+  await context.sync();
+
+  const used = areaIfAny(usedRange);
+  const items = rangeNames(sheet);
+  const copy = new CellCopy(sheet, "formulas");
+  if (items.length === 0) return snapshotOf(copy.sheet);
+  const readsAll = used !== undefined && cellCount(used) <= (blocks ? SMALL_SHEET : CELLS_PER_SYNC);
+  let ranges: Excel.Range[] = [];
+  await copy.read(readsAll ? [used] : [], () => {
+    ranges = items.map((item) => item.getRangeOrNullObject().load(`address,${AREA_PROPERTIES}`));
+  });
+
+  const names = items.flatMap(({ name }, index) => {
+    const area = areaOn(sheet, ranges[index]);
+    return area ? [{ name, area }] : [];
+  });
+  const wanted = names
+    .filter(({ name }) => blocks?.(name.toLowerCase()) ?? true)
+    .flatMap(({ area }) => (used && intersection(area, used)) ?? []);
+  if (!readsAll) await copy.read(wanted);
+  await copy.settleSpills(wanted);
+  return snapshotOf({ ...copy.sheet, names });
+}
+
+/** Queues what says where the table is. Once synced, `area` gives its likely cells, and `cell` a lone selected one. */
+function locate(
+  { workbook }: Excel.RequestContext,
+  source: TableSource,
+): { sheet: Excel.Worksheet; area(): Area | undefined; cell?(): Area | undefined } {
+  if (source.kind === "range") return { sheet: workbook.worksheets.getItem(source.sheetId), area: () => source.area };
+  const selected = source.kind === "selection" ? workbook.getSelectedRange().load(AREA_PROPERTIES) : undefined;
+  const sheet =
+    source.kind === "sheet" ? workbook.worksheets.getItem(source.name) : workbook.worksheets.getActiveWorksheet();
+  const used = sheet.getUsedRangeOrNullObject(true).load(AREA_PROPERTIES);
+  if (!selected) return { sheet, area: () => areaIfAny(used) };
+  const surrounding = selected.getSurroundingRegion().load(AREA_PROPERTIES);
+  const cell = (): Area | undefined => (cellCount(areaOf(selected)) === 1 ? areaOf(selected) : undefined);
+  const area = (): Area | undefined => {
+    if (cell()) return areaOf(surrounding);
+    return used.isNullObject ? undefined : intersection(areaOf(selected), areaOf(used));
+  };
+  return { sheet, area, cell };
+}
+
+export async function readTable(
+  context: Excel.RequestContext,
+  source: TableSource,
+): Promise<CellGrid & { sheetId: string }> {
+  const place = locate(context, source);
+  const sheet = place.sheet.load("id,name");
+  const { tables } = sheet;
+  tables.load("items/id,items/showHeaders,items/showTotals");
+  try {
+    await context.sync();
+  } catch (error) {
+    if (source.kind !== "sheet" || codeOf(error) !== "ItemNotFound") throw error;
+    throw noSuchSheet(
+      source.name,
+      (await listSheets(context)).map(({ name }) => name),
+    );
+  }
+
+  const likely = place.area();
+  if (!likely) throw nothingToRead(sheet.name);
+  const copy = new CellCopy(sheet, "numberFormat");
+  let ranges: Excel.Range[] = [];
+  await copy.read([likely], () => (ranges = tables.items.map((table) => table.getRange().load(AREA_PROPERTIES))));
+
+  const found: StoredSheet["tables"] = tables.items.map(({ showHeaders, showTotals }, index) => ({
+    area: { ...areaOf(ranges[index]), rows: ranges[index].rowCount - Number(showTotals) },
+    hasHeader: showHeaders,
+  }));
+  const cell = place.cell?.();
+  const area = found.find((table) => cell && contains(table.area, cell))?.area ?? likely;
+  if (!contains(likely, area) || !contains(likely, lastCell(area))) await copy.read([area]);
+  if (cell && cellCount(area) === 1 && valueAt(copy.sheet, area.row, area.column) === null)
+    throw nothingToRead(sheet.name);
+  return gridOf({ ...copy.sheet, tables: found }, area);
+}

@@ -1,0 +1,147 @@
+import { type Area, areaAddress, type CellValue, isError } from "../../../src/data/cells";
+import { boundingArea, cellCount, forEachCell } from "../../../src/hosts/areas";
+import { typeInto } from "../../../src/hosts/embedded/typing";
+import { GRID, sheetPrefix } from "../../../src/hosts/rules";
+import { surroundingArea } from "../../../src/hosts/stored/reading";
+import { clearContent, type StoredSheet, valueAt } from "../../../src/hosts/stored/sheet";
+import { EVENTS, type ExcelState } from "./excel-state";
+import { RANGE_FORMAT, settable } from "./settings";
+
+function typeOf(value: CellValue): string {
+  if (value === null) return "Empty";
+  if (isError(value)) return "Error";
+  return typeof value === "number" ? "Double" : typeof value === "string" ? "String" : "Boolean";
+}
+
+const plain = (value: CellValue) => (isError(value) ? value.error : (value ?? ""));
+
+export class Range {
+  _ReferenceId: string | undefined;
+
+  constructor(
+    private readonly excel: ExcelState,
+    readonly sheetId: string,
+    readonly area: Area,
+  ) {
+    const { row, column, rows, columns } = area;
+    const inGrid = row >= 0 && column >= 0 && row + rows <= GRID.rows && column + columns <= GRID.columns;
+    excel.require(inGrid && rows > 0 && columns > 0, "InvalidArgument");
+  }
+
+  get RowIndex() {
+    return this.area.row;
+  }
+  get ColumnIndex() {
+    return this.area.column;
+  }
+  get RowCount() {
+    return this.area.rows;
+  }
+  get ColumnCount() {
+    return this.area.columns;
+  }
+  get Address() {
+    return `${sheetPrefix(this.excel.book.sheet(this.sheetId).name)}!${areaAddress(this.area)}`;
+  }
+  get Values() {
+    return this.read((sheet, row, column) => plain(valueAt(sheet, row, column)));
+  }
+  get ValueTypes() {
+    return this.read((sheet, row, column) => typeOf(valueAt(sheet, row, column)));
+  }
+  get Format() {
+    return settable(RANGE_FORMAT, "Format", (path, value) => this.record(path, value));
+  }
+
+  get Formulas(): unknown {
+    return this.read((sheet, row, column) => {
+      const value =
+        this.excel.spilledFormulas === "value" ? valueAt(sheet, row, column) : sheet.constants.get(row, column);
+      return sheet.formulas.get(row, column)?.text ?? plain(value ?? null);
+    });
+  }
+  set Formulas(entries: (string | number | boolean | null)[][]) {
+    this._ValidateArraySize(entries.length, entries[0].length);
+    this.excel.require(
+      entries.every((row) => row.length === this.area.columns),
+      "InvalidArgument",
+    );
+    this.edit((sheet) =>
+      forEachCell(this.area, (row, column) => {
+        const entry = entries[row - this.area.row][column - this.area.column];
+        if (entry === null) return;
+        const text = String(entry);
+        this.excel.require(text.length <= (text.startsWith("=") ? 8192 : 32_768), "InvalidArgument");
+        typeInto(sheet, { row, column }, text);
+        const formula = sheet.formulas.get(row, column);
+        if (formula && !this.excel.dynamicArrays) sheet.formulas.set(row, column, { text: formula.text });
+      }),
+    );
+  }
+
+  get NumberFormat(): unknown {
+    return this.read((sheet, row, column) => sheet.formats.get(row, column)?.numberFormat ?? "General");
+  }
+  set NumberFormat(numberFormat: string) {
+    this.excel.require(typeof numberFormat === "string", "InvalidArgument");
+    this.edit((sheet) => sheet.formats.fill(this.area, { numberFormat }));
+  }
+
+  _ValidateArraySize(rows: number, columns: number) {
+    this.excel.require(rows === this.area.rows && columns === this.area.columns, "InvalidArgument");
+  }
+  GetCell(row: number, column: number) {
+    return this.at({ row: this.area.row + row, column: this.area.column + column, rows: 1, columns: 1 });
+  }
+  GetRow(row: number) {
+    return this.at({ ...this.area, row: this.area.row + row, rows: 1 });
+  }
+  GetAbsoluteResizedRange(rows: number, columns: number) {
+    return this.at({ ...this.area, rows, columns });
+  }
+  GetBoundingRect(other: Range) {
+    return this.at(boundingArea(this.area, other.area));
+  }
+  GetSurroundingRegion() {
+    return this.at(surroundingArea(this.excel.shown(this.sheetId), this.area));
+  }
+  GetSpillingToRangeOrNullObject() {
+    const spill = this.excel.shown(this.sheetId).results?.spills.get(this.area.row, this.area.column);
+    return spill && cellCount(this.area) === 1 ? this.at(spill) : null;
+  }
+  Clear(what: string) {
+    if (what !== "Contents") throw new Error(`The test host can't clear ${what}.`);
+    this.edit((sheet) => clearContent(sheet, this.area));
+  }
+  Merge() {
+    this.record("Merged", true);
+  }
+  Select() {
+    this.excel.require(!this.excel.otherWorkbookInFront, "InactiveWorkbook");
+    this.excel.book.select(this.sheetId, this.area);
+    this.excel.severalAreasSelected = false;
+    this.excel.raise(EVENTS.selectionChanged);
+  }
+
+  private at(area: Area) {
+    return new Range(this.excel, this.sheetId, area);
+  }
+
+  private read(cell: (sheet: StoredSheet, row: number, column: number) => unknown) {
+    const { row, column, rows, columns } = this.area;
+    if (rows === GRID.rows || columns === GRID.columns || rows * columns > 5_000_000) return null;
+    const sheet = this.excel.shown(this.sheetId);
+    return Array.from({ length: rows }, (_, down) =>
+      Array.from({ length: columns }, (_, across) => cell(sheet, row + down, column + across)),
+    );
+  }
+
+  private edit(change: (sheet: StoredSheet) => void) {
+    this.excel.require(!this.excel.protectedSheets.has(this.sheetId), "AccessDenied");
+    this.excel.book.edit(this.sheetId, change);
+  }
+
+  private record(path: string, value: unknown) {
+    (this.excel.settings[this.Address] ??= {})[path] = value;
+  }
+}
