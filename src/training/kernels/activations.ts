@@ -1,4 +1,4 @@
-import { exp, expm1OfTwice, expOfMinus } from "./elementary";
+import { exp, sigmoid, tanh } from "./elementary";
 import { add, all, divide, isPositive, larger, multiply, subtract, VECTOR } from "./vector";
 
 /** In the order of ACTIVATION_NAMES in network/activations.ts. */
@@ -21,26 +21,20 @@ function put(backward: bool, at: usize, toDeltas: usize, value: v128, slope: v12
   else v128.store(at, value);
 }
 
-/**
- * Each case gives the value from the sum x, and the slope from the value x; the compiler keeps the one in use.
- * Powers get a loop of their own, because a processor overlaps short chains of arithmetic better than long ones.
- */
+/** Each case gives the value from the sum x, and the slope from the value x. The compiler keeps the one in use. */
 // @inline
-function sweep(activation: Activation, backward: bool, start: usize, end: usize, toDeltas: usize): void {
-  let at = start;
+function sweep(activation: Activation, backward: bool, at: usize, end: usize, toDeltas: usize): void {
   switch (activation) {
     case Activation.Sigmoid:
-      if (!backward) for (let i = start; i < end; i += VECTOR) v128.store(i, expOfMinus(v128.load(i)));
       do {
         const x = v128.load(at);
-        put(backward, at, toDeltas, divide(all(1), add(x, all(1))), multiply(x, subtract(all(1), x)));
+        put(backward, at, toDeltas, sigmoid(x), multiply(x, subtract(all(1), x)));
       } while ((at += VECTOR) < end);
       break;
     case Activation.Tanh:
-      if (!backward) for (let i = start; i < end; i += VECTOR) v128.store(i, expm1OfTwice(v128.load(i)));
       do {
         const x = v128.load(at);
-        put(backward, at, toDeltas, divide(x, add(x, all(2))), subtract(all(1), multiply(x, x)));
+        put(backward, at, toDeltas, tanh(x), subtract(all(1), multiply(x, x)));
       } while ((at += VECTOR) < end);
       break;
     case Activation.Relu:

@@ -16,53 +16,60 @@ function line(constant: f64, slope: f64, x: v128): v128 {
   return addProduct(all(constant), all(slope), x);
 }
 
-/** exp(r) − 1 for |r| ≤ ln 2 / 2: Taylor's series, with its terms paired so that they run side by side. */
-// @inline
-function series(r: v128): v128 {
-  const r2 = multiply(r, r);
-  const r4 = multiply(r2, r2);
-  const low = addProduct(line(1.0 / 2, 1.0 / 6, r), line(1.0 / 24, 1.0 / 120, r), r2);
-  let high = all(1.0 / 720);
-  if (!SINGLE) {
-    const middle = addProduct(line(1.0 / 720, 1.0 / 5040, r), line(1.0 / 40320, 1.0 / 362880, r), r2);
-    const top = addProduct(line(1.0 / 3628800, 1.0 / 39916800, r), all(1.0 / 479001600), r2);
-    high = addProduct(middle, top, r4);
-  }
-  return addProduct(r, addProduct(low, high, r4), r2);
+enum Form {
+  Exp,
+  Logistic,
+  HalfTanh,
 }
 
-/** exp(x) + `shift`, for |x| up to −LOWEST. A shift of −1 loses nothing near x = 0. */
+/**
+ * With x = n ln 2 + r, Padé's approximant gives exp(x) = 2ⁿ (even + odd) / (even − odd), from two short polynomials
+ * in r. So 1 / (1 + exp(x)) and tanh(x / 2) need only the same one division. |x| is at most −LOWEST.
+ */
 // @inline
-function shiftedExp(x: v128, shift: f64): v128 {
+function exponential(form: Form, x: v128): v128 {
   const rounded = line(ROUNDER, Math.LOG2E, x);
   const n = subtract(rounded, all(ROUNDER));
   const r = addProduct(addProduct(x, n, all(-LN2_HIGH)), n, all(-LN2_LOW));
   const power = SINGLE ? i32x4.shl(rounded, FRACTION_BITS) : i64x2.shl(rounded, FRACTION_BITS);
-  return addProduct(shift == 0 ? power : add(power, all(shift)), power, series(r));
+  const r2 = multiply(r, r);
+  const r4 = multiply(r2, r2);
+  const even = SINGLE
+    ? line(1, 1.0 / 10, r2)
+    : addProduct(line(1, 5.0 / 44, r2), line(1.0 / 792, 1.0 / 665280, r2), r4);
+  const odd = multiply(
+    r,
+    SINGLE ? line(0.5, 1.0 / 120, r2) : addProduct(line(0.5, 1.0 / 66, r2), all(1.0 / 15840), r4),
+  );
+  if (form == Form.HalfTanh) {
+    const less = subtract(power, all(1));
+    const more = add(power, all(1));
+    return divide(addProduct(multiply(less, even), more, odd), addProduct(multiply(more, even), less, odd));
+  }
+  const above = multiply(power, add(even, odd));
+  const below = subtract(even, odd);
+  return form == Form.Exp ? divide(above, below) : divide(below, add(below, above));
+}
+
+// @inline
+function zeroBelowLowest(value: v128, x: v128): v128 {
+  return v128.andnot(value, v128.lt<Real>(x, all(LOWEST)));
 }
 
 /** For x ≤ 0. */
 // @inline
 export function exp(x: v128): v128 {
-  return v128.andnot(shiftedExp(x, 0), v128.lt<Real>(x, all(LOWEST)));
+  return zeroBelowLowest(exponential(Form.Exp, x), x);
 }
 
 // @inline
-export function minusAbs(x: v128): v128 {
-  return v128.or(x, all(-0.0));
+export function sigmoid(x: v128): v128 {
+  return zeroBelowLowest(exponential(Form.Logistic, larger(subtract(all(0), x), all(LOWEST))), x);
 }
 
-/** exp(−x), which is infinite for a very low x, so that a sigmoid made from it reaches 0. */
 // @inline
-export function expOfMinus(x: v128): v128 {
-  const power = shiftedExp(larger(v128.neg<Real>(x), all(LOWEST)), 0);
-  return v128.bitselect(all(Infinity), power, v128.lt<Real>(x, all(LOWEST)));
-}
-
-/** exp(2x) − 1, held finite. */
-// @inline
-export function expm1OfTwice(x: v128): v128 {
-  return shiftedExp(v128.pmin<Real>(larger(add(x, x), all(-40)), all(40)), -1);
+export function tanh(x: v128): v128 {
+  return exponential(Form.HalfTanh, v128.pmin<Real>(larger(add(x, x), all(-40)), all(40)));
 }
 
 /** log(1 + x) for x ≥ 0, as n ln 2 + 2 atanh(s), where |s| < 0.172. */

@@ -1,7 +1,7 @@
 // Each loss turns a tile's output sums into deltas, and gives the tile's weighted loss. A row that only pads the
 // tile has a weight of 0. `stride` is the distance between two units' values.
 import { activate, largestOf, multiplyBySlopes, softmax } from "./activations";
-import { exp, log1p, minusAbs } from "./elementary";
+import { exp, log1p } from "./elementary";
 import { Layer } from "./layers";
 import { add, addProduct, all, divide, isPositive, larger, multiply, subtract, sumOfLanes, VECTOR } from "./vector";
 
@@ -27,8 +27,9 @@ export function sigmoidCrossEntropy(layer: Layer, targets: usize, rowWeights: us
   const sums = layer.values;
   const deltas = layer.deltas;
   const bytes = layer.units * stride;
-  // In a loop of its own, because the processor overlaps short chains of arithmetic better than one long one.
-  for (let at: usize = 0; at < bytes; at += VECTOR) v128.store(deltas + at, exp(minusAbs(v128.load(sums + at))));
+  // exp(−|sum|) gets a loop of its own, because a processor overlaps short chains of arithmetic better than one long one.
+  for (let at: usize = 0; at < bytes; at += VECTOR)
+    v128.store(deltas + at, exp(v128.or(v128.load(sums + at), all(-0.0))));
   let loss = all(0);
   for (let at: usize = 0; at < bytes;) {
     for (let row: usize = 0; row < stride; row += VECTOR, at += VECTOR) {
