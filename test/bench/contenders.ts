@@ -1,0 +1,124 @@
+// Each contender takes a work, its rows and a seed, and gives `train(epochs)` and `predict(input)`.
+// When only time is measured the peers are spared the shuffling, and TensorFlow.js the reading of its loss.
+import { transpose } from "../../src/network/matrix";
+import { seededRandom, shuffled } from "../../src/network/random";
+import { fit, predict } from "../../src/training/fit";
+import { runToEnd } from "../../src/training/task";
+import { randomLayers, RATE, type Work } from "./works";
+
+const OUTPUTS = { "two classes": "sigmoid", "many classes": "softmax", number: "linear" };
+
+function startOf(work: Work, seed) {
+  return randomLayers(work.widths, work.hidden, OUTPUTS[work.task], seed);
+}
+
+function gridprop(precision) {
+  return async (work: Work, training, seed) => {
+    let layers = startOf(work, seed);
+    const loss = work.task === "number" ? "squared" : "cross-entropy";
+    const options = {
+      training,
+      loss,
+      optimizer: work.optimizer,
+      batchSize: work.batch,
+      learningRate: RATE,
+      precision,
+      seed,
+    };
+    return {
+      train(epochs) {
+        const result = runToEnd(fit({ ...options, layers, epochs }));
+        if (result.outcome !== "finished") throw new Error(`The fit ${result.outcome}.`);
+        layers = result.layers;
+      },
+      predict: (input) => predict(layers, input),
+    };
+  };
+}
+
+/** A loop over fused core operations on ready-made batches, which is faster than the layers API's `fit`. */
+function tensorFlow(backend) {
+  return async (work: Work, training, seed) => {
+    const tf = await import("@tensorflow/tfjs");
+    await import("@tensorflow/tfjs-backend-wasm");
+    tf.enableProdMode();
+    tf.env().set("WASM_HAS_MULTITHREAD_SUPPORT", false);
+    if (!(await tf.setBackend(backend))) throw new Error(`TensorFlow.js has no ${backend} back end.`);
+    if (backend === "wasm" && !tf.env().getBool("WASM_HAS_SIMD_SUPPORT")) throw new Error("TensorFlow.js has no SIMD.");
+
+    const layers = startOf(work, seed).map(({ weights, bias }) =>
+      [transpose(weights), bias].map((values) => tf.variable(tf.tensor(values))),
+    );
+    const sums = (input) =>
+      layers.reduce((a, [b, bias], i) => {
+        const activation = i < layers.length - 1 ? work.hidden : "linear";
+        // A fused sigmoid has no gradient.
+        if (activation === "sigmoid") return tf.sigmoid(tf.fused.matMul({ a, b, bias }));
+        return tf.fused.matMul({ a, b, bias, activation });
+      }, input);
+    const lossOf = {
+      "two classes": (target, z) => tf.mean(tf.sub(tf.softplus(z), tf.mul(target, z))),
+      "many classes": (target, z) => tf.losses.softmaxCrossEntropy(target, z),
+      number: (target, z) => tf.mean(tf.squaredDifference(target, z)),
+    }[work.task];
+    const optimizer = work.optimizer === "sgd" ? tf.train.sgd(RATE) : tf.train.adam(RATE, 0.9, 0.999, 1e-8);
+    const matrices = [training.input, training.target].map((values) =>
+      tf.tensor2d(values, [work.rows, values.length / work.rows]),
+    );
+    const inOrder = Array.from({ length: work.rows }, (_, row) => row);
+    const batchesOf = (order) =>
+      Array.from({ length: Math.ceil(work.rows / work.batch) }, (_, i) =>
+        matrices.map((matrix) => tf.gather(matrix, order.slice(i * work.batch, (i + 1) * work.batch))),
+      );
+    const fixed = work.epochs ? null : batchesOf(inOrder);
+    const random = seededRandom(seed);
+    const variables = layers.flat();
+    return {
+      train(epochs) {
+        for (let epoch = 0; epoch < epochs; epoch++) {
+          tf.tidy(() => {
+            for (const [input, target] of fixed ?? batchesOf(shuffled(inOrder, random))) {
+              optimizer.minimize(() => lossOf(target, sums(input)), false, variables);
+            }
+          });
+        }
+      },
+      predict(input) {
+        const z = sums(tf.tensor2d(input, [input.length / work.widths[0], work.widths[0]]));
+        return (work.task === "two classes" ? tf.sigmoid(z) : z).dataSync();
+      },
+    };
+  };
+}
+
+/**
+ * brain.js updates after every row, and has one activation for all layers. It runs its default momentum, which is
+ * faster than its Adam. To learn it gets sigmoid or tanh, because its ReLU cannot give a negative number or a probability.
+ */
+async function brain(work: Work, training) {
+  const { NeuralNetwork } = await import("brain.js");
+  const [inputs, outputs] = [work.widths[0], work.widths.at(-1)];
+  const shrink = work.task === "number" ? 4 : 1;
+  const rowsOf = (values, width) =>
+    Array.from({ length: values.length / width }, (_, i) => values.slice(i * width, (i + 1) * width));
+  const targets = rowsOf(
+    training.target.map((value) => value / shrink),
+    outputs,
+  );
+  const data = rowsOf(training.input, inputs).map((input, i) => ({ input, output: targets[i] }));
+  const activation = !work.epochs ? work.hidden : work.task === "number" ? "tanh" : "sigmoid";
+  const network = new NeuralNetwork({ hiddenLayers: work.widths.slice(1, -1), activation });
+  const learningRate = !work.epochs ? RATE : work.task === "number" ? 0.01 : 0.3;
+  return {
+    train: (iterations) => network.train(data, { iterations, learningRate, errorThresh: Number.MIN_VALUE }),
+    predict: (input) => rowsOf(input, inputs).flatMap((row) => [...network.run(row)].map((value) => value * shrink)),
+  };
+}
+
+export const CONTENDERS = {
+  float32: gridprop("float32"),
+  float64: gridprop("float64"),
+  "TF.js wasm": tensorFlow("wasm"),
+  "TF.js cpu": tensorFlow("cpu"),
+  "brain.js": brain,
+};

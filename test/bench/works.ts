@@ -1,0 +1,91 @@
+import { randomWeights } from "../../src/network/initialise";
+import { seededRandom } from "../../src/network/random";
+import { predict } from "../../src/training/fit";
+
+export interface Work {
+  rows: number;
+  widths: number[];
+  hidden: "sigmoid" | "relu";
+  task: "two classes" | "many classes" | "number";
+  batch: number;
+  optimizer: "sgd" | "adam";
+  /** The ratios to reach: against the fastest JavaScript peer, and against scikit-learn. */
+  targets?: [number, number];
+  /** Only where learning is compared. */
+  epochs?: number;
+}
+
+function work(rows, shape, hidden, task, batch, optimizer, more = {}): Work {
+  return { rows, widths: shape.split("-").map(Number), hidden, task, batch, optimizer, ...more };
+}
+
+export const TARGETED = [
+  work(500, "4-3-1", "sigmoid", "two classes", 500, "sgd", { targets: [20, 8] }),
+  work(768, "8-12-8-1", "relu", "two classes", 32, "adam", { targets: [20, 15] }),
+  work(400, "13-20-10-10-1", "sigmoid", "number", 40, "sgd", { targets: [20, 8] }),
+  work(1797, "64-64-10", "relu", "many classes", 32, "adam", { targets: [20, 3] }),
+  work(51_200, "32-128-64-1", "relu", "number", 256, "adam", { targets: [10, 1] }),
+];
+
+export const OTHER = [
+  work(1001, "7-33-17-3", "relu", "many classes", 37, "adam"),
+  work(500, "16-32-1", "relu", "two classes", 1, "sgd"),
+  work(500, "64-64-10", "relu", "many classes", 1, "adam"),
+  work(500, "30-50-1", "relu", "number", 5, "sgd"),
+  work(1, "5-3-1", "sigmoid", "number", 1, "sgd"),
+  work(1000, "2000-32-1", "relu", "two classes", 64, "adam"),
+  work(2048, "100-512-512-1", "relu", "number", 128, "adam"),
+];
+
+export const LEARNED = [
+  work(768, "8-12-8-1", "relu", "two classes", 32, "adam", { epochs: 60 }),
+  work(1797, "64-64-10", "relu", "many classes", 32, "adam", { epochs: 20 }),
+  work(5120, "32-128-64-1", "relu", "number", 256, "adam", { epochs: 15 }),
+];
+
+const HELD_OUT_ROWS = 4000;
+export const RATE = 0.003;
+export const SEEDS = [1, 2, 3];
+/**
+ * A sample lasts `seconds` or more, and holds `epochs` or more to spread the set-up, unless it lasts `longSeconds`.
+ * Samples that long are taken fewer times, and one that lasts `slowSeconds` only once.
+ */
+export const SAMPLING = { seconds: 0.1, epochs: 16, longSeconds: 0.7, slowSeconds: 3, many: 5, few: 3 };
+
+export function labelOf({ rows, widths, hidden, batch, optimizer }: Work): string {
+  const size = rows === 1 ? "1 row" : `${rows.toLocaleString("en")} rows`;
+  const batches = batch === rows ? "full batch" : `batch ${batch}`;
+  return `${size}, ${widths.join("-")} ${hidden === "relu" ? "ReLU" : hidden}, ${batches}, ${optimizer === "sgd" ? "SGD" : "Adam"}`;
+}
+
+export function randomLayers(widths, hidden, output, seed) {
+  const random = seededRandom(seed);
+  return widths.slice(1).map((units, i) => {
+    const activation = i === widths.length - 2 ? output : hidden;
+    const weights = randomWeights({ activation, units }, widths[i], "xavier", random);
+    return { activation, weights, bias: Array(units).fill(0) };
+  });
+}
+
+export function indexOfLargest(values) {
+  return values.indexOf(Math.max(...values));
+}
+
+/** Rows of unit variance, labelled by a random tanh network. The first `work.rows` train; the rest are held out. */
+export function dataFor({ rows, widths, task, epochs }: Work) {
+  const count = rows + (epochs ? HELD_OUT_ROWS : 0);
+  const [inputs, outputs] = [widths[0], widths.at(-1)];
+  const random = seededRandom(100);
+  const input = Float32Array.from({ length: count * inputs }, () => (2 * random() - 1) * Math.sqrt(3));
+  const scores = predict(randomLayers([inputs, 16, outputs], "tanh", "linear", 101), input);
+  const target = Float32Array.from(scores, (score, i) => {
+    if (task !== "many classes") return task === "number" ? score : Number(score > 0);
+    const first = i - (i % outputs);
+    return Number(indexOfLargest(scores.subarray(first, first + outputs)) === i % outputs);
+  });
+  const part = (from, to) => ({
+    input: input.slice(from * inputs, to * inputs),
+    target: target.slice(from * outputs, to * outputs),
+  });
+  return { training: part(0, rows), heldOut: part(rows, count) };
+}
