@@ -87,6 +87,12 @@ function widthOf(panel: Panel | ChartPanel): number {
   );
 }
 
+/** The overhang that the longest of these texts needs. */
+export function overhangFor(texts: readonly Constant[]): number {
+  const longest = texts.reduce<number>((most, text) => Math.max(most, String(text ?? "").length), 0);
+  return Math.min(Math.floor(longest / BODY_CHARACTERS), 10);
+}
+
 /** At least `least` columns, and enough for the widest panel. */
 export function columnsFor(panels: readonly (Panel | ChartPanel)[], least: number): number {
   return Math.max(least, ...panels.map(widthOf));
@@ -167,6 +173,10 @@ export class Page {
   columnOf(name: string, column: number): Area {
     const area = this.areaOf(name);
     return { ...area, column: area.column + column, columns: 1 };
+  }
+
+  rowLabelsOf(name: string): Area {
+    return this.columnOf(name, -1);
   }
 
   plan(): SheetPlan {

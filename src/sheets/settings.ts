@@ -1,7 +1,7 @@
 // The small visible block by which a sheet describes itself.
 import { cellAddress, type CellValue } from "../data/cells";
 import { UserError } from "../errors";
-import type { Panel } from "./page";
+import { overhangFor, type Panel } from "./page";
 import type { Constant } from "./plan";
 import { cellIn, describeContent, requireArea, valuesIn } from "./reading";
 import type { SheetSnapshot } from "./snapshot";
@@ -20,7 +20,6 @@ export type Setting = [key: string, value: Constant];
 
 export function settingsPanel(kind: SheetKind, settings: readonly Setting[]): Panel {
   const values: Setting[] = [["format", FORMAT_VERSION], ...settings];
-  const longest = Math.max(...values.map(([, value]) => String(value).length));
   return {
     name: SETTINGS_NAMES[kind],
     title: SETTINGS_NAMES[kind],
@@ -29,7 +28,7 @@ export function settingsPanel(kind: SheetKind, settings: readonly Setting[]): Pa
     columns: 2,
     style: "setting",
     content: { values },
-    overhang: Math.min(Math.floor(longest / 11), 8),
+    overhang: overhangFor(values.map(([, value]) => value)),
   };
 }
 

@@ -23,7 +23,7 @@ import { allNumbers, workedOut } from "./working";
 function judgeConstant(sheet: SheetSnapshot, design: Design, block: Block, area: Area, values: Matrix): Verdict {
   const wrong = (cell: Finding["cell"], message: string): Verdict => ({
     status: "wrong",
-    finding: { block: block.name, cell, message },
+    finding: { block: block.name, cell, message, linked: sheet.formula(area)?.includes("!") },
   });
   const misfit = firstNonNumber(sheet, area);
   if (misfit) return wrong(misfit, notANumberMessage(sheet, block.name, misfit));

@@ -11,6 +11,8 @@ export interface Finding {
   mistake?: MistakeName;
   /** Whether writing the block's formula again would put it right. */
   repairable?: boolean;
+  /** The cell is a link, as in a chain, and shows what it is given. */
+  linked?: boolean;
 }
 
 export type Status =

@@ -1,7 +1,7 @@
 // Every block of an iteration sheet, in the order in which they can be calculated.
 import { usesOutputSlope } from "../../network/reference";
 import { type Axis, type Block, operandsOf } from "./block";
-import type { Design } from "./design";
+import type { Architecture, Design } from "./design";
 import { blocksToLoss, errorBlock, forwardBlocks, lossBlock, ONE, type Pass, unitsOf } from "./forward-blocks";
 import { layerNames, newName, startName } from "./names";
 import { scoreBlocks } from "./score-blocks";
@@ -19,7 +19,7 @@ export const HEADLINES: Readonly<Record<string, string>> = {
   test_baseline_accuracy: "Held-out, by majority class",
 };
 
-export function parameterBlocks(design: Design): Block[] {
+export function parameterBlocks(design: Architecture): Block[] {
   return design.layers.flatMap(({ hasBias }, layer): Block[] => {
     const names = layerNames(design, layer);
     const common = { section: "given", layer, rows: unitsOf(design, layer), operands: {} } as const;

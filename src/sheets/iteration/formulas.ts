@@ -2,7 +2,7 @@
 import { ACTIVATIONS, type Rule } from "../../network/activations";
 import type { Content } from "../plan";
 import type { CalculatedBlock, CalculatedKind } from "./block";
-import type { Design } from "./design";
+import type { Architecture, Design } from "./design";
 
 type Operands = CalculatedBlock["operands"];
 /** One array formula, or a formula for each cell where Excel has no array form without LAMBDA. */
@@ -16,7 +16,7 @@ export function slopeRule(design: Design, layer: number): Rule<number> {
 }
 
 /** With one output the classes are its 0 and 1; with several, they are the outputs' numbers. */
-export function firstClassNumber({ layers }: Design): number {
+export function firstClassNumber({ layers }: Architecture): number {
   return layers[layers.length - 1].units === 1 ? 0 : 1;
 }
 

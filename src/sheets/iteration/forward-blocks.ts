@@ -1,11 +1,11 @@
 // The blocks of one forward pass. The lesson, its second pass, held-out rows and the gradient check all use them.
 import type { Axis, Block, Section } from "./block";
-import type { Design } from "./design";
+import type { Architecture, Design } from "./design";
 import { layerNames } from "./names";
 
 export const ONE: Axis = { of: "one", size: 1 };
 
-export function unitsOf({ inputs, layers }: Design, layer: number): Axis {
+export function unitsOf({ inputs, layers }: Architecture, layer: number): Axis {
   return { of: "units", layer, size: layer < 0 ? inputs : layers[layer].units };
 }
 

@@ -4,18 +4,18 @@ import type { Content } from "../plan";
 import type { StyleName } from "../styles";
 import { type Axis, type Block, isCalculated, isGiven, isLessonStep, shapeOf } from "./block";
 import { captionOf, equationOf } from "./captions";
-import type { Design } from "./design";
+import type { Architecture, Design } from "./design";
 import { firstClassNumber } from "./formulas";
 import type { Labels } from "./lesson";
 
 export const PERCENT = "0.0%";
 
-export function axisLabel(axis: Axis, design: Design, labels: Labels): ((index: number) => string) | undefined {
+export function axisLabel(axis: Axis, design: Architecture, labels: Labels): ((index: number) => string) | undefined {
   switch (axis.of) {
     case "rows":
       return (row) => `row ${row + 1}`;
     case "heldOutRows":
-      return (row) => `row ${design.rows + row + 1}`;
+      return (row) => `held out ${row + 1}`;
     case "classes":
       return (index) => labels.classes?.[index] ?? String(index + firstClassNumber(design));
     case "history":

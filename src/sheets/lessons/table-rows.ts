@@ -1,5 +1,12 @@
 // A table's rows, as an iteration sheet takes them.
-import { encodeInputs, type Input, inputCount, inputNames, learnPreparation } from "../../data/preparation";
+import {
+  encodeInputs,
+  type Input,
+  inputCount,
+  inputNames,
+  learnPreparation,
+  type Preparation,
+} from "../../data/preparation";
 import type { Table } from "../../data/table";
 import { encodeTarget, learnCoding, outputCount, type Target, type TargetCoding } from "../../data/target";
 import { counted, quoted } from "../../data/text";
@@ -26,6 +33,14 @@ export interface TableRows {
 
 export function asMatrix(values: Float64Array, columns: number): Matrix {
   return build(values.length / columns, columns, (row, column) => values[row * columns + column]);
+}
+
+export function labelsOf(preparation: Preparation, coding: TargetCoding): Labels {
+  return {
+    inputs: inputNames(preparation),
+    outputs: coding.task === "multiclass" ? coding.labels : [coding.name],
+    classes: coding.task === "regression" ? undefined : coding.labels,
+  };
 }
 
 function codingFor(target: Target, rows: Uint32Array, output: LayerShape, raw: boolean): TargetCoding {
@@ -110,11 +125,7 @@ export function tableRows(
         target: scalesTarget ? { mean: [coding.centre], deviation: [coding.scale] } : undefined,
       },
     }),
-    labels: {
-      inputs: inputNames(preparation),
-      outputs: coding.task === "multiclass" ? coding.labels : [coding.name],
-      classes: coding.task === "regression" ? undefined : coding.labels,
-    },
+    labels: labelsOf(preparation, coding),
     notes: notesOn(table, target, split, preparation.inputs, raw),
   };
 }

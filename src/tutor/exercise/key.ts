@@ -1,0 +1,128 @@
+// The lecturer's key: one row for each block of each variant, with what was given and what the answers are.
+import { UserError } from "../../errors";
+import { build, type Matrix, sum } from "../../network/matrix";
+import { type Block, cellCount, isGiven } from "../../sheets/iteration/block";
+import { blocksOf } from "../../sheets/iteration/blocks";
+import { type Design, designFrom, designSettings, type ExerciseTerms } from "../../sheets/iteration/design";
+import { iterationPlan } from "../../sheets/iteration/layout";
+import { designOf, givenValues } from "../../sheets/iteration/lesson";
+import { MAX_LIVE_CELLS } from "../../sheets/iteration/limits";
+import { DECIMALS, Page } from "../../sheets/page";
+import type { Constant, SheetPlan } from "../../sheets/plan";
+import { cellIn, notANumberMessage, requireArea } from "../../sheets/reading";
+import { Settings, settingsPanel } from "../../sheets/settings";
+import { freeSheetNames } from "../../sheets/sheet-names";
+import type { SheetSnapshot } from "../../sheets/snapshot";
+import { workedOut } from "../working";
+import type { Variant } from "./variant";
+
+export interface KeyEntry {
+  student: string;
+  givens: Map<string, Matrix>;
+}
+
+export interface Key {
+  design: Design & { exercise: ExerciseTerms };
+  /** By variant. */
+  entries: Map<string, KeyEntry>;
+}
+
+/** The blocks of the key, one under another for each variant, each as many rows deep as on the student's sheet. */
+function keyBlocks(design: Design): Block[] {
+  return blocksOf(design).filter((block) => isGiven(block) || design.exercise?.blanks.includes(block.name));
+}
+
+/** Before the numbers come the variant, the student and the block's name. */
+const LABEL_COLUMNS = 7;
+const [VARIANT_COLUMN, STUDENT_COLUMN, BLOCK_COLUMN] = [0, 1, 4];
+
+function keyRows({ student, lesson }: Variant, width: number): Constant[][] {
+  const design = designOf(lesson);
+  const givens = givenValues(lesson);
+  const valuesOf = workedOut(design, blocksOf(design), (block) => givens.get(block.name));
+  return keyBlocks(design).flatMap((block, index) =>
+    (valuesOf(block.name) ?? []).map((values, row) => {
+      const cells = new Array<Constant>(width).fill(null);
+      if (row === 0) cells[BLOCK_COLUMN] = block.name;
+      if (row === 0 && index === 0)
+        [cells[VARIANT_COLUMN], cells[STUDENT_COLUMN]] = [lesson.exercise.variant, student || null];
+      if (!values.every(Number.isFinite))
+        throw new UserError(`${block.name} is too large to calculate, so it has no answer.`);
+      cells.splice(LABEL_COLUMNS, values.length, ...values);
+      return cells;
+    }),
+  );
+}
+
+/** The key itself, and the first variant worked through in live formulas. */
+export function keyPlans(variants: readonly Variant[], takenNames: readonly string[]): SheetPlan[] {
+  const [{ lesson }] = variants;
+  const design = designOf(lesson);
+  const blocks = keyBlocks(design);
+  if (variants.length * sum(blocks.map(cellCount)) > MAX_LIVE_CELLS) {
+    throw new UserError(
+      `The key would have over ${MAX_LIVE_CELLS.toLocaleString("en")} numbers. Use fewer rows or students.`,
+    );
+  }
+  const width = LABEL_COLUMNS + Math.max(...blocks.map((block) => block.columns.size));
+  const values = variants.flatMap((variant) => keyRows(variant, width));
+  const [keyName, workedName] = freeSheetNames(["Key", "Worked solution"], takenNames);
+
+  const page = new Page(keyName, Math.max(14, width + 1));
+  page.title("Answer key");
+  page.paragraph(
+    "For each variant: what was given, then the answers. Marking takes the givens from here. Keep this file from students.",
+  );
+  page.gap();
+  page.panels([settingsPanel("key", designSettings(design))]);
+  const headers = Object.assign(new Array<string>(width).fill(""), {
+    [VARIANT_COLUMN]: "variant",
+    [STUDENT_COLUMN]: "student",
+    [BLOCK_COLUMN]: "block",
+  });
+  const table = {
+    rows: values.length,
+    columns: width,
+    style: "plain",
+    numberFormat: DECIMALS,
+    content: { values },
+  } as const;
+  page.panels([{ ...table, name: "variants", title: "variants", columnLabel: (column) => headers[column] }]);
+
+  const introduction = [`The solution of exercise ${lesson.exercise.variant}. Every variant has the same formulas.`];
+  return [
+    page.plan(),
+    iterationPlan({ ...lesson, title: "Worked solution", introduction, exercise: undefined }, workedName),
+  ];
+}
+
+export function readKey(sheet: SheetSnapshot): Key {
+  const design = designFrom(new Settings(sheet, "key"));
+  const { exercise } = design;
+  const blocks = keyBlocks(design);
+  const depth = sum(blocks.map((block) => block.rows.size));
+  const area = requireArea(sheet, "variants");
+  if (!exercise || area.rows % depth !== 0)
+    throw new UserError(
+      `Rows have been added to the sheet ${sheet.name}, or deleted from it. Use the key as it was written.`,
+    );
+
+  const entries = new Map<string, KeyEntry>();
+  for (let top = 0; top < area.rows; top += depth) {
+    const textAt = (column: number): string => String(sheet.value(cellIn(area, top, column)) ?? "");
+    const givens = new Map<string, Matrix>();
+    let first = top;
+    for (const block of blocks.filter(isGiven)) {
+      const numberAt = (row: number, column: number): number => {
+        const cell = cellIn(area, first + row, LABEL_COLUMNS + column);
+        const value = sheet.value(cell);
+        if (typeof value !== "number") throw new UserError(notANumberMessage(sheet, "the key", cell));
+        return value;
+      };
+      givens.set(block.name, build(block.rows.size, block.columns.size, numberAt));
+      first += block.rows.size;
+    }
+    entries.set(textAt(VARIANT_COLUMN), { student: textAt(STUDENT_COLUMN), givens });
+  }
+  return { design: { ...design, exercise }, entries };
+}

@@ -1,0 +1,142 @@
+// A sheet that nudges one weight both ways, and puts the measured slope of the loss beside backpropagation's.
+import { UserError } from "../errors";
+import { build, maximum } from "../network/matrix";
+import { type Block, isCalculated, shapeOf } from "../sheets/iteration/block";
+import { blocksOf } from "../sheets/iteration/blocks";
+import { link } from "../sheets/iteration/contents";
+import type { Design } from "../sheets/iteration/design";
+import { formulaContent } from "../sheets/iteration/formulas";
+import { blocksToLoss } from "../sheets/iteration/forward-blocks";
+import { layerNames, unitPhrase } from "../sheets/iteration/names";
+import { blockPanel } from "../sheets/iteration/panels";
+import { columnsFor, Page, type Panel } from "../sheets/page";
+import type { Content, SheetPlan } from "../sheets/plan";
+import { requireNumbers } from "../sheets/reading";
+import { freeSheetName } from "../sheets/sheet-names";
+import type { SheetSnapshot } from "../sheets/snapshot";
+import type { Parameter } from "./explain";
+
+const DIRECTIONS = [
+  { suffix: "plus", sign: "+", heading: "Nudged up" },
+  { suffix: "minus", sign: "-", heading: "Nudged down" },
+] as const;
+const SLOPE_FORMAT = "0.000000E+00";
+
+/** Small enough for the loss to be straight over it, given what the weight multiplies, and large enough to beat rounding. */
+function epsilonFor(sheet: SheetSnapshot, design: Design, { layer, from }: Parameter): number {
+  const carried =
+    from === undefined ? [] : requireNumbers(sheet, layerNames(design, layer).input).map((row) => Math.abs(row[from]));
+  return Number(`1e${-5 - Math.floor(Math.log10(maximum([1, ...carried])))}`);
+}
+
+export function gradientCheckPlan(
+  sheet: SheetSnapshot,
+  design: Design,
+  parameter: Parameter,
+  takenNames: readonly string[],
+): SheetPlan {
+  const { layer, unit, from } = parameter;
+  if (design.exercise) throw new UserError("An exercise has no gradient check, as that would give its answers away.");
+  if (design.layers[layer].activation === "step") throw new UserError("A step unit has no slope to check.");
+  const names = layerNames(design, layer);
+  const nudged = from === undefined ? names.bias : names.weights;
+  const blocks = blocksOf(design);
+  const source = blocks.find((block) => block.name === nudged);
+  if (!source) throw new UserError(`The sheet ${sheet.name} has no block ${nudged}.`);
+
+  const panelOf = (block: Block, content: Content, caption?: string): Panel => {
+    const panel = blockPanel({ ...block, section: "support" }, design, {}, content);
+    return { ...panel, caption: caption ?? panel.caption };
+  };
+  const isUsed = ({ section, kind, name }: Block): boolean =>
+    (section === "given" && kind !== "rate") || name === names.delta || name === names.input;
+  const copies = blocks
+    .filter(isUsed)
+    .map((block) => panelOf(block, { arrayFormula: `=${link(sheet.name, block.name)}` }));
+  const { rows, columns } = shapeOf(source);
+  const mask = build(rows, columns, (row, column) => Number(row === unit && column === (from ?? 0)));
+  const cell = { rows: 1, columns: 1, style: "editable" } as const;
+  const controls: Panel[] = [
+    {
+      ...panelOf({ ...source, name: "nudged" }, { values: mask }, `The 1 picks a cell of ${nudged}`),
+      numberFormat: undefined,
+    },
+    {
+      ...cell,
+      name: "epsilon",
+      title: "epsilon",
+      caption: "The size of the nudge",
+      content: { values: [[epsilonFor(sheet, design, parameter)]] },
+    },
+  ];
+  const passes = DIRECTIONS.map(({ suffix, sign, heading }) => {
+    const result = (name: string): string => `${name}_${suffix}`;
+    const parameterName = (name: string): string => (name === nudged ? result(name) : name);
+    const pass = blocksToLoss(design, {
+      section: "support",
+      rows: { of: "rows", size: design.rows },
+      input: "input",
+      result,
+      parameter: parameterName,
+    });
+    const moved = panelOf(
+      { ...source, name: result(nudged) },
+      { arrayFormula: `=${nudged}${sign}epsilon*nudged` },
+      `${nudged} ${sign} epsilon × nudged`,
+    );
+    return {
+      heading,
+      panels: [moved, ...pass.filter(isCalculated).map((block) => panelOf(block, formulaContent(block, design)))],
+    };
+  });
+
+  const pull =
+    from === undefined
+      ? `SUM(MMULT(${names.delta},nudged))`
+      : `SUM(nudged*MMULT(TRANSPOSE(${names.delta}),${names.input}))`;
+  const slope = (name: string, caption: string, arrayFormula: string): Panel => {
+    return {
+      name,
+      title: name,
+      caption,
+      rows: 1,
+      columns: 1,
+      style: "calculated",
+      numberFormat: "0.0000E+00",
+      content: { arrayFormula },
+    };
+  };
+  const slopes = [
+    slope("measured_slope", "(loss_plus − loss_minus) / (2 × epsilon)", "=(loss_plus-loss_minus)/(2*epsilon)"),
+    slope("backprop_slope", `From ${names.delta}`, `=-${pull}${design.reduction === "mean" ? "/ROWS(input)" : ""}`),
+  ];
+
+  const everything = [...copies, ...controls, ...passes.flatMap(({ panels }) => panels)];
+  const page = new Page(freeSheetName(`Gradient ${nudged}`, takenNames), columnsFor(everything, 14));
+  const subject = from === undefined ? "the bias of" : `the weight from ${unitPhrase(design, layer - 1, from)} to`;
+  page.title("Gradient check");
+  page.paragraph(
+    `Backpropagation claims to find the slope of the loss along each weight. This sheet measures that slope instead, ` +
+      `for ${subject} ${unitPhrase(design, layer, unit)} on the sheet ${sheet.name}: it nudges the value up and down, and ` +
+      `runs the rows forward each time. It follows that sheet live. Move the 1 in nudged to try another cell.`,
+  );
+  // The second term allows for the rounding of the two losses, which the small nudge magnifies.
+  const agree = "ABS(measured_slope-backprop_slope)<=0.0001*ABS(measured_slope)+0.00000000000001*(1+loss_plus)/epsilon";
+  page.figures(
+    [
+      { label: "Measured slope", formula: "=measured_slope", numberFormat: SLOPE_FORMAT },
+      { label: "Backpropagation's slope", formula: "=backprop_slope", numberFormat: SLOPE_FORMAT },
+      { name: "verdict", label: "Verdict", formula: `=IF(${agree},"They agree","They differ")` },
+    ],
+    3,
+  );
+  page.heading("The nudge and the two slopes");
+  page.panels([...controls, ...slopes]);
+  for (const { heading, panels } of passes) {
+    page.heading(heading);
+    page.panels(panels);
+  }
+  page.heading("From the iteration sheet", "subheading");
+  page.panels(copies);
+  return page.plan();
+}

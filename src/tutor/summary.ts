@@ -1,0 +1,17 @@
+import { counted } from "../data/text";
+import type { CheckResult, Status } from "./findings";
+
+/** A check's result in a sentence. */
+export function summaryOf({ design, blocks, findings, cellsChecked }: CheckResult): string {
+  const { exercise } = design;
+  if (exercise) {
+    const answersThatAre = (wanted: Status): string =>
+      `${blocks.filter(({ block, status }) => status === wanted && exercise.blanks.includes(block)).length} of ${counted(exercise.blanks.length, "block")}`;
+    return exercise.mode === "assessed"
+      ? `${answersThatAre("answered")} filled in. An assessed exercise is not told what is right.`
+      : `${answersThatAre("right")} right${findings.length > 0 ? `, and ${counted(findings.length, "fault")} to look at` : ""}.`;
+  }
+  if (findings.length > 0) return `${counted(findings.length, "fault")} found.`;
+  if (blocks.some(({ status }) => status === "waiting")) return "It waits on a fault in an earlier sheet.";
+  return `All ${counted(cellsChecked, "calculated cell")} agree with the reference.`;
+}
