@@ -1,0 +1,87 @@
+// The report's charts as data, for the sheet and the pane to draw alike.
+import { extent } from "../../data/statistics";
+import type { Report } from "../../model/report";
+import type { ChartPlan, Series } from "../plan";
+import { PALETTE } from "../styles";
+
+const MOST_BARS = 20;
+
+export interface ChartSeries extends Pick<Series, "name" | "color" | "mark"> {
+  /** The categories of a bar or column chart are text. */
+  x: number[] | string[];
+  y: number[];
+}
+
+export interface ChartData extends Pick<ChartPlan, "kind" | "title" | "xTitle" | "yTitle"> {
+  series: ChartSeries[];
+}
+
+function diagonal(name: string, ends: number[]): ChartSeries {
+  return { name, x: ends, y: ends, color: PALETTE.muted, mark: "line" };
+}
+
+function taskCharts({ metrics, heldOut }: Report): ChartData[] {
+  if (metrics.kind === "number") {
+    const points: ChartSeries = {
+      name: "Held-out rows",
+      x: heldOut.actual,
+      y: heldOut.predicted,
+      color: PALETTE.blue,
+      mark: "points",
+    };
+    const series = [points, diagonal("Perfect", [...extent(heldOut.actual)])];
+    return [{ kind: "scatter", title: "Predicted against actual", xTitle: "Actual", yTitle: "Predicted", series }];
+  }
+  const { roc, classes } = metrics;
+  const curve = { x: roc.map((point) => point.falsePositiveRate), y: roc.map((point) => point.truePositiveRate) };
+  const counts = { x: classes.map(({ label }) => label), y: classes.map(({ rows }) => rows) };
+  return [
+    {
+      kind: "scatter",
+      title: "ROC curve",
+      xTitle: "False positive rate",
+      yTitle: "True positive rate",
+      series: [{ name: "Network", ...curve, color: PALETTE.blue, mark: "line" }, diagonal("Chance", [0, 1])],
+    },
+    {
+      kind: "column",
+      title: "Rows in each class",
+      xTitle: "Class",
+      yTitle: "Rows",
+      series: [{ name: "Rows", ...counts, color: PALETTE.blue }],
+    },
+  ];
+}
+
+export function reportCharts(report: Report): ChartData[] {
+  const { curves, importance, importanceMeasure } = report;
+  const top = importance.slice(0, MOST_BARS);
+  const charts: ChartData[] = [
+    ...taskCharts(report),
+    {
+      kind: "scatter",
+      title: "Loss during training",
+      xTitle: "Epoch",
+      yTitle: curves.measure,
+      series: [
+        { name: "Training", x: curves.epochs, y: curves.training, color: PALETTE.blue, mark: "line" },
+        { name: "Validation", x: curves.epochs, y: curves.validation, color: PALETTE.orange, mark: "line" },
+      ],
+    },
+    {
+      kind: "bar",
+      title: "Permutation importance",
+      xTitle: "Column",
+      yTitle: `Rise in ${importanceMeasure} when shuffled`,
+      series: [
+        {
+          name: "Importance",
+          x: top.map(({ column }) => column),
+          y: top.map(({ increase }) => increase),
+          color: PALETTE.blue,
+        },
+      ],
+    },
+  ];
+  return charts.filter(({ series }) => series.every(({ y }) => y.length > 0));
+}

@@ -1,0 +1,131 @@
+// The report sheet: the verdict first, then the evidence for it.
+import type { Area } from "../../data/cells";
+import type { Estimate, Report } from "../../model/report";
+import { type ChartPanel, columnsFor, DECIMALS, overhangFor, Page, type Panel } from "../page";
+import type { SheetPlan } from "../plan";
+import { type ChartData, reportCharts } from "./report-charts";
+import { heldOutPanels, listPanel, scorePanels } from "./report-scores";
+
+const MOST_TRIALS = 15;
+
+export function comparedModels({ verdict, task }: Report): [label: string, estimate: Estimate][] {
+  const { network, linear, baseline } = verdict;
+  const rows: [string, Estimate | null][] = [
+    ["Network", network],
+    ["Linear model", linear],
+    [task === "regression" ? "Always the mean" : "Always the majority", baseline],
+  ];
+  return rows.filter((row): row is [string, Estimate] => row[1] !== null);
+}
+
+function comparisonPanel(report: Report): Panel {
+  const rows = comparedModels(report);
+  return {
+    name: "comparison",
+    title: "comparison",
+    caption: `On ${report.rows.heldOut.toLocaleString("en")} held-out rows, with a 95% interval`,
+    rows: rows.length,
+    columns: 3,
+    rowLabel: (row) => rows[row][0],
+    columnLabel: (column) => [report.verdict.metric, "from", "to"][column],
+    style: "record",
+    numberFormat: DECIMALS,
+    content: { values: rows.map(([, { value, low, high }]) => [value, low, high]) },
+  };
+}
+
+function textList(title: string, caption: string, rows: [label: string, text: string][]): Panel {
+  return {
+    ...listPanel(title, caption, rows),
+    style: "setting",
+    numberFormat: undefined,
+    overhang: overhangFor(rows.map(([, text]) => text)),
+  };
+}
+
+/** Each chart, and the panels that hold its points. Those that the held-out rows already hold are not repeated. */
+function chartPanels(
+  charts: readonly ChartData[],
+  { heldOut }: Report,
+  page: () => Page,
+): { charts: ChartPanel[]; points: Panel[] } {
+  const points: Panel[] = [];
+  const panels = charts.map((chart, index): ChartPanel => {
+    const areas = chart.series.map(({ name: title, x, y }, number): (() => { x: Area; y: Area }) => {
+      if (x === heldOut.actual) return () => ({ x: page().areaOf("actual"), y: page().areaOf("predicted") });
+      const name = `chart_${index + 1}_series_${number + 1}`;
+      const common = { name, title, caption: chart.title, rows: y.length, style: "record" } as const;
+      if (chart.kind !== "scatter") {
+        points.push({
+          ...common,
+          columns: 1,
+          rowLabel: (row) => String(x[row]),
+          content: { values: y.map((value) => [value]) },
+        });
+        return () => ({ x: page().rowLabelsOf(name), y: page().areaOf(name) });
+      }
+      const values = y.map((value, row) => [x[row], value]);
+      points.push({
+        ...common,
+        columns: 2,
+        columnLabel: (column) => [chart.xTitle, chart.yTitle][column],
+        content: { values },
+      });
+      return () => ({ x: page().columnOf(name, 0), y: page().columnOf(name, 1) });
+    });
+    return {
+      rows: 18,
+      columns: 7,
+      chart: () => ({ ...chart, series: chart.series.map((series, number) => ({ ...series, ...areas[number]() })) }),
+    };
+  });
+  return { charts: panels, points };
+}
+
+export function reportPlan(report: Report, name: string, modelName: string): SheetPlan {
+  const { charts, points } = chartPanels(reportCharts(report), report, () => page);
+  const scores = scorePanels(report);
+  const columns = textList(
+    "Columns",
+    "What was done to each",
+    report.columns.map((column) => [column.name, `${column.role}: ${column.treatment}`]),
+  );
+  const settings = textList(
+    "Settings",
+    "With the same table, these give the same model",
+    report.summary.map(({ label, value }) => [label, value]),
+  );
+  const trials = report.trials
+    .slice(0, MOST_TRIALS)
+    .map(({ description, validationLoss }): [string, number] => [description, validationLoss]);
+  const tried =
+    trials.length > 0
+      ? [listPanel("The best candidates", `By validation loss, of ${report.trials.length} tried`, trials)]
+      : [];
+
+  const page: Page = new Page(name, columnsFor([...scores, columns, settings], 14));
+  page.title("Model report");
+  page.paragraph(`Predicting ${report.target} from ${report.source}. The model itself is on the sheet ${modelName}.`);
+  page.gap();
+  page.heading("Verdict");
+  report.verdict.sentences.forEach((sentence, index) =>
+    page.paragraph(sentence, index === 0 ? "verdict" : "paragraph"),
+  );
+  for (const { message } of report.warnings) page.paragraph(`Note: ${message}`);
+  page.gap();
+  page.panels([comparisonPanel(report)]);
+  page.heading("Scores on the held-out rows");
+  page.panels(scores);
+  page.heading("Charts");
+  page.panels(charts);
+  page.heading("What was done");
+  for (const step of report.steps) page.paragraph(step);
+  page.gap();
+  page.panels([columns]);
+  page.panels([settings, ...tried]);
+  page.heading("The charts' points", "subheading");
+  page.panels(points);
+  page.heading("The held-out rows", "subheading");
+  page.panels(heldOutPanels(report));
+  return page.plan();
+}
