@@ -1,0 +1,32 @@
+// Making iteration sheets, and checking them.
+import { UserError } from "../errors";
+import type { Workbook, WorkbookReader } from "../hosts/workbook";
+import { isIterationSheet } from "../sheets/iteration/design";
+import { chainPlans } from "../sheets/iteration/layout";
+import { buildLesson, type LessonRequest } from "../sheets/lessons/build-lesson";
+import { checkSheet } from "../tutor/check";
+import type { CheckResult } from "../tutor/findings";
+
+/** Returns the new sheets' ids. */
+export async function generate(workbook: Workbook, request: LessonRequest): Promise<string[]> {
+  const lesson = buildLesson(request);
+  return workbook.addSheets((taken) => chainPlans(lesson, request.chain ?? 1, taken));
+}
+
+/** Without an id, the active sheet. */
+export async function check(workbook: WorkbookReader, sheetId?: string): Promise<CheckResult> {
+  return checkSheet(await workbook.readSheet(sheetId));
+}
+
+export async function checkAll(workbook: WorkbookReader): Promise<CheckResult[]> {
+  const sheets = (await workbook.listSheets()).filter(({ names }) => isIterationSheet(names));
+  if (sheets.length === 0) throw new UserError("The workbook has no iteration sheet to check.");
+  const results: CheckResult[] = [];
+  for (const { id } of sheets) results.push(await check(workbook, id));
+  // An error that a chain's link only passes on started on an earlier sheet.
+  const hasRoot = results.some(({ findings }) => findings.some((finding) => !finding.linked));
+  return results.map((result) => ({
+    ...result,
+    findings: result.findings.filter(({ linked }) => !(linked && hasRoot)),
+  }));
+}

@@ -1,0 +1,163 @@
+// The training macro: Step, Run, Reset and New random weights.
+import { cellAddress } from "../data/cells";
+import { UserError } from "../errors";
+import type { BlockWrite, Workbook } from "../hosts/workbook";
+import { randomWeights } from "../network/initialise";
+import type { Layer } from "../network/network";
+import { seededRandom } from "../network/random";
+import { divisorOf } from "../network/reference";
+import { runawayLoss } from "../network/runaway";
+import { HISTORY_POINTS, parameterBlocks } from "../sheets/iteration/blocks";
+import { historyContent } from "../sheets/iteration/contents";
+import { extendedHistory } from "../sheets/iteration/history";
+import { parameterValues } from "../sheets/iteration/lesson";
+import { newName, startName } from "../sheets/iteration/names";
+import { readExamples, readHistory, readLayers, readNetwork, readNumber } from "../sheets/iteration/state";
+import { findCell, requireArea } from "../sheets/reading";
+import type { LossPoint, MacroJob, MacroProgress, MacroResult } from "../training/macro-job";
+import { isRows, isState, openSheet, type OpenSheet } from "./open-sheet";
+import type { Runner, RunOptions } from "./runner";
+
+export const MAX_ITERATIONS = 10_000_000;
+
+interface State {
+  layers: Layer[];
+  iteration: number;
+  history: LossPoint[];
+  /** What Reset is to return to from now on. */
+  start?: Layer[];
+}
+
+/** A finished run. Saving it is a step of its own, so that a failed save needs no second training. */
+export interface Run {
+  sheetId: string;
+  job: MacroJob;
+  firstIteration: number;
+  result: MacroResult;
+}
+
+function assertTrainable({ sheet, design }: OpenSheet): void {
+  if (design.exercise) throw new UserError("An exercise is one iteration, so the macro does not run on it.");
+  for (const name of [...parameterBlocks(design).map((block) => block.name), "iteration"]) {
+    const linked = findCell(
+      requireArea(sheet, name),
+      (cell) => sheet.formula(cell) !== undefined || sheet.isSpilled(cell),
+    );
+    if (linked) {
+      throw new UserError(
+        `${cellAddress(linked)} in ${name} is a formula, and the macro never overwrites one. ` +
+          "In a chain, train on its first sheet; otherwise, type a number there.",
+      );
+    }
+  }
+}
+
+async function openToTrain(workbook: Workbook, sheetId: string | undefined, withRows = false): Promise<OpenSheet> {
+  const open = await openSheet(workbook, sheetId, isState, ...(withRows ? [isRows] : []));
+  assertTrainable(open);
+  return open;
+}
+
+function writesOf(layers: readonly Layer[], renamed = (name: string) => name): BlockWrite[] {
+  return [...parameterValues(layers)].map(([name, values]) => {
+    return { name: renamed(name), rows: values.length, columns: values[0].length, content: { values } };
+  });
+}
+
+function writeState(workbook: Workbook, sheetId: string, { layers, iteration, history, start }: State): Promise<void> {
+  return workbook.writeBlocks(sheetId, [
+    ...writesOf(layers),
+    ...(start ? writesOf(start, startName) : []),
+    { name: "iteration", rows: 1, columns: 1, content: { values: [[iteration]] } },
+    { name: "loss_history", rows: HISTORY_POINTS, columns: 2, content: historyContent(history) },
+  ]);
+}
+
+/** `points` count from the sheet's present iteration. Weights edited before the first update are the starting ones. */
+function advanced({ sheet, design }: OpenSheet, layers: Layer[], points: readonly LossPoint[]): State {
+  const first = readNumber(sheet, "iteration");
+  const later = points.map(({ iteration, loss }) => ({ iteration: first + iteration, loss }));
+  return {
+    layers,
+    iteration: later[later.length - 1].iteration,
+    history: extendedHistory(readHistory(sheet), later),
+    start: first === 0 ? readLayers(sheet, design) : undefined,
+  };
+}
+
+export function divergenceMessage(rate: number): string {
+  return `Training diverges: at a learning rate of ${rate}, the loss runs away. The sheet has the last good weights. Try a tenth of that rate.`;
+}
+
+/** Copies the sheet's own updated weights back as its weights. */
+export async function step(workbook: Workbook, sheetId?: string): Promise<void> {
+  const open = await openToTrain(workbook, sheetId);
+  const { sheet, design } = open;
+  const rate = readNetwork(sheet, design).learningRate;
+  const after = sheet.value(requireArea(sheet, "loss_new"));
+  if (typeof sheet.value(requireArea(sheet, "loss")) !== "number") {
+    // The cause is more use to the user than its effect.
+    readExamples((await openSheet(workbook, sheet.id, isRows)).sheet, design);
+  }
+  const before = readNumber(sheet, "loss");
+  const ceiling = runawayLoss(
+    readHistory(sheet)[0]?.loss ?? before,
+    design.rows / divisorOf(design.reduction, design.rows),
+  );
+  const overflows = typeof after === "object" && after?.error === "#NUM!";
+  if (overflows || (typeof after === "number" && after > ceiling)) throw new UserError(divergenceMessage(rate));
+
+  const updated = readLayers(sheet, design, newName);
+  const points = [before, readNumber(sheet, "loss_new")].map((loss, iteration) => ({ iteration, loss }));
+  await writeState(workbook, sheet.id, advanced(open, updated, points));
+}
+
+function jobOn({ sheet, design }: OpenSheet, iterations: number): MacroJob {
+  return { network: readNetwork(sheet, design), examples: readExamples(sheet, design), iterations };
+}
+
+/** Trains from the sheet's present values, and leaves the sheet as it is. */
+export async function run(
+  workbook: Workbook,
+  runner: Runner,
+  iterations: number,
+  options: RunOptions<MacroProgress> & { sheetId?: string } = {},
+): Promise<Run> {
+  if (!Number.isInteger(iterations) || iterations < 1 || iterations > MAX_ITERATIONS) {
+    throw new UserError(
+      `The number of iterations must be a whole number from 1 to ${MAX_ITERATIONS.toLocaleString("en")}.`,
+    );
+  }
+  const open = await openToTrain(workbook, options.sheetId, true);
+  const job = jobOn(open, iterations);
+  const firstIteration = readNumber(open.sheet, "iteration");
+  return { sheetId: open.sheet.id, job, firstIteration, result: await runner.run("macro", job, options) };
+}
+
+export async function saveRun(workbook: Workbook, { sheetId, job, firstIteration, result }: Run): Promise<void> {
+  const open = await openToTrain(workbook, sheetId, true);
+  const unchanged = JSON.stringify(jobOn(open, job.iterations)) === JSON.stringify(job);
+  if (!unchanged || readNumber(open.sheet, "iteration") !== firstIteration) {
+    throw new UserError(
+      `The sheet ${open.sheet.name} was edited during training. Your edit is kept, and the trained weights are not written. ` +
+        "Run again, or undo the edit and try again.",
+    );
+  }
+  await writeState(workbook, sheetId, advanced(open, result.layers, result.history));
+}
+
+export async function reset(workbook: Workbook, sheetId?: string): Promise<void> {
+  const { sheet, design } = await openToTrain(workbook, sheetId);
+  await writeState(workbook, sheet.id, { layers: readLayers(sheet, design, startName), iteration: 0, history: [] });
+}
+
+export async function redraw(workbook: Workbook, seed: number, sheetId?: string): Promise<void> {
+  const { sheet, design } = await openToTrain(workbook, sheetId);
+  const random = seededRandom(seed);
+  const layers = readLayers(sheet, design, startName).map(({ activation, weights, bias }, i) => ({
+    activation,
+    weights: randomWeights(design.layers[i], weights[0].length, design.initialisation, random),
+    bias: bias && design.trainBias ? bias.map(() => 0) : bias,
+  }));
+  await writeState(workbook, sheet.id, { layers, iteration: 0, history: [], start: layers });
+}

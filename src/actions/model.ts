@@ -1,0 +1,71 @@
+// Saving, finding and using trained models.
+import type { CellGrid } from "../data/cells";
+import { UserError } from "../errors";
+import type { SheetInfo, Workbook, WorkbookReader } from "../hosts/workbook";
+import type { Model, ModelResult } from "../model/model";
+import { type Predictions, predictTable, type ReadOptions } from "../model/predict";
+import { chainPlans } from "../sheets/iteration/layout";
+import { lessonFromModel } from "../sheets/model/model-lesson";
+import { modelPlan, readModel } from "../sheets/model/model-sheet";
+import { predictionPlan } from "../sheets/model/prediction-sheet";
+import { reportPlan } from "../sheets/model/report-sheet";
+import { SETTINGS_NAMES } from "../sheets/settings";
+import { freeSheetNames } from "../sheets/sheet-names";
+
+/** Adds the report and the model. Returns the model sheet's id. */
+export async function saveModel(workbook: Workbook, { model, report }: ModelResult): Promise<string> {
+  const ids = await workbook.addSheets((taken) => {
+    const [reportName, modelName] = freeSheetNames(["Report", "Model"], taken);
+    return [reportPlan(report, reportName, modelName), modelPlan(model, modelName)];
+  });
+  return ids[1];
+}
+
+export async function listModels(workbook: WorkbookReader): Promise<SheetInfo[]> {
+  return (await workbook.listSheets()).filter(({ names }) => names.includes(SETTINGS_NAMES.model));
+}
+
+export async function loadModel(workbook: WorkbookReader, sheetId: string): Promise<Model> {
+  return readModel(await workbook.readSheet(sheetId));
+}
+
+/** The workbook's only model, or the one on the named sheet. */
+export async function findModel(workbook: WorkbookReader, sheetName?: string): Promise<Model> {
+  const models = await listModels(workbook);
+  const chosen = models.filter(({ name }) => sheetName === undefined || name.toLowerCase() === sheetName.toLowerCase());
+  if (chosen.length === 1) return loadModel(workbook, chosen[0].id);
+  if (models.length === 0) throw new UserError("The workbook has no model sheet. Train a model first.");
+  throw new UserError(`Choose a model with --model-sheet: ${models.map(({ name }) => `"${name}"`).join(", ")}.`);
+}
+
+export interface PredictionSummary {
+  sheetId: string;
+  predictions: Predictions;
+  /** Whether the sheet has formulas. A large table gets values. */
+  live: boolean;
+}
+
+export async function addPredictions(
+  workbook: Workbook,
+  modelId: string,
+  grid: CellGrid,
+  options?: ReadOptions,
+): Promise<PredictionSummary> {
+  const modelSheet = await workbook.readSheet(modelId);
+  const model = readModel(modelSheet);
+  const predictions = predictTable(grid, model, options);
+  const { live, plan } = predictionPlan(grid, predictions, model, modelSheet);
+  const [sheetId] = await workbook.addSheets((taken) => [plan(taken)]);
+  return { sheetId, predictions, live };
+}
+
+export async function addModelLesson(
+  workbook: Workbook,
+  modelId: string,
+  grid: CellGrid,
+  options?: ReadOptions,
+): Promise<string> {
+  const lesson = lessonFromModel(grid, await loadModel(workbook, modelId), options);
+  const [id] = await workbook.addSheets((taken) => chainPlans(lesson, 1, taken));
+  return id;
+}

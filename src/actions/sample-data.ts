@@ -1,0 +1,71 @@
+// Sample tables, put on new sheets. The transfusion data is not ours to ship, so it comes from its publisher.
+import type { CellGrid } from "../data/cells";
+import { isError } from "../data/cells";
+import { messageOf, UserError } from "../errors";
+import type { Workbook } from "../hosts/workbook";
+import { TRANSFUSION_CREDIT } from "../sheets/lessons/presets";
+import type { Constant } from "../sheets/plan";
+import { tablePlan } from "../sheets/table-plan";
+import { readDataFile } from "./data-file";
+
+export interface Download {
+  url: string;
+  sha256: string;
+}
+
+export const TRANSFUSION: Download = {
+  url:
+    "https://raw.githubusercontent.com/PacktPublishing/Hands-On-Machine-Learning-with-Microsoft-Excel-2019/" +
+    "c53ca00bfba2b53f2bc16c1bb1fceda772f051eb/Chapter09/transfusion.xlsx",
+  sha256: "da376057b025dc552701a50cf19e1dde121855279b030621b9d8ccdcf2ad7f43",
+};
+
+const TIMEOUT_SECONDS = 30;
+
+async function download({ url, sha256 }: Download): Promise<Uint8Array> {
+  const failure = (cause: string): UserError =>
+    new UserError(
+      `The transfusion data could not be downloaded: ${cause}. You can also save it from ${url} and open it yourself.`,
+    );
+  let bytes: ArrayBuffer;
+  try {
+    const signal = AbortSignal.timeout(TIMEOUT_SECONDS * 1000);
+    const response = await fetch(url, { signal, credentials: "omit", referrerPolicy: "no-referrer" });
+    if (!response.ok) throw failure(`its publisher answered with status ${response.status}`);
+    bytes = await response.arrayBuffer();
+  } catch (error) {
+    throw error instanceof UserError
+      ? error
+      : failure(`${new URL(url).host} could not be reached (${messageOf(error)})`);
+  }
+  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
+  if (Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("") !== sha256) {
+    throw failure("what arrived is not the published file, as its checksum differs");
+  }
+  return new Uint8Array(bytes);
+}
+
+function constantsOf(grid: CellGrid): Constant[][] {
+  return Array.from({ length: grid.rows }, (_, row) =>
+    Array.from({ length: grid.columns }, (_, column) => {
+      const value = grid.value(row, column);
+      return isError(value) ? null : value;
+    }),
+  );
+}
+
+/** Returns the new sheet's id. */
+export async function addTable(
+  workbook: Workbook,
+  name: string,
+  values: Constant[][],
+  credit?: string,
+): Promise<string> {
+  const [id] = await workbook.addSheets((taken) => [tablePlan(name, values, taken, credit)]);
+  return id;
+}
+
+export async function addTransfusionData(workbook: Workbook, source = TRANSFUSION): Promise<string> {
+  const grid = await readDataFile({ name: "transfusion.xlsx", bytes: () => download(source) });
+  return addTable(workbook, "transfusion", constantsOf(grid), TRANSFUSION_CREDIT);
+}

@@ -1,0 +1,25 @@
+import { checkAll } from "../../actions/iteration";
+import { cellAddress } from "../../data/cells";
+import { openXlsx } from "../../hosts/xlsx/xlsx-reader";
+import { summaryOf } from "../../tutor/summary";
+import { readInput } from "../files";
+import { printable } from "../messages";
+
+export async function check(path: string, flags: { json?: boolean }): Promise<void> {
+  const results = await checkAll(openXlsx(readInput(path), path));
+  const findings = results.flatMap(({ sheetName, findings }) =>
+    findings.map(({ block, cell, message, mistake }) => ({
+      sheet: sheetName,
+      block,
+      cell: cell ? cellAddress(cell) : null,
+      message,
+      mistake,
+    })),
+  );
+  const lines = results.flatMap((result) => [
+    `${result.sheetName}: ${summaryOf(result)}`,
+    ...result.findings.map(({ message }) => `  ${message}`),
+  ]);
+  console.log(flags.json ? JSON.stringify({ ok: findings.length === 0, findings }) : printable(lines.join("\n")));
+  process.exitCode = findings.length === 0 ? 0 : 1;
+}

@@ -1,0 +1,40 @@
+import { addPredictions, findModel } from "../../actions/model";
+import type { CellGrid } from "../../data/cells";
+import { predictionsCsv } from "../../export/predictions-csv";
+import { openXlsx } from "../../hosts/xlsx/xlsx-reader";
+import type { Model } from "../../model/model";
+import { type Predictions, predictTable } from "../../model/predict";
+import { modelPlan } from "../../sheets/model/model-sheet";
+import { predictionNotes } from "../../sheets/model/prediction-notes";
+import { assertWritable, readInput, writeOutput } from "../files";
+import { extensionOf, gridAt, type OutputFlags, type ReadingFlags, readOptions } from "../inputs";
+import { say } from "../messages";
+
+interface PredictFlags extends OutputFlags, ReadingFlags {
+  modelSheet?: string;
+}
+
+type Written = { data: Uint8Array | string; predictions: Predictions; live?: boolean };
+
+async function asCsv(grid: CellGrid, model: Model, flags: PredictFlags): Promise<Written> {
+  const predictions = predictTable(grid, model, readOptions(flags));
+  return { data: predictionsCsv(grid, predictions, model), predictions };
+}
+
+async function asWorkbook(grid: CellGrid, model: Model, flags: PredictFlags): Promise<Written> {
+  const { createEmbeddedWorkbook } = await import("../../hosts/embedded/embedded-workbook");
+  const workbook = await createEmbeddedWorkbook();
+  const [modelId] = await workbook.addSheets(() => [modelPlan(model, "Model")]);
+  const summary = await addPredictions(workbook, modelId, grid, readOptions(flags));
+  return { ...summary, data: await workbook.toXlsx() };
+}
+
+export async function predict(modelPath: string, dataPath: string, flags: PredictFlags): Promise<void> {
+  const write = { csv: asCsv, xlsx: asWorkbook }[extensionOf(flags.output, ["csv", "xlsx"])];
+  assertWritable(flags.output, flags);
+  const model = await findModel(openXlsx(readInput(modelPath), modelPath), flags.modelSheet);
+  const { data, predictions, live } = await write(await gridAt(dataPath, flags), model, flags);
+  writeOutput(flags.output, data, flags);
+  for (const note of predictionNotes(predictions, live)) say(note);
+  say(`Wrote ${flags.output}.`);
+}

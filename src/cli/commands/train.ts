@@ -1,0 +1,88 @@
+import { findModel, saveModel } from "../../actions/model";
+import { localRunner } from "../../actions/runner";
+import { createEmbeddedWorkbook } from "../../hosts/embedded/embedded-workbook";
+import { openXlsx } from "../../hosts/xlsx/xlsx-reader";
+import type { ModelJob, Settings } from "../../model/model";
+import { jobToTrainFurther } from "../../model/predict";
+import type { ActivationName } from "../../network/activations";
+import { DEFAULT_SEED } from "../../network/spec";
+import { UserError } from "../../errors";
+import { assertWritable, readInput, writeOutput } from "../files";
+import { type ColumnFlags, extensionOf, gridAt, type OutputFlags, readOptions, tableIn } from "../inputs";
+import { printable, say, showProgress } from "../messages";
+
+interface TrainFlags
+  extends
+    OutputFlags,
+    ColumnFlags,
+    Pick<Settings, "optimizer" | "learningRate" | "batchSize" | "epochs" | "weightDecay" | "classWeights"> {
+  seed?: number;
+  json?: boolean;
+  hidden?: number[];
+  activation?: ActivationName[];
+  transform?: "yes" | "no";
+  trainRows?: number;
+  heldOut?: number;
+  from?: string;
+  modelSheet?: string;
+}
+
+function settingsOf(flags: TrainFlags): Settings {
+  const {
+    hidden,
+    activation = ["tanh"],
+    optimizer,
+    learningRate,
+    batchSize,
+    epochs,
+    weightDecay,
+    classWeights,
+    trainRows,
+    heldOut,
+  } = flags;
+  if (flags.activation && (!hidden || (activation.length !== 1 && activation.length !== hidden.length))) {
+    throw new UserError("--activation needs --hidden, and either one name or one for each hidden layer.");
+  }
+  return {
+    hidden: hidden?.map((units, layer) => ({ units, activation: activation[layer] ?? activation[0] })),
+    optimizer,
+    learningRate,
+    batchSize,
+    epochs,
+    weightDecay,
+    classWeights,
+    transform: flags.transform && flags.transform === "yes",
+    split: trainRows === undefined ? { kind: "random", heldOutShare: heldOut } : { kind: "first", rows: trainRows },
+  };
+}
+
+/** A function of its own, so that the file's text can be freed before training starts. */
+async function jobOf(path: string, flags: TrainFlags): Promise<ModelJob> {
+  const { seed = DEFAULT_SEED, task, from } = flags;
+  const settings = settingsOf(flags);
+  const grid = await gridAt(path, flags);
+  if (from === undefined) return { ...tableIn(grid, flags), task, seed, settings };
+  const model = await findModel(openXlsx(readInput(from), from), flags.modelSheet);
+  return { ...jobToTrainFurther(grid, model, seed, readOptions(flags)), settings };
+}
+
+export async function train(path: string, flags: TrainFlags): Promise<void> {
+  extensionOf(flags.output, ["xlsx"]);
+  assertWritable(flags.output, flags);
+  const result = await localRunner.run("model", await jobOf(path, flags), {
+    onProgress: ({ fraction, message }) => showProgress(`${Math.floor(100 * fraction)}% ${message}`),
+  });
+  const workbook = await createEmbeddedWorkbook();
+  await saveModel(workbook, result);
+  writeOutput(flags.output, await workbook.toXlsx(), flags);
+  say(`Wrote ${flags.output}.`);
+
+  const { verdict, warnings, dropped, columns } = result.report;
+  const lines = [
+    ...verdict.sentences,
+    ...warnings.map(({ message }) => `Note: ${message}`),
+    ...columns.filter(({ role }) => role === "ignored").map(({ name, treatment }) => `Column "${name}": ${treatment}.`),
+    ...dropped.map(({ reason, count }) => `Rows dropped (${reason}): ${count}.`),
+  ];
+  console.log(flags.json ? JSON.stringify(result.report) : printable(lines.join("\n")));
+}
