@@ -6,6 +6,7 @@ import { decodeText } from "./text";
 
 export const MAX_DELIMITED_BYTES = 400_000_000;
 export const MAX_CELLS = 30_000_000;
+export const MAX_LINES = 2_000_000;
 
 const BLOCK_ROWS = 2048;
 const PREVIEW_ROWS = 100;
@@ -88,8 +89,9 @@ export function readDelimited(bytes: Uint8Array, name: string): CellGrid {
     step: ({ data, errors }) => {
       const fault = faultOf(data, errors.length > 0, widest, delimiter);
       if (fault) throw new UserError(`Row ${firstRow + rows + 1} of ${name} ${fault}`);
-      if (++rows * widest > MAX_CELLS) {
-        throw new UserError(`${name} is over the limit of ${MAX_CELLS / 1e6} million cells. Use a sample of its rows.`);
+      if (++rows > MAX_LINES || rows * widest > MAX_CELLS) {
+        const limits = `${MAX_LINES / 1e6} million rows or ${MAX_CELLS / 1e6} million cells`;
+        throw new UserError(`${name} is over the limit of ${limits}. Use a sample of its rows.`);
       }
       if (pending.push(rows === 1 && unnamedFirst ? ["", ...data] : data) < BLOCK_ROWS) return;
       blocks.push(packed(pending));

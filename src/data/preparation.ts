@@ -54,6 +54,10 @@ export function isFarOut({ min, max }: NumberInput, value: number): boolean {
   return value < min - (max - min) / 2 || value > max + (max - min) / 2;
 }
 
+export function isTransformed({ inputs }: Preparation): boolean {
+  return inputs.some((input) => input.role !== "category" && input.transform !== null);
+}
+
 export function inputWidth(input: Input): number {
   return input.role === "category" ? input.labels.length : 1;
 }

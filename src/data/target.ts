@@ -2,7 +2,7 @@
 import { UserError } from "../errors";
 import type { Categories } from "./categories";
 import { countDropped, type DroppedRows } from "./layout";
-import { deviation, distinctValues, extent, indices, mean } from "./statistics";
+import { deviation, distinctValues, extent, mean } from "./statistics";
 import { type Column, type NumberColumn, rowNumber, type Table, type UsableColumn } from "./table";
 import { counted, quoted } from "./text";
 
@@ -78,7 +78,8 @@ function usableTarget(column: Column): UsableColumn {
 function numbersAsClasses({ values, boolean }: NumberColumn): Categories {
   const distinct = [...distinctValues(values, MAX_CLASSES)].sort((a, b) => a - b);
   const codeOf = new Map(distinct.map((value, code) => [value, code]));
-  const codes = new Int32Array(values.length).map((_, row) => codeOf.get(values[row]) ?? -1);
+  const codes = new Int32Array(values.length);
+  for (let row = 0; row < values.length; row++) codes[row] = codeOf.get(values[row]) ?? -1;
   return { labels: distinct.map((value) => (boolean ? (value ? "TRUE" : "FALSE") : String(value))), codes };
 }
 
@@ -97,7 +98,8 @@ function targetValues(column: UsableColumn, task: TaskKind): Pick<Target, "task"
       `${name} has ${counted(labels.length, "different value")}, not two. Predict it as many classes.`,
     );
   }
-  const values = new Float64Array(codes.length).map((_, row) => (codes[row] < 0 ? NaN : codes[row]));
+  const values = new Float64Array(codes.length);
+  for (let row = 0; row < codes.length; row++) values[row] = codes[row] < 0 ? NaN : codes[row];
   return { task: labels.length === 2 ? "binary" : "multiclass", labels, values };
 }
 
@@ -109,10 +111,13 @@ export function readTarget(table: Table, column: number, task?: TaskKind): Targe
   if (distinct < 2) usableTarget({ ...source, role: "ignored", reason: distinct ? "constant" : "empty" });
 
   const dropped = table.dropped.map((entry) => ({ ...entry }));
-  const rows = indices(table.rows).filter((row) => {
+  const usable = new Uint32Array(table.rows);
+  let count = 0;
+  for (let row = 0; row < table.rows; row++) {
     if (Number.isNaN(read.values[row])) countDropped(dropped, "no target", rowNumber(table, row));
-    return !Number.isNaN(read.values[row]);
-  });
+    else usable[count++] = row;
+  }
+  const rows = usable.subarray(0, count);
   return { ...read, name: source.name, numeric: source.role !== "category" && !source.boolean, rows, dropped };
 }
 

@@ -17,7 +17,7 @@ const TOLERABLE_KURTOSIS = 8;
 /** In deviations. Any narrower, and a value just outside the training range would land far away. */
 const WIDTHS = [4, 2, 1, 0.5, 0.25, 0.125];
 
-/** The logarithm that leaves these sorted values least skewed, or none if they are even enough already. */
+/** The gentlest logarithm that evens out these sorted values (or comes nearest), or none if they are even enough. */
 export function skewReducing(sorted: Float64Array): Transform | null {
   const [low, high] = [sorted[0], sorted[sorted.length - 1]];
   if (sorted.every((value) => value === low || value === high)) return null;
@@ -31,7 +31,7 @@ export function skewReducing(sorted: Float64Array): Transform | null {
   if (kurtosis >= TOLERABLE_KURTOSIS) candidates.push({ origin: median, width: spread });
   const flaws = candidates.map((candidate) => {
     const shape = shapeOf(sorted.map((value) => transformed(value, candidate)));
-    return Math.abs(shape.skew) + Math.max(0, shape.kurtosis - TOLERABLE_KURTOSIS) / 4;
+    return Math.max(Math.abs(shape.skew), TOLERABLE_SKEW) + Math.max(0, shape.kurtosis - TOLERABLE_KURTOSIS) / 4;
   });
   return candidates[flaws.indexOf(Math.min(...flaws))] ?? null;
 }

@@ -8,8 +8,9 @@ import type { Model } from "./model";
 import type { ColumnNote, Recipe, Report, Trial } from "./report";
 import type { Run, Step } from "./run";
 import type { Tried } from "./search";
+import { FOLDS } from "./splits";
 import type { Trained } from "./train";
-import { FOLDS, type Plan } from "./work";
+import type { Plan } from "./work";
 
 export interface Story {
   run: Run;
@@ -42,9 +43,9 @@ function describeLayers(hidden: LayerShape[]): string {
   return hidden.map(({ units, activation }) => `${units} ${activation}`).join(", then ");
 }
 
-export function describeCandidate({ hidden, weightDecay, transform }: Recipe): string {
+export function describeCandidate({ hidden, weightDecay, transform, focus }: Recipe): string {
   const shape = hidden.length > 0 ? `${describeLayers(hidden)} units` : "a linear model";
-  return `${shape}, weight decay ${rounded(weightDecay)}${transform ? ", skew reduced" : ""}`;
+  return `${shape}, weight decay ${rounded(weightDecay)}${transform ? ", skew reduced" : ""}${focus ? ", focused" : ""}`;
 }
 
 export function describeTrials(tried: Tried[]): Trial[] {
@@ -111,7 +112,9 @@ export function describeSteps({ run, plan, rows, final, tried }: Story): string[
       ? `Trained on the first ${counted(rows.training, "row")}, and held out ${rows.heldOut.toLocaleString("en-US")} of those after them.`
       : `Held out ${counted(rows.heldOut, "row")} at random, stratified by the target, and trained on ${counted(rows.training, "row")}.`;
   const validation =
-    plan.folds === FOLDS ? `${FOLDS}-fold cross-validation` : `validation on ${plan.folds} of ${FOLDS} folds`;
+    plan.folds >= FOLDS
+      ? `${counted(plan.folds / FOLDS, "round")} of ${FOLDS}-fold cross-validation`
+      : `validation on ${plan.folds} of ${FOLDS} folds`;
   const search = run.from
     ? ["Kept the saved model's preparation, and went on from its weights."]
     : [
@@ -160,6 +163,7 @@ export function summarise({
     ),
     ...line("Hidden layers", members > 1 ? `${members} networks of ${layers}` : layers, settings.hidden),
     ...line("Reduce skew", recipe.transform ? "yes" : "no", settings.transform),
+    ...line("Focus on the useful inputs", recipe.focus ? "yes" : null, undefined),
     ...line("Optimizer", recipe.optimizer, settings.optimizer),
     ...line(
       "Learning rate",

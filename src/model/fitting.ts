@@ -2,17 +2,19 @@
 import { encodeInputs, inputCount, learnPreparation, type Preparation } from "../data/preparation";
 import { encodeTarget, learnCoding, outputCount, type TargetCoding } from "../data/target";
 import { type LayerShape, randomWeights } from "../network/initialise";
-import { build, sum } from "../network/matrix";
+import { build } from "../network/matrix";
 import type { Layer } from "../network/network";
 import { MAX_SEED } from "../network/random";
 import { fit } from "../training/fit";
 import type { FitResult, Rows } from "../training/fit-options";
+import { relevance, scaledRows, withInputsScaled } from "./focus";
 import type { Model } from "./model";
 import type { Recipe } from "./report";
 import type { Run, Step } from "./run";
 import { classCounts } from "./splits";
 import { passWork } from "./work";
 
+const FOCUS_ROUNDS = 4;
 const OUTPUT_ACTIVATIONS = { binary: "sigmoid", multiclass: "softmax", regression: "linear" } as const;
 
 /** Rows ready for the trainer, with what was learned from them to make them so. */
@@ -57,17 +59,18 @@ function* freshLayers(run: Run, { preparation, target }: Prepared, hidden: Layer
   return layers;
 }
 
-export interface Fitted extends Omit<FitResult, "layers"> {
+export interface Fitted extends Omit<FitResult, "layers" | "epochs"> {
   model: Model;
 }
 
-/** Starts afresh unless given layers. With `validation`, the weights are those of the best epoch on it. */
-export function* fitRecipe(
-  run: Run,
-  data: Prepared,
-  recipe: Recipe,
-  more: { start?: Layer[]; validation?: Rows } = {},
-): Step<Fitted> {
+interface FitExtras {
+  /** In place of fresh weights. */
+  start?: Layer[];
+  /** With these, the weights are those of the epoch that did best on them. */
+  validation?: Rows;
+}
+
+function* fitOnce(run: Run, data: Prepared, recipe: Recipe, more: FitExtras): Step<Fitted> {
   const { preparation, target } = data;
   const { optimizer, epochs, weightDecay } = recipe;
   const task = fit({
@@ -96,25 +99,29 @@ export function* fitRecipe(
   }
 }
 
-/** Networks of one shape, side by side, as one network whose output sums are the mean of theirs. */
-export function merged(members: readonly Layer[][]): Layer[] {
-  const last = members[0].length - 1;
-  if (members.length === 1) return members[0];
-  return members[0].map(({ activation, weights }, depth) => {
-    const layers = members.map((member) => member[depth]);
-    if (depth === last) {
-      return {
-        activation,
-        weights: weights.map((_, unit) => layers.flatMap((layer) => layer.weights[unit].map((w) => w / layers.length))),
-        bias: weights.map((_, unit) => sum(layers.map((layer) => layer.bias?.[unit] ?? 0)) / layers.length),
-      };
-    }
-    const spread = (row: number[], owner: Layer): number[] =>
-      depth === 0 ? row : layers.flatMap((layer) => (layer === owner ? row : row.map(() => 0)));
-    return {
-      activation,
-      weights: layers.flatMap((layer) => layer.weights.map((row) => spread(row, layer))),
-      bias: layers.flatMap((layer) => layer.bias ?? []),
+/** Each round scales the inputs by how much the last one used them, so that decay falls hardest on the useless ones. */
+function* fitFocused(run: Run, data: Prepared, recipe: Recipe, more: FitExtras): Step<Fitted> {
+  const round = { ...recipe, epochs: Math.ceil(recipe.epochs / FOCUS_ROUNDS) };
+  let fitted = yield* fitOnce(run, data, round, more);
+  for (let done = 1; done < FOCUS_ROUNDS && !["stopped", "diverged"].includes(fitted.outcome); done++) {
+    const scales = relevance(fitted.model.layers);
+    const start = withInputsScaled(
+      fitted.model.layers,
+      scales.map((scale) => 1 / scale),
+    );
+    const rows = yield* scaledRows(data.rows, scales);
+    const validation = more.validation && (yield* scaledRows(more.validation, scales));
+    const next = yield* fitOnce(run, { ...data, rows }, round, { start, validation });
+    fitted = {
+      model: { ...next.model, layers: withInputsScaled(next.model.layers, scales) },
+      outcome: next.outcome,
+      trainingLoss: [...fitted.trainingLoss, ...next.trainingLoss],
+      validationLoss: [...fitted.validationLoss, ...next.validationLoss],
     };
-  });
+  }
+  return fitted;
+}
+
+export function fitRecipe(run: Run, data: Prepared, recipe: Recipe, more: FitExtras = {}): Step<Fitted> {
+  return (recipe.focus ? fitFocused : fitOnce)(run, data, recipe, more);
 }

@@ -120,6 +120,8 @@ export interface Warning {
 export interface Recipe {
   hidden: LayerShape[];
   transform: boolean;
+  /** Whether the weight decay is shifted, in rounds, onto the inputs that the network finds least useful. */
+  focus: boolean;
   optimizer: OptimizerName;
   /** Null for L-BFGS. */
   learningRate: number | null;

@@ -1,7 +1,7 @@
 // Chooses a network's shape, weight decay and input transform by validation within the training rows.
+import { isTransformed } from "../data/preparation";
 import { thinned } from "../data/statistics";
 import { valuesAt } from "../data/target";
-import type { LayerShape } from "../network/initialise";
 import type { Rows } from "../training/fit-options";
 import { describeCandidate } from "./describe";
 import { classWeightsOf, encodeRows, fitRecipe, prepare, type Prepared } from "./fitting";
@@ -10,17 +10,23 @@ import type { Model } from "./model";
 import { outputsOf } from "./outputs";
 import type { LossCurves, Recipe } from "./report";
 import type { Run, Step } from "./run";
-import { foldOf, type Parted } from "./splits";
-import { type Candidate, FOLDS, type Plan, recipeOf } from "./work";
+import { foldsOf, type Parted } from "./splits";
+import { type Candidate, type Plan, recipeOf, shapesFor } from "./work";
 
-const PENALTY_STEP = 3;
+const FINE_STEP = Math.sqrt(3);
+const PENALTY_STEP = FINE_STEP ** 2;
 const PENALTY_RANGE = [0.002, 300];
+/** Shares of the validation loss. */
+const LEAST_GAIN = 0.0005;
+const FOCUS_MARGIN = 0.02;
+const LINEAR_SHARE = 0.15;
 const CURVE_POINTS = 200;
 
 export interface Tried {
   candidate: Candidate;
   loss: number;
-  /** From the first fold: what a run keeps if it is stopped now. */
+  /** The rest is from the first fold: what a run keeps if it is stopped now. */
+  firstLoss: number;
   model: Model;
   recipe: Recipe;
   rows: number;
@@ -39,7 +45,7 @@ export interface Search {
 
 export function newSearch(run: Run, plan: Plan, training: Uint32Array): Search {
   const rows = thinned(training, plan.searchRows);
-  const folds = Array.from({ length: plan.folds }, (_, fold) => foldOf(rows, fold, FOLDS));
+  const folds = foldsOf(rows, plan.folds, run.random);
   return { run, plan, folds, prepared: new Map(), tried: [], limit: run.spent + plan.searchWork };
 }
 
@@ -73,17 +79,18 @@ function* attempt(search: Search, candidate: Candidate): Step<Tried | undefined>
     const recipe = recipeFor(search, candidate, data.count, plan.trialWork);
     if (fold === 0) run.message = `Trying ${describeCandidate(recipe)}`;
     const { model, outcome } = yield* fitRecipe(run, data, recipe);
-    if (run.stoppedWhile && tried.length > 0) return undefined;
+    if (run.stoppedWhile && !first) return undefined;
+    if (run.stoppedWhile && result) break;
     const loss = outcome === "diverged" ? Infinity : yield* validationLoss(run, model, left);
-    result ??= { candidate, loss: 0, model, recipe, rows: data.count };
-    result.loss += (loss - result.loss || 0) / (fold + 1);
+    result ??= { candidate, loss: 0, firstLoss: loss, model, recipe, rows: data.count };
+    result.loss += (loss - result.loss) / (fold + 1);
     if (run.stoppedWhile || loss === Infinity) break;
   }
   if (result) tried.push(result);
   return result;
 }
 
-export function isLinear({ candidate }: Tried): boolean {
+function isLinear({ candidate }: Tried): boolean {
   return candidate.hidden.length === 0;
 }
 
@@ -94,22 +101,23 @@ export function recipeFor({ run, plan }: Search, candidate: Candidate, rows: num
   return recipeOf(candidate, rows, work, plan, run.settings);
 }
 
-export function bestOf(tried: Tried[]): Tried {
+function bestOf(tried: Tried[]): Tried {
   return tried.reduce((best, other) => (other.loss < best.loss ? other : best));
 }
 
 function* better(search: Search, best: Tried, change: Partial<Candidate>): Step<Tried> {
   const other = yield* attempt(search, { ...best.candidate, ...change });
-  return other && other.loss < best.loss ? other : best;
+  return other && other.loss < best.loss * (1 - LEAST_GAIN) ? other : best;
 }
 
 /** Steps the penalty up or down for as long as that helps. */
-function* tunePenalty(search: Search, start: Tried): Step<Tried> {
+function* tunePenalty(search: Search, start: Tried, step: number = PENALTY_STEP): Step<Tried> {
   let best = start;
-  for (const factor of [PENALTY_STEP, 1 / PENALTY_STEP]) {
+  for (const factor of [step, 1 / step]) {
     for (let previous: Tried | undefined; previous !== best;) {
       previous = best;
-      const penalty = Number((best.candidate.penalty * factor).toPrecision(6));
+      // Kept on a grid, so that a step back finds the candidate that was already tried.
+      const penalty = FINE_STEP ** Math.round(Math.log(best.candidate.penalty * factor) / Math.log(FINE_STEP));
       if (penalty >= PENALTY_RANGE[0] && penalty <= PENALTY_RANGE[1]) best = yield* better(search, best, { penalty });
     }
     if (best !== start) break;
@@ -117,37 +125,60 @@ function* tunePenalty(search: Search, start: Tried): Step<Tried> {
   return best;
 }
 
+function* canTransform(search: Search): Step<boolean> {
+  if (search.run.settings.transform !== undefined || search.run.from || search.run.stoppedWhile) return false;
+  return isTransformed((yield* preparedFold(search, 0, true)).preparation);
+}
+
 function* tuneTransform(search: Search, best: Tried): Step<Tried> {
-  const { run } = search;
-  if (run.settings.transform !== undefined || run.from || run.stoppedWhile) return best;
-  const { preparation } = yield* preparedFold(search, 0, true);
-  const matters = preparation.inputs.some((input) => input.role !== "category" && input.transform);
-  return matters ? yield* better(search, best, { transform: !best.candidate.transform }) : best;
+  return (yield* canTransform(search)) ? yield* better(search, best, { transform: !best.candidate.transform }) : best;
 }
 
+/** The yardstick, which also shows cheaply whether a transform is likely to help. */
 export function* searchLinear(search: Search): Step<Tried> {
-  yield* attempt(search, { hidden: [], transform: search.run.settings.transform ?? true, penalty: 1 });
-  const best = yield* tuneTransform(search, search.tried[0]);
-  return yield* tunePenalty(search, best);
+  const { run, plan } = search;
+  const brief = { ...search, limit: run.spent + LINEAR_SHARE * plan.searchWork };
+  const transform = run.from
+    ? isTransformed(run.from.preparation)
+    : (run.settings.transform ?? (yield* canTransform(search)));
+  yield* attempt(brief, { hidden: [], transform, focus: false, penalty: 1 });
+  return yield* tunePenalty(brief, yield* tuneTransform(brief, search.tried[0]));
 }
 
-function shapesFor({ optimizer }: Plan): LayerShape[][] {
-  const layers = (activation: LayerShape["activation"], ...widths: number[]): LayerShape[] =>
-    widths.map((units) => ({ activation, units }));
-  return optimizer === "l-bfgs"
-    ? [layers("tanh", 8), layers("relu", 16), layers("relu", 16, 16)]
-    : [layers("relu", 64), layers("relu", 64, 64), layers("tanh", 16)];
+/** Focus has to win clearly: where every input matters, it is a little worse more often than it seems. */
+function* tuneFocus(search: Search, best: Tried, tune: (start: Tried) => Step<Tried>): Step<Tried> {
+  const { optimizer, epochs, weightDecay } = search.run.settings;
+  if (search.plan.optimizer !== "l-bfgs" || (optimizer ?? epochs ?? weightDecay) !== undefined) return best;
+  const tried = yield* attempt(search, { ...best.candidate, focus: true });
+  const focused = tried && (yield* tune(tried));
+  return focused && focused.loss < best.loss * (1 - FOCUS_MARGIN) ? focused : best;
 }
 
+/** A saved model does not record whether it was focused, so fresh networks of its shape decide again. */
+export function* searchSaved(search: Search, saved: Candidate): Step<Candidate> {
+  const plain = search.plan.optimizer === "l-bfgs" ? yield* attempt(search, saved) : undefined;
+  const best = plain && (yield* tuneFocus(search, plain, (start) => better(search, start, {})));
+  return best?.candidate ?? saved;
+}
+
+/** One choice at a time, most important first, so that a search cut short by its budget has still made the best of it. */
 export function* searchNetwork(search: Search, linear: Tried): Step<Tried | undefined> {
-  const { hidden: given, weightDecay } = search.run.settings;
-  const [first, ...others] = given ? [given] : shapesFor(search.plan);
-  let best = yield* attempt(search, { hidden: first, transform: linear.candidate.transform, penalty: 1 });
-  if (!best) return undefined;
-  if (weightDecay === undefined) best = yield* tunePenalty(search, best);
-  for (const hidden of others) best = yield* better(search, best, { hidden });
-  best = yield* tuneTransform(search, best);
-  return weightDecay === undefined ? yield* tunePenalty(search, best) : best;
+  const { weightDecay } = search.run.settings;
+  const [first, ...others] = shapesFor(search.plan.optimizer, search.run.settings);
+  const tune = function* (start: Tried, step?: number): Step<Tried> {
+    return weightDecay === undefined ? yield* tunePenalty(search, start, step) : start;
+  };
+  const opening = yield* attempt(search, { ...linear.candidate, hidden: first, penalty: PENALTY_STEP });
+  if (!opening) return undefined;
+  let best = yield* tuneTransform(search, yield* tune(opening));
+  best = yield* tuneFocus(search, best, tune);
+  const rivals: Tried[] = [];
+  for (const hidden of others) {
+    const rival = yield* attempt(search, { ...best.candidate, hidden });
+    if (rival) rivals.push(rival);
+  }
+  for (const rival of rivals.sort((a, b) => a.loss - b.loss)) best = bestOf([best, yield* tune(rival)]);
+  return yield* tune(yield* tuneTransform(search, best), FINE_STEP);
 }
 
 /** A fit of its own, because watching validation rows also picks the epoch, which no other fit may do. */

@@ -6,6 +6,7 @@ import type { Random } from "../network/random";
 import type { Task } from "../training/task";
 import type { Split } from "./model";
 
+export const FOLDS = 5;
 export const MIN_ROWS = 20;
 export const MIN_CLASS_ROWS = 5;
 export const DEFAULT_HELD_OUT_SHARE = 0.2;
@@ -68,9 +69,14 @@ function partedBy(rows: Uint32Array, isLeft: (position: number) => boolean): Par
   return { kept: kept.slice(0, rows.length - leftCount), left: left.slice(0, leftCount) };
 }
 
-/** One of `count` folds of rows that are in stratified order. */
-export function foldOf(rows: Uint32Array, fold: number, count: number): Parted {
-  return partedBy(rows, (position) => position % count === fold);
+/** Folds of rows that are in stratified order. Past the first `FOLDS`, the rows are dealt out afresh. */
+export function foldsOf(rows: Uint32Array, count: number, random: Random): Parted[] {
+  let turns: number[] = [];
+  return Array.from({ length: count }, (_, fold) => {
+    if (fold % FOLDS === 0)
+      turns = Array.from({ length: Math.ceil(rows.length / FOLDS) }, () => Math.floor(random() * FOLDS));
+    return partedBy(rows, (position) => (position + turns[Math.floor(position / FOLDS)]) % FOLDS === fold % FOLDS);
+  });
 }
 
 function checkEnough(target: Target): void {

@@ -1,5 +1,5 @@
 // The whole procedure: hold rows out, search, train, assess, and refit on every row.
-import { inputCount, learnPreparation } from "../data/preparation";
+import { inputCount, isTransformed, learnPreparation } from "../data/preparation";
 import { learnCoding, outputCount, readTarget } from "../data/target";
 import { counted } from "../data/text";
 import { UserError } from "../errors";
@@ -8,11 +8,12 @@ import { seededRandom } from "../network/random";
 import type { Task } from "../training/task";
 import { assess } from "./assess";
 import { describeColumns, describeSteps, describeTrials, type Story, summarise } from "./describe";
-import { fitRecipe, merged, prepare } from "./fitting";
+import { fitRecipe, prepare } from "./fitting";
+import { merged } from "./merge";
 import type { Model, ModelJob, ModelProgress, ModelResult } from "./model";
 import type { Recipe } from "./report";
 import { beginStage, type Run, type Step, watched } from "./run";
-import { bestOf, lossCurves, newSearch, recipeFor, type Search, searchLinear, searchNetwork } from "./search";
+import { lossCurves, newSearch, recipeFor, type Search, searchLinear, searchNetwork, searchSaved } from "./search";
 import { checkSettings } from "./settings";
 import { holdOut } from "./splits";
 import { dataWarnings, runWarnings } from "./warnings";
@@ -50,14 +51,14 @@ function* train(search: Search, candidate: Candidate, rows: Uint32Array, work: n
   const alone = run.from || run.settings.hidden || candidate.hidden.length === 0;
   const wanted = alone ? 1 : memberCount(recipe, rows.length, plan);
   const continued = candidate.hidden.length > 0 || run.from?.layers.length === 1 ? run.from?.layers : undefined;
-  run.stretch.work = wanted * recipeWork(recipe, rows.length, plan);
+  if (run.stage !== "searching") run.stretch.work = wanted * recipeWork(recipe, rows.length, plan);
 
   const data = yield* prepare(run, rows, candidate.transform);
   const members: Layer[][] = [];
   while (members.length < wanted && !run.stoppedWhile) {
     const { model, outcome } = yield* fitRecipe(run, data, recipe, { start: continued });
     if (outcome === "diverged") throw new UserError("Training ran away instead of settling. Lower the learning rate.");
-    // Part of a fit still beats the alternative when that is a linear model or the model as it was saved.
+    // Part of a further fit is progress on the saved model. Part of a fresh one is behind the search's own fit.
     if (outcome !== "stopped" || (members.length === 0 && run.stage === "training" && continued))
       members.push(model.layers);
   }
@@ -74,7 +75,8 @@ function* train(search: Search, candidate: Candidate, rows: Uint32Array, work: n
 function savedCandidate({ layers, preparation, weightDecay }: Model, rows: number): Candidate {
   return {
     hidden: layers.slice(0, -1).map(({ activation, weights }) => ({ activation, units: weights.length })),
-    transform: preparation.inputs.some((input) => input.role !== "category" && input.transform !== null),
+    transform: isTransformed(preparation),
+    focus: false,
     penalty: weightDecay * rows,
   };
 }
@@ -87,11 +89,11 @@ function* procedure(run: Run, seed: number): Step<ModelResult> {
   beginStage(run, "searching", "Trying a linear model", 0.55, plan.searchWork);
   const search = newSearch(run, plan, training);
   const bestLinear = yield* searchLinear(search);
-  const linear = yield* train(search, bestLinear.candidate, training, 0);
-  run.stretch.work = plan.searchWork;
-  const bestNetwork = from ? undefined : yield* searchNetwork(search, bestLinear);
-  const found = bestNetwork && (!run.stoppedWhile || settings.hidden) ? bestNetwork : bestOf(search.tried);
-  const candidate = from ? savedCandidate(from, target.rows.length) : found.candidate;
+  const linear = yield* train(search, bestLinear.candidate, training, plan.trialWork * plan.folds);
+  const network = from ? undefined : yield* searchNetwork(search, bestLinear);
+  // A network that was stopped early may not have caught up with the linear model yet.
+  const found = network && (!run.stoppedWhile || network.firstLoss < bestLinear.firstLoss) ? network : bestLinear;
+  const candidate = from ? yield* searchSaved(search, savedCandidate(from, target.rows.length)) : found.candidate;
   const curves = yield* lossCurves(search, candidate);
   search.prepared.clear();
 
@@ -113,6 +115,7 @@ function* procedure(run: Run, seed: number): Step<ModelResult> {
 
   const rows = { usable: target.rows.length, training: training.length, heldOut: heldOut.length, final: final.rows };
   const story: Story = { run, plan, seed, rows, final, tried: search.tried };
+  const { stoppedWhile } = run;
   const report = {
     source: table.source,
     target: target.name,
@@ -130,7 +133,7 @@ function* procedure(run: Run, seed: number): Step<ModelResult> {
     members: final.members,
     summary: summarise(story),
     trials: describeTrials(search.tried),
-    stoppedWhile: run.stoppedWhile,
+    stoppedWhile,
   };
   return { model: final.model, report };
 }
@@ -151,9 +154,10 @@ export function* trainModel({
       "Training further keeps the model's layers and preparation. To change them, train a new model.",
     );
   }
+  const stoppedWhile = (yield) ? "preparing" : null;
   const run: Run = {
     ...{ table, targetIndex, target, settings, from, random: seededRandom(seed) },
-    ...{ stage: "preparing", message: "Preparing the rows", stoppedWhile: null },
+    ...{ stage: "preparing", message: "Preparing the rows", stoppedWhile },
     ...{ spent: 0, stretch: { from: 0, to: 0, start: 0, work: 1 } },
   };
   return yield* watched(run, procedure(run, seed));

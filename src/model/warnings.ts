@@ -18,8 +18,8 @@ const WHEN_STOPPED: Record<Stage, string> = {
   preparing: "before training began, so this model has learned next to nothing",
   searching: "during the search, so this is the best candidate so far, trained on only part of the rows",
   training: "before training was complete, so this is the best model so far",
-  assessing: "before the refit, so the model has not learned from the held-out rows",
-  refitting: "during the refit on all rows, so the model is the last one that was complete",
+  assessing: "during the test, so the model has not learned from the held-out rows, and the report may lack parts",
+  refitting: "during the refit on all rows, so the model is the best that was complete by then",
 };
 
 function imbalance({ classes, suggestion }: Extract<Report["metrics"], { kind: "classes" }>, rows: number): string {
