@@ -36,7 +36,7 @@ function gridprop(precision) {
   };
 }
 
-/** A loop over fused core operations on ready-made batches, which is faster than the layers API's `fit`. */
+/** A loop over fused core operations on ready-made batches, without the bookkeeping of the layers API's `fit`. */
 function tensorFlow(backend) {
   return async (work: Work, training, seed) => {
     const tf = await import("@tensorflow/tfjs");
@@ -100,7 +100,7 @@ async function brain(work: Work, training) {
   const [inputs, outputs] = [work.widths[0], work.widths.at(-1)];
   const shrink = work.task === "number" ? 4 : 1;
   const rowsOf = (values, width) =>
-    Array.from({ length: values.length / width }, (_, i) => values.slice(i * width, (i + 1) * width));
+    Array.from({ length: values.length / width }, (_, i) => [...values.subarray(i * width, (i + 1) * width)]);
   const targets = rowsOf(
     training.target.map((value) => value / shrink),
     outputs,
@@ -111,7 +111,8 @@ async function brain(work: Work, training) {
   const learningRate = !work.epochs ? RATE : work.task === "number" ? 0.01 : 0.3;
   return {
     train: (iterations) => network.train(data, { iterations, learningRate, errorThresh: Number.MIN_VALUE }),
-    predict: (input) => rowsOf(input, inputs).flatMap((row) => [...network.run(row)].map((value) => value * shrink)),
+    predict: (input) =>
+      rowsOf(input, inputs).flatMap((row) => Array.from(network.run(row)).map((value) => value * shrink)),
   };
 }
 

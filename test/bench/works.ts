@@ -76,7 +76,7 @@ export function dataFor({ rows, widths, task, epochs }: Work) {
   const count = rows + (epochs ? HELD_OUT_ROWS : 0);
   const [inputs, outputs] = [widths[0], widths.at(-1)];
   const random = seededRandom(100);
-  const input = Float32Array.from({ length: count * inputs }, () => (2 * random() - 1) * Math.sqrt(3));
+  const input = new Float32Array(count * inputs).map(() => (2 * random() - 1) * Math.sqrt(3));
   const scores = predict(randomLayers([inputs, 16, outputs], "tanh", "linear", 101), input);
   const target = Float32Array.from(scores, (score, i) => {
     if (task !== "many classes") return task === "number" ? score : Number(score > 0);

@@ -226,6 +226,14 @@ test.each([5, 30])("a rate that is too high gives weights no worse than the firs
   }
 });
 
+test("can be stopped while it is still copying the rows in", () => {
+  const { layers } = problem({ widths: [10, 1], rows: 1 });
+  const training = { input: new Float32Array(2e6), target: new Float32Array(2e5) };
+  const task = fit({ layers, training, loss: "squared", optimizer: "adam", epochs: 1 });
+  task.next();
+  expect(task.next(true)).toMatchObject({ done: true, value: { outcome: "stopped", epochs: 0, layers } });
+});
+
 test("mistakes in the options are refused", () => {
   const { layers, training } = problem({ widths: [3, 2, 1], rows: 4 });
   const refused = (change) => expect(() => run({ layers, training, optimizer: "sgd", epochs: 1, ...change }));

@@ -5,13 +5,7 @@ import { runMacro } from "../../src/training/macro";
 import { runToEnd } from "../../src/training/task";
 import oracle from "../fixtures/one-step.json";
 import { expectClose } from "../support/close";
-import { anyShape, HIDDEN_ACTIVATIONS, OUTPUTS, parametersOf, problem } from "./networks";
-
-function jobOf(shape, iterations, settings = {}) {
-  const { layers, examples } = problem(shape);
-  const network = { layers, loss: shape.loss ?? "squared", reduction: "mean", learningRate: 0.1, trainBias: true };
-  return { network: { ...network, ...settings }, examples, iterations };
-}
+import { anyShape, HIDDEN_ACTIVATIONS, macroJob, OUTPUTS, parametersOf } from "./networks";
 
 function expectTheReference(job) {
   let { network } = job;
@@ -39,19 +33,19 @@ describe("the macro against the reference", () => {
 
   const pairs = HIDDEN_ACTIVATIONS.flatMap((hidden) => OUTPUTS.map((ending) => ({ hidden, ...ending })));
   test.each(pairs)("100 steps of $hidden then $output, with the $loss loss", (pair) => {
-    expectTheReference(jobOf({ ...pair, widths: [3, 5, 2], rows: 7 }, 100));
+    expectTheReference(macroJob({ ...pair, widths: [3, 5, 2], rows: 7 }, 100));
   });
 
   const bounded = pairs.filter(({ hidden }) => hidden === "sigmoid" || hidden === "tanh");
   test.each(bounded)("100 steps of saturated $hidden then $output, with the $loss loss", (pair) => {
     for (const scale of [100, 1e6]) {
-      expectTheReference(jobOf({ ...pair, widths: [3, 5, 2], rows: 7, scale }, 100, { learningRate: 0.001 }));
+      expectTheReference(macroJob({ ...pair, widths: [3, 5, 2], rows: 7, scale }, 100, { learningRate: 0.001 }));
     }
   });
 
   test.each(["sigmoid", "softmax"])("100 steps of a saturated %s output under cross-entropy", (output) => {
     const shape = { widths: [3, 3], rows: 9, scale: 1e5, output, loss: "cross-entropy" };
-    expectTheReference(jobOf(shape, 100, { learningRate: 1e-7 }));
+    expectTheReference(macroJob(shape, 100, { learningRate: 1e-7 }));
   });
 
   test("any shape, reduction and kind of bias", () => {
@@ -59,14 +53,14 @@ describe("the macro against the reference", () => {
     fc.assert(
       fc.property(anyShape, settings, (shape, chosen) => {
         const learningRate = chosen.reduction === "sum" ? 0.02 / shape.rows : 0.02;
-        expectTheReference(jobOf(shape, 3, { ...chosen, learningRate }));
+        expectTheReference(macroJob(shape, 3, { ...chosen, learningRate }));
       }),
       { seed: 1, numRuns: 150 },
     );
   });
 
   test("softmax's delta is target − output even when the targets do not add up to 1", () => {
-    const job = jobOf({ widths: [2, 3], rows: 2, output: "softmax", loss: "cross-entropy" }, 10);
+    const job = macroJob({ widths: [2, 3], rows: 2, output: "softmax", loss: "cross-entropy" }, 10);
     job.examples.target = [
       [1, 1, 0],
       [0.2, 0, 0.3],
@@ -75,7 +69,7 @@ describe("the macro against the reference", () => {
   });
 
   test("no iterations gives the starting weights and loss", () => {
-    expectTheReference(jobOf({ widths: [2, 2, 1], rows: 4 }, 0));
+    expectTheReference(macroJob({ widths: [2, 2, 1], rows: 4 }, 0));
   });
 });
 
@@ -139,7 +133,7 @@ describe("divergence", () => {
 
 describe("a long run", () => {
   test("keeps an even, short history, and reports weights with their own loss", () => {
-    const job = jobOf({ widths: [2, 3, 1], rows: 4 }, 300_001);
+    const job = macroJob({ widths: [2, 3, 1], rows: 4 }, 300_001);
     let now = 0;
     const clock = jest.spyOn(performance, "now").mockImplementation(() => (now += 10));
     const reports = [];
@@ -155,7 +149,7 @@ describe("a long run", () => {
   });
 
   test.each([0, 7])("stopped after %i pauses, gives what a run of that length gives", (pauses) => {
-    const job = jobOf({ widths: [20, 60, 1], rows: 5000 }, 10_000_000, { learningRate: 0.01 });
+    const job = macroJob({ widths: [20, 60, 1], rows: 5000 }, 10_000_000, { learningRate: 0.01 });
     const task = runMacro(job);
     for (let i = 0; i <= pauses; i++) task.next();
     let step = task.next(true);

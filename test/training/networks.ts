@@ -28,6 +28,12 @@ export function problem({ widths, rows, hidden = "tanh", output = "linear", bias
   return { layers, examples: { input, target }, training: flatten({ input, target }) };
 }
 
+export function macroJob(shape, iterations, settings = {}) {
+  const { layers, examples } = problem(shape);
+  const network = { layers, loss: shape.loss ?? "squared", reduction: "mean", learningRate: 0.1, trainBias: true };
+  return { network: { ...network, ...settings }, examples, iterations };
+}
+
 export function flatten({ input, target }) {
   return { input: Float64Array.from(input.flat()), target: Float64Array.from(target.flat()) };
 }
