@@ -44,7 +44,7 @@ function assertSound({ layers, loss }: ModelOptions): void {
   if (loss && !suits) throw new Error(`A ${activation} output does not go with the ${loss} loss.`);
 }
 
-/** As many rows as keep a tile near the fastest cache, yet enough to repay reading the weights. */
+/** As many rows as keep a tile near the fastest cache, yet enough to repay reading the weights. The kernels take 256 at most. */
 function tileRowsFor(widths: readonly number[], size: number): number {
   const rows = TILE_BYTES / (2 * sum(widths) * size);
   return Math.min(roundUp(Math.max(rows, 64), 16), 256);

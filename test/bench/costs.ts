@@ -74,6 +74,7 @@ console.log(
     smallFits("The same with no iterations: set-up and one pass", 0),
     prediction(100_000, [30, 64, 32, 1]),
     largeFit(100_000, [30, 64, 32, 1]),
+    largeFit(2000, [1000, 1000, 1]),
     largeFit(1_000_000, [10, 64, 32, 1]),
   ]),
 );

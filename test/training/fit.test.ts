@@ -54,6 +54,14 @@ describe.each(TOLERANCES)("in %s", (precision, tolerance) => {
     );
   });
 
+  test.each([0, 1e-3, 20])("cross-entropy keeps its digits over many rows whose sums are all %d", (sum) => {
+    const layers = [{ activation: "sigmoid", weights: [[sum]], bias: null }];
+    const ones = new Float64Array(1001).fill(1);
+    const options = { layers, loss: "cross-entropy", optimizer: "sgd", epochs: 1, precision };
+    const { trainingLoss } = run({ ...options, training: { input: ones, target: ones } });
+    expectClose(trainingLoss[0] / Math.log1p(Math.exp(-sum)), 1, tolerance);
+  });
+
   test("batches of any size match the reference on rows that are all alike", () => {
     fc.assert(
       fc.property(anyShape, fc.integer({ min: 1, max: 9 }), (shape, batchSize) => {

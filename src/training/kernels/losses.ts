@@ -23,15 +23,25 @@ export function squaredLoss(layer: Layer, targets: usize, rowWeights: usize, str
   return sumOfLanes(loss) / 2;
 }
 
-export function sigmoidCrossEntropy(layer: Layer, targets: usize, rowWeights: usize, stride: usize): f64 {
+/** `evenRows` says that every weight is 1 or 0, so that one logarithm, of a product, can serve for the whole tile. */
+export function sigmoidCrossEntropy(
+  layer: Layer,
+  targets: usize,
+  rowWeights: usize,
+  stride: usize,
+  evenRows: bool,
+): f64 {
   const sums = layer.values;
   const deltas = layer.deltas;
   const bytes = layer.units * stride;
   // exp(−|sum|) gets a loop of its own, because a processor overlaps short chains of arithmetic better than one long one.
-  for (let at: usize = 0; at < bytes; at += VECTOR)
+  for (let at: usize = 0; at < bytes; at += VECTOR) {
     v128.store(deltas + at, exp(v128.or(v128.load(sums + at), all(-0.0))));
+  }
   let loss = all(0);
   for (let at: usize = 0; at < bytes;) {
+    // Less 1, to keep a tiny loss's digits. Each factor is at most 2, and a tile is too short for it to overflow.
+    let product = all(0);
     for (let row: usize = 0; row < stride; row += VECTOR, at += VECTOR) {
       const sum = v128.load(sums + at);
       const target = v128.load(targets + at);
@@ -39,8 +49,12 @@ export function sigmoidCrossEntropy(layer: Layer, targets: usize, rowWeights: us
       const decay = v128.load(deltas + at);
       const output = divide(larger(decay, v128.and(isPositive(sum), all(1))), add(decay, all(1)));
       v128.store(deltas + at, multiply(subtract(target, output), weight));
-      loss = addProduct(loss, add(subtract(larger(sum, all(0)), multiply(sum, target)), log1p(decay)), weight);
+      loss = addProduct(loss, subtract(larger(sum, all(0)), multiply(sum, target)), weight);
+      const counted = multiply(decay, weight);
+      if (evenRows) product = addProduct(counted, product, add(counted, all(1)));
+      else loss = addProduct(loss, log1p(decay), weight);
     }
+    if (evenRows) loss = add(loss, log1p(product));
   }
   return sumOfLanes(loss);
 }

@@ -83,7 +83,7 @@ export function measureTile(model: Model, rows: Rows, start: usize, count: usize
 
   if (!model.crossEntropy) return squaredLoss(layer, targets, weights, stride);
   if (layer.activation == Activation.Softmax) return softmaxCrossEntropy(layer, targets, weights, stride);
-  return sigmoidCrossEntropy(layer, targets, weights, stride);
+  return sigmoidCrossEntropy(layer, targets, weights, stride, !rows.weights);
 }
 
 /** Adds the pull of the tile that was just measured. */
