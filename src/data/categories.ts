@@ -1,11 +1,19 @@
 import type { CellGrid } from "./cells";
-import { compareLabels, isMissing, keyOf, labelOf } from "./text";
+import { isMissing, keyOf, labelOf } from "./text";
 
 export interface Categories {
   /** In order. Each is the commonest spelling of those that differ only in case or spaces. */
   labels: string[];
   /** For each row, its label's index, or -1 if it has none. */
   codes: Int32Array;
+}
+
+interface Group {
+  key: string;
+  size: number;
+  label: string;
+  count: number;
+  ids: number[];
 }
 
 export function readCategories(grid: CellGrid, rows: Uint32Array, position: number): Categories {
@@ -21,14 +29,22 @@ export function readCategories(grid: CellGrid, rows: Uint32Array, position: numb
     codes[index] = spelling.id;
   });
 
-  const groups = new Map<string, { label: string; count: number; ids: number[] }>();
+  const groups = new Map<string, Group>();
   for (const [label, { id, count }] of spellings) {
-    const group = groups.get(keyOf(label)) ?? { label, count, ids: [] };
+    const key = keyOf(label);
+    const group = groups.get(key) ?? {
+      key,
+      size: Number.isFinite(Number(key)) ? Number(key) : Infinity,
+      label,
+      count,
+      ids: [],
+    };
     if (count > group.count) Object.assign(group, { label, count });
     group.ids.push(id);
-    groups.set(keyOf(label), group);
+    groups.set(key, group);
   }
-  const ordered = [...groups.values()].sort((a, b) => compareLabels(a.label, b.label));
+  // Numbers by size and then the rest by key, alike in every locale.
+  const ordered = [...groups.values()].sort((a, b) => a.size - b.size || (a.key < b.key ? -1 : 1));
   const codeOf = new Int32Array(spellings.size);
   ordered.forEach(({ ids }, code) => ids.forEach((id) => (codeOf[id] = code)));
   return { labels: ordered.map(({ label }) => label), codes: codes.map((id) => (id < 0 ? -1 : codeOf[id])) };

@@ -19,10 +19,12 @@ export interface HeaderPlace {
   firstRow: number;
 }
 
+type Kind = "quantity" | "text" | "none";
+
 interface SampledRow {
   row: number;
   keys: string[];
-  kinds: ("quantity" | "text" | "none")[];
+  kinds: Kind[];
   filled: number;
 }
 
@@ -33,7 +35,7 @@ const MOST_TITLE_ROWS = 30;
 export function isQuantity(value: CellValue): boolean {
   if (typeof value !== "string") return typeof value === "number" || typeof value === "boolean";
   const text = labelOf(value);
-  return /^(true|false)$/i.test(text) || !!readNumber(text) || !!readDate(text);
+  return /^(true|false)$/i.test(text) || readNumber(text)?.measured === false || !!readDate(text);
 }
 
 /** Headers match whatever their case, and whether their words are parted by spaces or underscores. */
@@ -49,42 +51,54 @@ function sampled(grid: CellGrid, row: number): SampledRow {
 }
 
 /** Columns named 0, 1, 2 … or by years. */
-function countsUp(keys: string[]): boolean {
-  const numbers = keys.map(Number);
-  const [first] = numbers;
-  const plausible = first >= 1900 && first <= 2100 ? numbers.length >= 2 : first === 0 && numbers.length >= 4;
-  return plausible && keys.every((key, i) => key === String(first + i));
+function countsUp({ keys, kinds }: SampledRow): boolean {
+  const names = keys.filter((_, column) => kinds[column] === "quantity");
+  if (names.length >= 4 && names.every((name, i) => name === String(i))) return true;
+  return names.length >= 2 && names.every((name, i) => /^(19|20)\d\d$/.test(name) && (i === 0 || name > names[i - 1]));
 }
 
-/** The header among rows that have columns of numbers: words where the rows below have numbers. */
-function headerOverNumbers(wide: SampledRow[], numeric: number[], filled: Uint32Array): SampledRow[] {
-  const isWords = ({ kinds }: SampledRow): boolean => {
-    const words = numeric.filter((column) => kinds[column] === "text").length;
-    return words > 0 && words >= numeric.filter((column) => kinds[column] === "quantity").length;
+function countIn({ kinds }: SampledRow, columns: number[], kind: Kind): number {
+  return columns.filter((column) => kinds[column] === kind).length;
+}
+
+/** How many of a row's words turn up again in their columns, as labels do and headers do not. */
+function recurringWords(row: SampledRow, sample: SampledRow[]): number {
+  const others = sample.filter((other) => other.keys.join() !== row.keys.join());
+  const recurs = (key: string, column: number): boolean => others.some((other) => other.keys[column] === key);
+  return row.keys.filter((key, column) => row.kinds[column] === "text" && recurs(key, column)).length;
+}
+
+/** The rows of headings (groups, names, units) over columns of numbers: words where the rows below have numbers. */
+function headingsOverNumbers(wide: SampledRow[], sample: SampledRow[], numeric: number[]): SampledRow[] {
+  if (wide.length > 1 && countsUp(wide[0]) && !wide.slice(1).some(countsUp)) return [wide[0]];
+  const isWords = (row: SampledRow): boolean => {
+    const words = countIn(row, numeric, "text");
+    return words > 1 || (words === 1 && countIn(row, numeric, "quantity") <= 1);
   };
-  const countsUpIn = ({ keys, kinds }: SampledRow): boolean => countsUp(keys.filter((_, c) => kinds[c] === "quantity"));
-  if (countsUpIn(wide[0]) && !wide.slice(1).some(countsUpIn)) return [wide[0]];
+  const couldBeData = (row: SampledRow): boolean =>
+    countIn(row, numeric, "quantity") > 0 || recurringWords(row, sample.slice(sample.indexOf(row))) > 0;
+  const isHeading = (row: SampledRow): boolean =>
+    !couldBeData(row) && (isWords(row) || row.keys.every((key) => /^[-–]*$/.test(key)));
 
   // In a narrow table, "Exported, 1 May" is as wide as the data, and only a blank row sets it apart.
+  const followsGap = (row: SampledRow): boolean => !sample.some((other) => other.row === row.row - 1);
+  const isRepeat = (i: number): boolean => wide.slice(0, i).some((row) => row.keys.join() === wide[i].keys.join());
   const afterDetails = wide
     .slice(0, 10)
-    .findLastIndex(
-      (row, i) =>
-        i > 0 &&
-        isWords(row) &&
-        !filled.includes(row.row - 1) &&
-        !wide.slice(0, i).some((other) => other.keys.join() === row.keys.join()),
-    );
-  const candidates = wide.slice(Math.max(afterDetails, 0));
-  const end = candidates.findIndex((row) => !isWords(row));
-  return candidates.slice(0, end < 0 ? 1 : end);
-}
-
-/** With only text to go by, a header is a row whose words do not recur below it. */
-function isHeaderOverText([first, ...rest]: SampledRow[]): boolean {
-  const others = rest.filter((row) => row.keys.join() !== first.keys.join());
-  const recurring = first.keys.filter((key, column) => key && others.some((row) => row.keys[column] === key));
-  return recurring.length < first.filled / 2;
+    .findLastIndex((row, i) => isWords(row) && isHeading(row) && followsGap(row) && !isRepeat(i));
+  const first = wide[Math.max(afterDetails, 0)];
+  if (!isWords(first)) return [];
+  const rest = sample.slice(sample.indexOf(first) + 1);
+  return [
+    first,
+    ...rest.slice(
+      0,
+      Math.max(
+        0,
+        rest.findIndex((row) => !isHeading(row)),
+      ),
+    ),
+  ];
 }
 
 export function findHeader(grid: CellGrid, filled: Uint32Array, hints: HeaderHints): HeaderPlace {
@@ -97,27 +111,31 @@ export function findHeader(grid: CellGrid, filled: Uint32Array, hints: HeaderHin
   const usual = quantile(Float64Array.from(sample, (row) => row.filled).sort(), 0.75);
   const lower = sample.slice(Math.min(MOST_TITLE_ROWS, Math.floor(sample.length / 2)));
   const numeric = [...indices(grid.columns)].filter((column) => {
-    const count = (kind: string): number => lower.filter((row) => row.kinds[column] === kind).length;
+    const count = (kind: Kind): number => lower.filter((row) => row.kinds[column] === kind).length;
     return count("quantity") > count("text");
   });
-  // A sparse row of data is no title: it has numbers, and no words, in the columns of numbers.
-  const isData = ({ kinds }: SampledRow): boolean => kinds.includes("quantity") && !kinds.includes("text");
-  const firstWide = sample.findIndex((row) => row.filled >= Math.max(Math.min(2, usual), 0.6 * usual) || isData(row));
-  const wide = sample.slice(firstWide);
-  const none = { headerRow: undefined, firstRow: wide[0].row };
+  const wide = sample.slice(sample.findIndex((row) => row.filled >= Math.max(Math.min(2, usual), 0.6 * usual)));
+  // With no header to mark the start, a sparse row of data must not be taken for a title.
+  const isData = (row: SampledRow): boolean =>
+    row.kinds.filter((kind) => kind === "text").length === recurringWords(row, wide);
+  const none = {
+    headerRow: undefined,
+    firstRow: (sample.find((row) => row === wide[0] || isData(row)) ?? wide[0]).row,
+  };
   if (hasHeader === false) return none;
 
   const names = new Set(hints.names?.map(headerKey));
   const matches = sample.slice(0, MOST_TITLE_ROWS).map((row) => row.keys.filter((key) => names.has(key)).length);
   const named = Math.max(...matches) > names.size / 2 ? sample[matches.indexOf(Math.max(...matches))] : undefined;
 
-  // Of several rows of headings (groups, names, units), the names are the row with the most different words.
-  const headings = numeric.length > 0 ? headerOverNumbers(wide, numeric, filled) : [];
+  // Of several rows of headings, the names are the row with the most different words.
+  const headings = numeric.length > 0 ? headingsOverNumbers(wide, sample, numeric) : [];
   if (named) return at(named.row, headings.includes(named) ? headings[headings.length - 1].row : named.row);
   const variety = headings.map((row) => new Set(row.keys.filter(Boolean)).size);
   if (headings.length > 0) {
     return at(headings[variety.indexOf(Math.max(...variety))].row, headings[headings.length - 1].row);
   }
-  const overText = numeric.length === 0 && !hints.headerless && isHeaderOverText(wide);
+  // With only text to go by, a header is a row whose words do not recur below it.
+  const overText = numeric.length === 0 && !hints.headerless && recurringWords(wide[0], wide) < wide[0].filled / 2;
   return hasHeader || overText ? at(wide[0].row) : none;
 }

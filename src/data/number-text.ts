@@ -4,8 +4,10 @@ export type DecimalMark = "point" | "comma";
 export interface NumberReading {
   point: number;
   comma: number;
-  /** A currency sign or code, or "". */
-  currency: string;
+  /** A currency or a unit of measure, or "". */
+  unit: string;
+  /** The unit is no currency, so the text could as well be a label: "5 kg", "36 months". */
+  measured: boolean;
 }
 
 const CURRENCY = String.raw`(?:US|[ACR])?\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|kr\.?|zł|Kč`;
@@ -17,13 +19,16 @@ const DIGITS: Record<DecimalMark, RegExp> = {
   point: /^(\d*|[1-9]\d{0,2}(?:[,' ]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(\d*))?$/,
   comma: /^(\d*|[1-9]\d{0,2}(?:[.' ]\d{3})+)(?:,(\d+))?$/,
 };
+const MEASURE =
+  /(?<=\d)(?: ?([kmcμ]m[23]?|[km]g|lbs?|oz|ml|ms|min|km\/h|mph|kWh?|[KMG]B|°[CF]?)| ([gmlLsh]|m[23]|ft|(?:year|month|week|day|hour)s?))$/;
 const LONGEST = 64;
 
 /** Reads "1,234.5", "1.234,5", "12%", "$(3)", "−2e3" and the like. */
 export function readNumber(typed: string): NumberReading | undefined {
   if (typed.length > LONGEST) return undefined;
   const text = typed.normalize("NFKC").replace(/[−–]/g, "-").replaceAll("’", "'").replace(/^'/, "");
-  const match = DECORATED.exec(text);
+  const measure = MEASURE.exec(text);
+  const match = DECORATED.exec(text.slice(0, measure?.index));
   if (!match) return undefined;
   const [, open, sign, prefix, innerOpen, innerSign, digits, exponent = "0", suffix, trailingMinus, close] = match;
   const signs = [open, sign, innerOpen, innerSign, trailingMinus].filter(Boolean);
@@ -38,5 +43,8 @@ export function readNumber(typed: string): NumberReading | undefined {
     return signs.length > 0 && signs[0] !== "+" ? 0 - size : size;
   });
   if (Number.isNaN(point) && Number.isNaN(comma)) return undefined;
-  return { point, comma, currency: prefix ?? (suffix === "%" ? "" : (suffix ?? "")) };
+  const unit = measure
+    ? measure[0].trim().replace(/(?<=..)s$/, "")
+    : (prefix ?? (suffix === "%" ? "" : (suffix ?? "")));
+  return { point, comma, unit, measured: measure !== null };
 }

@@ -87,6 +87,7 @@ function* learnNumber(
   mode: PreparationMode,
 ): Task<never, NumberInput | undefined> {
   const values = present(column, rows);
+  yield;
   const [min, max] = extent(values);
   if (!(min < max)) return undefined;
   const sample = present(column, thinned(rows, Math.ceil((SHAPE_SAMPLE * rows.length) / values.length))).sort();
@@ -94,6 +95,7 @@ function* learnNumber(
   const transform = mode === "unskewed" ? skewReducing(sample) : null;
   yield;
   if (transform) for (let i = 0; i < values.length; i++) values[i] = transformed(values[i], transform);
+  yield;
   const centre = mean(values);
   const scale = deviation(values, centre);
   if (!Number.isFinite(scale) || scale === 0) {

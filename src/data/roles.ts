@@ -15,11 +15,11 @@ const TEXT_SAMPLE = 5000;
 const FEW_NUMBERS = 12;
 
 /** Whether a column is numbers or dates, perhaps with a slip or two, rather than labels such as 1, 2, 3+. */
-function holdsQuantities({ numbers, dates, booleans, odd, oddTexts, padded, values }: Scan): boolean {
+function holdsQuantities({ numbers, dates, booleans, odd, oddTexts, padded, measured, values }: Scan): boolean {
   const read = numbers + dates + booleans;
-  if (padded || read === 0) return false;
-  if (odd <= 0.02 * read) return true;
-  return odd < read && oddTexts.size <= MANY_ODD_TEXTS && distinctValues(values, FEW_NUMBERS).size > FEW_NUMBERS;
+  const varied = distinctValues(values, FEW_NUMBERS).size > FEW_NUMBERS;
+  if (read === 0 || padded >= 0.05 * read || (!varied && (padded > 0 || measured > read / 2))) return false;
+  return odd <= 0.02 * read || (varied && odd < read && oddTexts.size <= MANY_ODD_TEXTS);
 }
 
 function isNumberedIdentifier({ values }: Scan, name: string, couldBeCounter: boolean): boolean {

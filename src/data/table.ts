@@ -1,9 +1,10 @@
 import { UserError } from "../errors";
 import { type Categories, readCategories } from "./categories";
 import { type Cell, type CellGrid, columnLetters } from "./cells";
+import { type Conventions, conventionsOf, settle } from "./conventions";
 import { headerKey } from "./header";
 import { type DroppedRows, findLayout, type Layout } from "./layout";
-import { type Conventions, conventionsOf, type Scan, scanColumn, settle } from "./quantities";
+import { type Scan, scanColumn } from "./quantities";
 import { type IgnoreReason, inferRole, type Role, type Verdict } from "./roles";
 import { distinctValues } from "./statistics";
 import { counted, labelOf, quoted } from "./text";

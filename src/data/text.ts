@@ -55,11 +55,3 @@ export function quoted(text: string): string {
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
 }
-
-/** Numbers by value and then the rest by key, alike in every locale. */
-export function compareLabels(a: string, b: string): number {
-  const [x, y] = [a, b].map((label) => (Number.isFinite(Number(label)) ? Number(label) : Infinity));
-  if (x !== y) return x < y ? -1 : 1;
-  const [first, second] = [keyOf(a), keyOf(b)];
-  return first < second ? -1 : first > second ? 1 : 0;
-}

@@ -7,7 +7,7 @@ import { isBlank, keyOf, labelOf } from "./text";
 
 export const TOTAL_LABEL =
   /^((grand |sub-? ?)?totals?( .{1,30})?|.{1,40} total|sum|summe|gesamt\S*|ergebnis|totale|totaal|suma|итого|合計|合计|总计|average|avg|mean|median|count|min(imum)?|max(imum)?|st(d|d?\.? ?dev)\.?):?$/i;
-/** A word that is also an everyday label, as in poor, average and good. */
+/** The rest may be labels or names, as "average" and "Max" are, so they need more proof. */
 const PLAIN_TOTAL = /^((grand |sub-? ?)?totals?|sum|summe|gesamt\S*):?$/i;
 const MOST_EXTRAS = 12;
 
@@ -17,24 +17,42 @@ function numberIn(value: CellValue, mark: DecimalMark): number {
   return Number.isNaN(plain) ? (readNumber(labelOf(value))?.[mark] ?? NaN) : plain;
 }
 
-function isSumOf(grid: CellGrid, row: number, column: number, above: Uint32Array, mark: DecimalMark): boolean {
+type Summary = "sum" | "mean";
+
+function summarises(
+  grid: CellGrid,
+  row: number,
+  column: number,
+  above: Uint32Array,
+  mark: DecimalMark,
+  summary: Summary,
+): boolean {
   const claimed = numberIn(grid.value(row, column), mark);
   if (!claimed) return false;
-  let [total, terms] = [0, 0];
+  let [total, count, terms] = [0, 0, 0];
   for (const other of above) {
     const value = numberIn(grid.value(other, column), mark);
+    if (!Number.isNaN(value)) count++;
     if (value) [total, terms] = [total + value, terms + 1];
   }
-  return terms >= 2 && Math.abs(total - claimed) <= 1e-4 * Math.abs(claimed);
+  // A mean is shown to fewer digits than a sum.
+  const [actual, tolerance] = summary === "sum" ? [total, 1e-4] : [total / count, 0.02];
+  return terms >= 2 && Math.abs(actual - claimed) <= tolerance * Math.abs(claimed);
 }
 
-/** Whether at least this share of a row's numbers are the sums of the rows above. */
-export function isSummedUp(grid: CellGrid, row: number, above: Uint32Array, share: number): boolean {
+/** Whether at least this share of a row's numbers are the sums, or the means, of the rows above. */
+export function isSummedUp(
+  grid: CellGrid,
+  row: number,
+  above: Uint32Array,
+  share: number,
+  summary: Summary = "sum",
+): boolean {
   const numbers = indices(grid.columns).filter((column) => isQuantity(grid.value(row, column)));
   let spare = Math.floor(numbers.length * (1 - share));
   for (const column of numbers) {
-    const summed = isSumOf(grid, row, column, above, "point") || isSumOf(grid, row, column, above, "comma");
-    if (!summed && --spare < 0) return false;
+    const agrees = (["point", "comma"] as const).some((mark) => summarises(grid, row, column, above, mark, summary));
+    if (!agrees && --spare < 0) return false;
   }
   return numbers.length > 0;
 }
@@ -52,7 +70,8 @@ function extraKind(grid: CellGrid, row: number, above: Uint32Array): "totals" | 
   if (!isQuantity(first)) {
     if (recent.some((other) => keyOf(labelOf(grid.value(other, column))) === keyOf(label))) return undefined;
     const outOfPlace = amongNumbers || setApart || filled.length < usualCells;
-    if (PLAIN_TOTAL.test(label) || (TOTAL_LABEL.test(label) && outOfPlace)) return "totals";
+    if (PLAIN_TOTAL.test(label)) return "totals";
+    if (TOTAL_LABEL.test(label) && (outOfPlace || isSummedUp(grid, row, above, 0.75, "mean"))) return "totals";
     const prose = amongNumbers || setApart || /^(#|\*|```|\(|(source|note)s?\b)/i.test(label);
     if (filled.length === 1 && usualCells > 1 && prose) return "title or note";
   }

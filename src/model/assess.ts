@@ -103,7 +103,6 @@ export function* assess(run: Run, model: Model, linear: Model | undefined, rows:
   const metrics = regression
     ? numberMetrics(actual, outputs.values)
     : yield* classMetrics(run, rows.kept, actual, outputs);
-  yield;
   const baseline = baselineOutputs(run, rows, outputs.width);
   yield;
   return {

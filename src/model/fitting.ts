@@ -44,6 +44,7 @@ export function* prepare(run: Run, rows: Uint32Array, transform: boolean): Step<
   const mode = transform ? "unskewed" : "standard";
   const preparation = run.from?.preparation ?? (yield* learnPreparation(run.table, run.targetIndex, rows, mode));
   const target = run.from?.target ?? learnCoding(run.target, rows);
+  yield;
   return { preparation, target, count: rows.length, rows: yield* encodeRows(run, { preparation, target }, rows) };
 }
 

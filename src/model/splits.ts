@@ -104,6 +104,7 @@ function* split(target: Target, how: Split, random: Random): Task<never, Parted>
   const count = Math.min(Math.round(rows.length * (how.heldOutShare ?? DEFAULT_HELD_OUT_SHARE)), MAX_HELD_OUT);
   const reached = (position: number): number => Math.round((position * count) / rows.length);
   const ordered = yield* stratified(target, rows, random);
+  yield;
   const { kept, left } = partedBy(ordered, (position) => reached(position + 1) > reached(position));
   return { kept, left: left.sort() };
 }
@@ -111,7 +112,9 @@ function* split(target: Target, how: Split, random: Random): Task<never, Parted>
 /** Parts the usable rows into those to train and search on, and those left for the verdict. */
 export function* holdOut(target: Target, how: Split, random: Random): Task<never, Parted> {
   checkEnough(target);
+  yield;
   const { kept, left } = yield* split(target, how, random);
+  yield;
   if (kept.length < MIN_TRAINING_ROWS || left.length < MIN_HELD_OUT) {
     throw new UserError(
       `That split leaves ${counted(kept.length, "row")} to train on and ${left.length} to test on. ` +
