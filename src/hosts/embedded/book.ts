@@ -78,19 +78,24 @@ export class Book {
     return sheet;
   }
 
-  /** The sheet with its results. Whatever else is out of date is calculated in the same pass. */
+  /** The sheet with its results. */
   calculated(id: string): StoredSheet {
-    if (!this.sheet(id).results) {
-      const stale = this.state.sheets.filter(({ results }) => !results);
-      const wanted = stale.filter(({ formulas }) => formulas.rowCount > 0);
-      const needed = this.reach(wanted, (from, to) => this.refersTo(from, to));
-      const loaded = this.state.sheets.filter((sheet) => needed.has(sheet));
-      const results = calculateSheets({ ...this.state, sheets: loaded }, wanted);
-      this.mapSheets((sheet) =>
-        sheet.results ? sheet : { ...sheet, results: results[wanted.indexOf(sheet)] ?? noResults() },
-      );
-    }
+    if (!this.sheet(id).results) this.calculate(id, new Set());
     return this.sheet(id);
+  }
+
+  /** Sheets are calculated one at a time, each after those that it reads. Sheets that read each other go together. */
+  private calculate(id: string, started: Set<string>): void {
+    started.add(id);
+    for (const other of this.state.sheets) {
+      if (!other.results && !started.has(other.id) && this.refersTo(this.sheet(id), other))
+        this.calculate(other.id, started);
+    }
+    const sheet = this.sheet(id);
+    if (sheet.results) return;
+    const sheets = [...this.reach([sheet], (from, to) => !from.results && this.refersTo(from, to))];
+    const results = sheet.formulas.rowCount > 0 ? calculateSheets({ ...this.state, sheets }) : [noResults()];
+    this.mapSheets((other) => (sheets.includes(other) ? { ...other, results: results[sheets.indexOf(other)] } : other));
   }
 
   /** `make` is given the new sheet's id. */

@@ -115,6 +115,9 @@ class Translator {
       case "ReferenceIdentifier":
         return this.reference(node.value);
       case "UnaryExpression":
+        if (node.operator === "#" && node.arguments[0].type === "ReferenceIdentifier") {
+          return this.reference(node.arguments[0].value, "spill");
+        }
         return this.unary(node.operator, this.expression(node.arguments[0]));
       case "Identifier":
         return this.reference(node.name);
@@ -161,7 +164,7 @@ class Translator {
     return { text: `${this.expression(callee).text}(${list(parts)})`, isArray: true };
   }
 
-  private reference(text: string): EngineFormula {
+  private reference(text: string, extent?: "spill"): EngineFormula {
     const local = this.locals.find((name) => sameName(name, text));
     if (local) return { text: local, isArray: true };
     const reference = parseA1Ref(text);
@@ -173,7 +176,11 @@ class Translator {
     const area = "name" in reference ? namedArea(sheets[index], reference.name) : areaOf(reference);
     if (!area) return this.globalName(text);
     const address = "name" in reference ? absoluteAddress(area) : stringifyA1Ref({ range: reference.range });
-    return { text: prefix + address, isArray: cellCount(area) > 1 };
+    if (!extent) return { text: prefix + address, isArray: cellCount(area) > 1 };
+    // A sheet that has its results reaches IronCalc as plain values.
+    const { results } = sheets[index];
+    const spill = results && absoluteAddress(results.spills.get(area.row, area.column) ?? area);
+    return { text: prefix + (spill ?? `${address}#`), isArray: true };
   }
 
   private globalName(name: string): EngineFormula {
@@ -216,7 +223,8 @@ export function createTranslator(
     if (!template) {
       const { text, isArray } = new Translator(home, workbook).formula(formula);
       template = { ...splitAtRows(`=${text}`, row), isArray };
-      templates.set(key, template);
+      // What A1# stands for may differ from row to row.
+      if (!/\d#/.test(formula)) templates.set(key, template);
     }
     const { pieces, offsets, isArray } = template;
     return { text: pieces.reduce((text, piece, index) => `${text}${offsets[index - 1] + row}${piece}`), isArray };

@@ -3,7 +3,7 @@ import initialise, { Model } from "@ironcalc/wasm";
 import wasm from "@ironcalc/wasm/wasm_bg.wasm";
 import { type Cell, cellAddress, type CellValue, isError } from "../../data/cells";
 import { forEachCell } from "../areas";
-import { noResults, type Results, type StoredSheet, type StoredWorkbook } from "../stored/sheet";
+import { noResults, type Results, type StoredWorkbook } from "../stored/sheet";
 import { createTranslator, engineSheetName } from "./ironcalc-formula";
 
 const CELL_TYPE = { number: 1, boolean: 4, error: 16 } as const;
@@ -16,7 +16,7 @@ export async function loadIronCalc(): Promise<void> {
   await (loading ??= initialise({ module_or_path: wasm }));
 }
 
-export function createModel(): Model {
+function createModel(): Model {
   const model = new Model("Gridprop", "en", "UTC", "en");
   model.pauseEvaluation();
   return model;
@@ -35,22 +35,22 @@ interface PlacedFormula extends Cell {
  * IronCalc hands out only rounded text. So each formula gets a twin at the same place on the `mirror` sheet, which
  * joins its result to "" and so spells every digit.
  */
-function fillSheet(
+function writeFormulas(
   model: Model,
   workbook: Omit<StoredWorkbook, "activeId">,
   index: number,
-  mirror?: number,
+  mirror: number,
 ): PlacedFormula[] {
   const sheet = workbook.sheets[index];
   const translate = createTranslator(sheet, workbook);
   const placed: PlacedFormula[] = [];
-  sheet.constants.forEach((value, row, column) => model.setUserInput(index, row + 1, column + 1, inputFor(value)));
+
   sheet.formulas.forEach((formula, row, column) => {
     const { text, isArray } = translate(formula.text, row);
     // Its time grows with the square of the number of formulas that may spill, so the others are fixed at one cell.
     if (isArray && formula.array) model.setUserInput(index, row + 1, column + 1, text);
     else model.setUserArrayFormula(index, row + 1, column + 1, 1, 1, text);
-    if (mirror === undefined) return;
+
     const structure = isArray && model.getCellArrayStructure(index, row + 1, column + 1);
     const spills = typeof structure === "object" && "DynamicAnchor" in structure;
     const twin = `=${engineSheetName(index)}!${cellAddress({ row, column })}${spills ? "#" : ""}&""`;
@@ -86,21 +86,27 @@ function readResults(model: Model, index: number, mirror: number, placed: Placed
   return results;
 }
 
-/** The results of the `wanted` sheets. The workbook must hold every sheet that their formulas lead to. */
-export function calculateSheets(workbook: Omit<StoredWorkbook, "activeId">, wanted: StoredSheet[]): Results[] {
+/**
+ * The results of each sheet. One that already has results is only there to be read by the others; the workbook must
+ * hold every sheet that their formulas name.
+ */
+export function calculateSheets(workbook: Omit<StoredWorkbook, "activeId">): Results[] {
   const { sheets } = workbook;
   const model = createModel();
   try {
     // Adding a sheet evaluates the model, paused or not, so they are all added while it is empty.
-    for (let count = 1; count < sheets.length + wanted.length; count++) model.newSheet();
-    const placed = sheets.map((sheet, index) =>
-      fillSheet(model, workbook, index, wanted.includes(sheet) ? sheets.length + wanted.indexOf(sheet) : undefined),
-    );
-    model.evaluate();
-    return wanted.map((sheet, position) => {
-      const index = sheets.indexOf(sheet);
-      return readResults(model, index, sheets.length + position, placed[index]);
+    for (let count = 1; count < 2 * sheets.length; count++) model.newSheet();
+    const placed = sheets.map((sheet, index) => {
+      const write = (value: CellValue, row: number, column: number): void =>
+        model.setUserInput(index, row + 1, column + 1, inputFor(value));
+      sheet.constants.forEach(write);
+      sheet.results?.values.forEach(write);
+      return sheet.results ? [] : writeFormulas(model, workbook, index, sheets.length + index);
     });
+    model.evaluate();
+    return sheets.map(
+      ({ results }, index) => results ?? readResults(model, index, sheets.length + index, placed[index]),
+    );
   } finally {
     model.free();
   }

@@ -31,6 +31,8 @@ export function styleChart(chart: Excel.Chart, plan: ChartPlan): void {
   if (plan.series.length > 1) chart.legend.position = "Bottom";
   if (plan.xTitle) chart.axes.categoryAxis.title.text = plan.xTitle;
   if (plan.yTitle) chart.axes.valueAxis.title.text = plan.yTitle;
+  chart.axes.categoryAxis.tickLabelPosition = chart.axes.valueAxis.tickLabelPosition = "Low";
+  if (plan.kind === "bar") chart.axes.categoryAxis.reversePlotOrder = true;
   chart.title.format.font.size = 12;
   plan.series.forEach(({ color, mark }, index) => {
     const series = chart.series.getItemAt(index);

@@ -5,8 +5,25 @@ import { forEachCell } from "../areas";
 import { columnPixels, rowPixels } from "../sizes";
 import { type StoredSheet, valueAt } from "../stored/sheet";
 
-/** The library reads a name such as "a!b1" as a reference; a zero-width space after the "!" keeps it text. */
-const asText = (name: string): string => name.replaceAll("!", "!\u200B");
+/** The library reads a name such as "a!b1" as a reference, so it is given a noncharacter in place of each "!". */
+const HIDDEN_MARK = "\uFDD0";
+const asText = (name: string): string => name.replaceAll("!", HIDDEN_MARK).replace(/\p{Cc}/gu, " ");
+
+const PALE_LINE = '<c:spPr><a:ln><a:solidFill><a:srgbClr val="D9D9D9"/></a:solidFill></a:ln></c:spPr>';
+
+/** Puts the marks back, and sets what the library has no calls for. */
+export function finishChartXml(draft: string): string {
+  // Horizontal bars read from the top, as their rows do.
+  const ordered = draft.includes('<c:barDir val="bar"/>') ? draft.replace(/(<c:catAx>.*?)minMax/, "$1maxMin") : draft;
+  return (
+    ordered
+      .replaceAll(HIDDEN_MARK, "!")
+      .replaceAll('<c:tickLblPos val="nextTo"/>', '<c:tickLblPos val="low"/>')
+      .replaceAll("<c:majorGridlines/>", `<c:majorGridlines>${PALE_LINE}</c:majorGridlines>`)
+      // The file format's schema has a series' line before its marker; the library writes them the other way round.
+      .replace(/(?<=<\/c:tx>)(<c:marker>.*?<\/c:marker>)(<c:spPr>.*?<\/c:spPr>)/g, "$2$1")
+  );
+}
 
 function total(first: number, count: number, sizeOf: (index: number) => number): number {
   return Array.from({ length: count }, (_, offset) => sizeOf(first + offset)).reduce((sum, size) => sum + size, 0);
@@ -25,7 +42,8 @@ function seriesFor(plan: Series, kind: ChartPlan["kind"], rangeOf: (area: Area) 
     const marker = new xlsx.ChartMarker().setType(xlsx.ChartMarkerType.Circle).setSize(5).setFormat(filled());
     return series.setFormat(new xlsx.ChartFormat().setNoLine()).setMarker(marker);
   }
-  return series.setFormat(new xlsx.ChartFormat().setLine(new xlsx.ChartLine().setColor(color()).setWidth(1.75)));
+  const line = new xlsx.ChartLine().setColor(color()).setWidth(1.75);
+  return series.setFormat(new xlsx.ChartFormat().setLine(line)).setMarker(new xlsx.ChartMarker().setNone());
 }
 
 export function writeChart(worksheet: xlsx.Worksheet, sheet: StoredSheet, plan: ChartPlan): void {
@@ -37,12 +55,18 @@ export function writeChart(worksheet: xlsx.Worksheet, sheet: StoredSheet, plan: 
     });
     return xlsx.ChartRange.newFromRange(sheet.name, area.row, area.column, lastCell(area).row, lastCell(area).column);
   };
-  const types = { scatter: xlsx.ChartType.ScatterStraight, column: xlsx.ChartType.Column, bar: xlsx.ChartType.Bar };
+  const types = {
+    scatter: xlsx.ChartType.ScatterStraightWithMarkers,
+    column: xlsx.ChartType.Column,
+    bar: xlsx.ChartType.Bar,
+  };
   const chart = new xlsx.Chart(types[plan.kind]);
   for (const series of plan.series) chart.pushSeries(seriesFor(series, plan.kind, rangeOf));
   chart.title().setName(asText(plan.title)).setFont(new xlsx.ChartFont().setSize(12).setBold());
-  if (plan.xTitle) chart.xAxis().setName(asText(plan.xTitle));
-  if (plan.yTitle) chart.yAxis().setName(asText(plan.yTitle));
+  // To the library, x is whichever axis lies flat.
+  const [flat, upright] = plan.kind === "bar" ? [plan.yTitle, plan.xTitle] : [plan.xTitle, plan.yTitle];
+  if (flat) chart.xAxis().setName(asText(flat));
+  if (upright) chart.yAxis().setName(asText(upright));
   for (const axis of [chart.xAxis(), chart.yAxis()]) axis.setNumFormat("General");
   if (plan.series.length > 1) chart.legend().setPosition(xlsx.ChartLegendPosition.Bottom);
   else chart.legend().setHidden();

@@ -8,9 +8,10 @@ import { GRID } from "../rules";
 import { usedArea } from "../stored/reading";
 import type { CellFormat, StoredSheet, StoredWorkbook } from "../stored/sheet";
 import { rowsXml } from "./write-cells";
-import { writeChart } from "./write-charts";
+import { finishChartXml, writeChart } from "./write-charts";
 
 const A4 = 9;
+const SAMPLE_COLUMN = GRID.columns - 1;
 const CHUNK_LENGTH = 1 << 20;
 let loading: Promise<unknown> | undefined;
 
@@ -42,20 +43,20 @@ function libraryFormat({
   return border ? format.setBorderBottom(lines[border.line]).setBorderBottomColor(Color.parse(border.color)) : format;
 }
 
-/** Puts a sample of each format in the first column of the grid's last rows, to learn the number that it is given. */
+/** Puts a sample of each format down the grid's last column, to learn the number that it is given. */
 function writeSamples(worksheet: xlsx.Worksheet, sheet: StoredSheet): Map<CellFormat, number> {
   const rowOfFormat = new Map<CellFormat, number>();
   const rowOfKey = new Map<string, number>();
   sheet.formats.forEach((format) => {
     if (rowOfFormat.has(format)) return;
     const key = JSON.stringify(format);
-    const row = rowOfKey.get(key) ?? GRID.rows - 1 - rowOfKey.size;
-    if (!rowOfKey.has(key)) worksheet.writeNumberWithFormat(row, 0, 0, libraryFormat(format));
+    const row = rowOfKey.get(key) ?? rowOfKey.size + 1;
+    if (!rowOfKey.has(key)) worksheet.writeNumberWithFormat(row, SAMPLE_COLUMN, 0, libraryFormat(format));
     rowOfKey.set(key, row);
     rowOfFormat.set(format, row);
   });
   // One dynamic formula makes the library add the part that all of them point to.
-  worksheet.writeDynamicArrayFormula(GRID.rows - 1, 1, GRID.rows - 1, 1, new xlsx.Formula("=0"));
+  worksheet.writeDynamicArrayFormula(0, SAMPLE_COLUMN, 0, SAMPLE_COLUMN, new xlsx.Formula("=0"));
   return rowOfFormat;
 }
 
@@ -89,7 +90,7 @@ function breaksXml(rows: number[]): string {
 function* sheetXml(draft: string, sheet: StoredSheet, sampleRows: Map<CellFormat, number>): Generator<string> {
   const [head, samples, tail] = draft.split(/<\/?sheetData>/);
   const styleOfRow = new Map(
-    [...samples.matchAll(/<c r="A(\d+)" s="(\d+)"/g)].map(([, row, style]) => [Number(row) - 1, style]),
+    [...samples.matchAll(/<c r="XFD(\d+)" s="(\d+)"/g)].map(([, row, style]) => [Number(row) - 1, style]),
   );
   const extents = [usedArea(sheet), sheet.formats.extent()].flatMap((area) => area ?? []);
   const dimension = extents.length > 0 ? areaAddress(extents.reduce(boundingArea)) : "A1";
@@ -128,6 +129,7 @@ export async function writeXlsx({ sheets, activeId, globalNames }: StoredWorkboo
     zip.add(part);
     const index = Number(/^xl\/worksheets\/sheet(\d+)\.xml$/.exec(path)?.[1]) - 1;
     if (index >= 0) pushText(part, sheetXml(strFromU8(bytes), sheets[index], samples[index]));
+    else if (path.startsWith("xl/charts/")) pushText(part, [finishChartXml(strFromU8(bytes))]);
     else part.push(bytes, true);
   }
   zip.end();

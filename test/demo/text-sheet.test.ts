@@ -1,0 +1,22 @@
+import { readDelimited } from "../../src/data/delimited";
+import { sheetFromText, sheetNameFor } from "../../src/demo/text-sheet";
+
+function secondRow(text: string) {
+  const grid = readDelimited(new TextEncoder().encode(text), "a.csv");
+  const { constants } = sheetFromText("id", "a", grid);
+  return Array.from({ length: grid.columns }, (_, column) => constants.get(1, column));
+}
+
+test("only what is surely a number becomes one", () => {
+  expect(secondRow("a,b,c,d\n-1.5,007,=1+1,12345678901234567890\n")).toEqual([
+    -1.5,
+    "007",
+    "=1+1",
+    "12345678901234567890",
+  ]);
+  expect(secondRow("a;b;c\n1.234;2,5;7\n")).toEqual(["1.234", "2,5", 7]);
+});
+
+test("any file name gives a legal sheet name", () => {
+  expect(["'a[1]'.v2.csv", "History.csv", ".csv"].map(sheetNameFor)).toEqual(["a 1  .v2", "Data", "Data"]);
+});

@@ -1,0 +1,117 @@
+// The production bundles in the system's Chromium. Build them first: `npm run build`.
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { chromium } from "playwright-core";
+import sirv from "sirv";
+import { webFolder } from "../../src/tools/web-folder";
+import { startOffice } from "./office";
+import { clientSource } from "./office/client";
+
+export const OFFICE_JS = "https://appsforoffice.microsoft.com/lib/1/hosted/office.js";
+
+interface Options {
+  width?: number;
+  height?: number;
+  theme?: "light" | "dark" | "contrast";
+}
+
+function chromiumPath(): string {
+  try {
+    return process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
+  } catch {
+    throw new Error("This test needs Chromium: put chromium on the PATH, or its path in CHROMIUM.");
+  }
+}
+
+/** Every request that would leave the machine is listed and refused, unless a test routes it with `page.route`. */
+async function launch(file: string, { width, height, theme = "light" }: Options & { width: number; height: number }) {
+  const [folder, executablePath] = [webFolder(file), chromiumPath()];
+  const server = createServer(sirv(folder));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const browser = await chromium.launch({ executablePath });
+  const context = await browser.newContext({
+    viewport: { width, height },
+    colorScheme: theme === "light" ? "light" : "dark",
+    forcedColors: theme === "contrast" ? "active" : "none",
+    permissions: ["clipboard-read", "clipboard-write"],
+  });
+  const isOutside = (url: string) => /^https?:/.test(url) && !url.startsWith(`${origin}/`);
+  const outsideRequests: string[] = [];
+  /** Uncaught errors, and whatever the security policy blocked. */
+  const errors: string[] = [];
+  context.on("request", (request) => isOutside(request.url()) && outsideRequests.push(request.url()));
+  await context.route(
+    ({ href }) => isOutside(href),
+    (route) => route.abort(),
+  );
+  const page = await context.newPage();
+  page.on("pageerror", (error) => errors.push(String(error.stack ?? error)));
+  page.on("console", (message) => /Content Security Policy/.test(message.text()) && errors.push(message.text()));
+  page.on("dialog", (dialog) => dialog.accept());
+  const close = async () => {
+    await browser.close();
+    server.close();
+  };
+  /** Does something that saves a file, and returns the file. */
+  const download = async (action: () => Promise<unknown>) => {
+    const [file] = await Promise.all([page.waitForEvent("download"), action()]);
+    return { name: file.suggestedFilename(), bytes: new Uint8Array(await readFile(await file.path())) };
+  };
+  return { url: `${origin}/${file}`, page, outsideRequests, errors, download, close };
+}
+
+/** What Office.js's loader adds to the client when it runs inside Excel. */
+function loaderSource(theme: Options["theme"]): string {
+  const isDarkTheme = theme === "dark" || theme === "contrast";
+  const officeTheme = { isDarkTheme, bodyBackgroundColor: isDarkTheme ? "#262626" : "#FFFFFF" };
+  return `
+    window.Office = Object.assign(window.Office ?? {}, { HostType: { Excel: "Excel" } });
+    Object.defineProperty(Office, "context", { value: { requirements: officeRequirements, officeTheme: ${JSON.stringify(officeTheme)} } });
+    Office.onReady = async (callback) => {
+      if (document.readyState === "loading") await new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
+      const info = { host: "Excel", platform: "PC" };
+      callback?.(info);
+      return info;
+    };`;
+}
+
+/** The pane over the test host. `prepare` sets up the workbook before the pane opens. */
+export async function openPane({
+  prepare,
+  ...options
+}: Options & { prepare?(host: Awaited<ReturnType<typeof startOffice>>): unknown } = {}) {
+  const host = await startOffice();
+  await prepare?.(host);
+  const { url, ...opened } = await launch("taskpane.html", { width: 320, height: 800, ...options });
+  const { page } = opened;
+  await page.exposeFunction("sendToHost", (request: string) => host.office.execute(request));
+  await page.route(/^https:\/\/appsforoffice\.microsoft\.com\/lib\/1(\.1)?\/hosted\/office\.js$/, (route) =>
+    route.fulfill({
+      contentType: "text/javascript; charset=utf-8",
+      body: clientSource() + loaderSource(options.theme),
+    }),
+  );
+  // An event may come while the page is closing or loading again, and then nobody is listening.
+  host.office.onEvent = (type) => void page.evaluate(`raiseOfficeEvent(${type})`).catch(() => {});
+  await page.goto(url);
+  return { ...opened, ...host };
+}
+
+export async function openDemo(options: Options = {}) {
+  const { url, ...opened } = await launch("index.html", { width: 1400, height: 900, ...options });
+  const { page } = opened;
+  await page.goto(url);
+  await page.locator(".ic-workbook-container").waitFor();
+  return {
+    ...opened,
+    open: (name: string, bytes: Uint8Array) =>
+      page
+        .locator(".demo-bar input[type=file]")
+        .setInputFiles({ name, mimeType: "application/octet-stream", buffer: Buffer.from(bytes) }),
+    save: async () => (await opened.download(() => page.getByRole("button", { name: "Save as .xlsx" }).click())).bytes,
+  };
+}
