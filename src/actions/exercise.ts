@@ -1,11 +1,21 @@
-import type { Workbook } from "../hosts/workbook";
+import type { Workbook, WorkbookReader } from "../hosts/workbook";
 import { chainPlans } from "../sheets/iteration/layout";
 import type { Lesson } from "../sheets/iteration/lesson";
+import { readExamples, readNetwork } from "../sheets/iteration/state";
 import { type ExerciseOptions, variantsOf } from "../tutor/exercise/variant";
+import { isRows, isState, openSheet } from "./open-sheet";
 
 /** One exercise in this workbook, with no key. */
 export async function addExercise(workbook: Workbook, lesson: Lesson, options: ExerciseOptions): Promise<string> {
   const [variant] = variantsOf(lesson, [""], options);
   const [id] = await workbook.addSheets((taken) => chainPlans(variant.lesson, 1, taken));
   return id;
+}
+
+/** The network and rows that an iteration sheet holds now, to make exercises from. */
+export async function lessonOnSheet(workbook: WorkbookReader, sheetId: string): Promise<Lesson> {
+  const { sheet, design } = await openSheet(workbook, sheetId, isState, isRows);
+  const words = { sheetName: sheet.name, title: sheet.name, introduction: [], labels: {} };
+  const [network, examples] = [readNetwork(sheet, design), readExamples(sheet, design)];
+  return { ...words, network, examples, scoring: "none", initialisation: design.initialisation };
 }

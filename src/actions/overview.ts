@@ -2,9 +2,8 @@
 import { UserError } from "../errors";
 import type { WorkbookReader } from "../hosts/workbook";
 import type { Examples, Layer } from "../network/network";
-import { type Design, isIterationSheet, readDesign } from "../sheets/iteration/design";
+import { type Design, isIterationSheet } from "../sheets/iteration/design";
 import { readExamples, readHistory, readLayers, readNumber } from "../sheets/iteration/state";
-import { SETTINGS_NAMES } from "../sheets/settings";
 import type { LossPoint } from "../training/macro-job";
 import { isRows, isState, openSheet } from "./open-sheet";
 
@@ -32,11 +31,10 @@ function ifReadable<Value>(read: () => Value): Value | undefined {
 
 /** Undefined unless the active sheet is an iteration sheet. */
 export async function overview(workbook: WorkbookReader): Promise<Overview | undefined> {
-  const sheet = await workbook.readSheet(undefined, {
-    blocks: (name) => name === SETTINGS_NAMES.iteration || isState(name),
-  });
-  if (!isIterationSheet([...sheet.names.keys()])) return undefined;
-  const design = readDesign(sheet);
+  // Reading a sheet calculates it, which a user's own sheet must be spared.
+  const active = (await workbook.listSheets()).find((info) => info.active);
+  if (!active || !isIterationSheet(active.names)) return undefined;
+  const { sheet, design } = await openSheet(workbook, active.id, isState);
   const rows = design.inputs === 2 && !design.exercise ? await openSheet(workbook, sheet.id, isRows) : undefined;
   return {
     sheetId: sheet.id,

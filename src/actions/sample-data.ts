@@ -1,11 +1,12 @@
 // Sample tables, put on new sheets. The transfusion data is not ours to ship, so it comes from its publisher.
-import type { CellGrid } from "../data/cells";
-import { isError } from "../data/cells";
+import { type CellValue, isError } from "../data/cells";
+import { valuesOf } from "../data/grid-values";
+import type { Sample } from "../data/samples";
 import { messageOf, UserError } from "../errors";
 import type { Workbook } from "../hosts/workbook";
 import { TRANSFUSION_CREDIT } from "../sheets/lessons/presets";
 import type { Constant } from "../sheets/plan";
-import { tablePlan } from "../sheets/table-plan";
+import { addTable } from "./add-table";
 import { readDataFile } from "./data-file";
 
 export interface Download {
@@ -45,27 +46,15 @@ async function download({ url, sha256 }: Download): Promise<Uint8Array> {
   return new Uint8Array(bytes);
 }
 
-function constantsOf(grid: CellGrid): Constant[][] {
-  return Array.from({ length: grid.rows }, (_, row) =>
-    Array.from({ length: grid.columns }, (_, column) => {
-      const value = grid.value(row, column);
-      return isError(value) ? null : value;
-    }),
-  );
+function constantsOf(values: CellValue[][]): Constant[][] {
+  return values.map((row) => row.map((value) => (isError(value) ? null : value)));
 }
 
-/** Returns the new sheet's id. */
-export async function addTable(
-  workbook: Workbook,
-  name: string,
-  values: Constant[][],
-  credit?: string,
-): Promise<string> {
-  const [id] = await workbook.addSheets((taken) => [tablePlan(name, values, taken, credit)]);
-  return id;
+export function addSample(workbook: Workbook, sample: Sample): Promise<string> {
+  return addTable(workbook, sample.name, constantsOf(sample.values()), sample.credit);
 }
 
 export async function addTransfusionData(workbook: Workbook, source = TRANSFUSION): Promise<string> {
   const grid = await readDataFile({ name: "transfusion.xlsx", bytes: () => download(source) });
-  return addTable(workbook, "transfusion", constantsOf(grid), TRANSFUSION_CREDIT);
+  return addTable(workbook, "transfusion", constantsOf(valuesOf(grid)), TRANSFUSION_CREDIT);
 }

@@ -2,7 +2,6 @@
 import { readDataFile } from "../actions/data-file";
 import type { InputFile } from "../actions/input-file";
 import type { CellGrid } from "../data/cells";
-import type { Conventions } from "../data/quantities";
 import { ROLES } from "../data/roles";
 import { findColumn, indexOfName, readTable, type Table, type TableOptions } from "../data/table";
 import type { TaskKind } from "../data/target";
@@ -27,7 +26,7 @@ export interface NetworkFlags {
   seed?: number;
 }
 
-export interface ReadingFlags extends Conventions {
+export interface ReadingFlags extends Pick<TableOptions, "decimal" | "dateOrder"> {
   sheet?: string;
   header?: "yes" | "no";
 }

@@ -12,12 +12,10 @@ const BOLD_CHARACTERS = 10.5;
 const LINE_POINTS = 15;
 const SMALL_LINE_POINTS = 12.5;
 /** A landscape A4 or Letter page, scaled to fit, holds this many rows for each column across it. */
-const PAGE_ROWS_PER_COLUMN = 2.75;
-const LONGEST_LABEL = 60;
+const PAGE_ROWS_PER_COLUMN = 3;
+const LONGEST_LABEL = 80;
 /** Taller panels side by side share the first one's row labels. */
 const TALL_PANEL_ROWS = 40;
-
-export const DECIMALS = "[>=100000]0.000E+00;[<=-100000]-0.000E+00;0.0000";
 
 export interface Panel {
   /** Its defined name, if it has one. */
@@ -93,9 +91,10 @@ export function overhangFor(texts: readonly Constant[]): number {
   return Math.min(Math.floor(longest / BODY_CHARACTERS), 10);
 }
 
-/** At least `least` columns, and enough for the widest panel. */
+/** At least `least` columns, and enough for the widest panel with a narrow one beside it. */
 export function columnsFor(panels: readonly (Panel | ChartPanel)[], least: number): number {
-  return Math.max(least, ...panels.map(widthOf));
+  const widest = Math.max(...panels.map(widthOf));
+  return widest <= least ? least : widest + 2;
 }
 
 export class Page {

@@ -34,7 +34,7 @@ const CATALOGUE = {
   equation: { fontSize: 9, italic: true, color: PALETTE.ink },
   columnLabel: { fontSize: 9, color: PALETTE.muted, align: "right", wrap: true },
   rowLabel: { fontSize: 9, color: PALETTE.muted, align: "right" },
-  shape: { fontSize: 9, italic: true, color: PALETTE.muted, align: "left" },
+  shape: { fontSize: 9, italic: true, color: PALETTE.ink, align: "right" },
   tableHeader: { bold: true, color: PALETTE.ink, fill: "#DDE4F0", wrap: true },
   // Bold type and a dark border tell editable cells apart without colour, and on paper.
   editable: {

@@ -27,6 +27,7 @@ export interface Focus {
 export type Parameter = Focus;
 
 export interface Explanation {
+  sheetId: string;
   block: string;
   address: string;
   sentence: string;
@@ -113,7 +114,13 @@ function working(
 }
 
 export function explain(sheet: SheetSnapshot, design: Design, block: Block, cell: Cell): Explanation {
-  const bare = { block: block.name, address: cellAddress(cell), sentence: `${captionOf(block, design)}.`, inputs: [] };
+  const bare = {
+    sheetId: sheet.id,
+    block: block.name,
+    address: cellAddress(cell),
+    sentence: `${captionOf(block, design)}.`,
+    inputs: [],
+  };
   const place = locate(sheet, block);
   if (place.finding) return { ...bare, remark: place.finding.message };
   if (design.exercise?.mode === "assessed")

@@ -57,10 +57,7 @@ export function gradientCheckPlan(
   const mask = build(rows, columns, (row, column) => Number(row === unit && column === (from ?? 0)));
   const cell = { rows: 1, columns: 1, style: "editable" } as const;
   const controls: Panel[] = [
-    {
-      ...panelOf({ ...source, name: "nudged" }, { values: mask }, `The 1 picks a cell of ${nudged}`),
-      numberFormat: undefined,
-    },
+    panelOf({ ...source, name: "nudged" }, { values: mask }, `The 1 picks a cell of ${nudged}`),
     {
       ...cell,
       name: "epsilon",

@@ -1,4 +1,4 @@
-import { map, type Matrix, maximum, total } from "../network/matrix";
+import { map, maximum, total } from "../network/matrix";
 import type { CalculatedBlock } from "../sheets/iteration/block";
 import type { Design } from "../sheets/iteration/design";
 import { entry, expectedValues, type Operands } from "./expected";

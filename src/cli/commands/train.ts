@@ -52,7 +52,11 @@ function settingsOf(flags: TrainFlags): Settings {
     weightDecay,
     classWeights,
     transform: flags.transform && flags.transform === "yes",
-    split: trainRows === undefined ? { kind: "random", heldOutShare: heldOut } : { kind: "first", rows: trainRows },
+    split: trainRows
+      ? { kind: "first", rows: trainRows }
+      : heldOut === undefined
+        ? undefined
+        : { kind: "random", heldOutShare: heldOut },
   };
 }
 

@@ -1,18 +1,19 @@
 // The iteration sheet, from top to bottom.
-import { ACTIVATIONS } from "../../network/activations";
-import { type ChartPanel, columnsFor, DECIMALS, type Figure, Page, type Panel } from "../page";
+import { type ChartPanel, columnsFor, type Figure, Page, type Panel } from "../page";
+import { PERCENT } from "../number-formats";
 import type { SheetPlan } from "../plan";
 import { settingsPanel } from "../settings";
 import { freeSheetNames } from "../sheet-names";
 import { PALETTE } from "../styles";
 import type { Block, Section } from "./block";
+import { blockFormats } from "./block-formats";
 import { blocksOf } from "./blocks";
 import { captionOf } from "./captions";
 import { startingContents } from "./contents";
 import { type Design, designSettings, shapeText } from "./design";
 import { designOf, type Lesson, type Scaling } from "./lesson";
 import { assertWithinLimits } from "./limits";
-import { axisLabel, blockPanel, PERCENT } from "./panels";
+import { axisLabel, blockPanel } from "./panels";
 import { unitsOf } from "./forward-blocks";
 
 const PAGE_COLUMNS = 14;
@@ -44,7 +45,7 @@ const HEADINGS: Record<Exclude<Section, "headline">, { text: string; lead?: stri
 };
 
 function summary(design: Design): string {
-  const activations = design.layers.map(({ activation }) => ACTIVATIONS[activation].label).join(", ");
+  const activations = design.layers.map(({ activation }) => activation).join(", ");
   const rows = `${design.rows.toLocaleString("en")} ${design.rows === 1 ? "row" : "rows"}`;
   const loss = `${design.loss} loss ${design.reduction === "mean" ? "averaged" : "summed"} over ${rows}`;
   return `A ${shapeText(design)} network (${activations}), with ${loss}.`;
@@ -61,7 +62,7 @@ function guidance({ exercise }: Design, previous?: string): string {
 
 function headline(block: Block, design: Design): Figure {
   const { figure } = block.operands;
-  const numberFormat = figure === "iteration" ? undefined : figure.endsWith("accuracy") ? PERCENT : DECIMALS;
+  const numberFormat = figure.endsWith("accuracy") ? PERCENT : undefined;
   return { name: block.name, label: captionOf(block, design), formula: `=${figure}`, numberFormat };
 }
 
@@ -74,7 +75,6 @@ function scalingPanels({ scaling, labels }: Lesson, design: Design): Panel[] {
     rowLabel: (row) => ["mean", "deviation"][row],
     columnLabel: axisLabel(unitsOf(design, layer), design, labels),
     style: "record",
-    numberFormat: DECIMALS,
     content: { values: [mean, deviation] },
   });
   return [
@@ -108,6 +108,7 @@ export function iterationPlan(lesson: Lesson, name: string, previous?: string): 
   const design = designOf(lesson);
   const blocks = blocksOf(design);
   const contentOf = startingContents(lesson, previous);
+  const formatOf = blockFormats(lesson);
   const extras: Partial<Record<Section, (Panel | ChartPanel)[]>> = {
     support: [...scalingPanels(lesson, design), settingsPanel("iteration", designSettings(design))],
     record: design.exercise ? [] : [lossChart(() => page)],
@@ -116,7 +117,10 @@ export function iterationPlan(lesson: Lesson, name: string, previous?: string): 
     const own = blocks.filter((block) => block.section === section);
     // Among the scores, the totals come before the long columns behind them.
     if (section === "scores") own.sort((a, b) => Number(a.rows.of === "rows") - Number(b.rows.of === "rows"));
-    const panels = own.map((block) => blockPanel(block, design, lesson.labels, contentOf(block)));
+    const panels = own.map((block) => ({
+      ...blockPanel(block, design, lesson.labels, contentOf(block)),
+      numberFormat: formatOf(block),
+    }));
     return { heading, panels: [...panels, ...(extras[section as Section] ?? [])] };
   });
   const least = design.rows > TALL_PAGE_ROWS ? TALL_PAGE_COLUMNS : PAGE_COLUMNS;

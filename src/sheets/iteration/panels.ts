@@ -1,5 +1,5 @@
 // How one block looks on the page.
-import { DECIMALS, type Panel } from "../page";
+import type { Panel } from "../page";
 import type { Content } from "../plan";
 import type { StyleName } from "../styles";
 import { type Axis, type Block, isCalculated, isGiven, isLessonStep, shapeOf } from "./block";
@@ -7,8 +7,6 @@ import { captionOf, equationOf } from "./captions";
 import type { Architecture, Design } from "./design";
 import { firstClassNumber } from "./formulas";
 import type { Labels } from "./lesson";
-
-export const PERCENT = "0.0%";
 
 export function axisLabel(axis: Axis, design: Architecture, labels: Labels): ((index: number) => string) | undefined {
   switch (axis.of) {
@@ -27,23 +25,6 @@ export function axisLabel(axis: Axis, design: Architecture, labels: Labels): ((i
     default:
       return undefined;
   }
-}
-
-function isWhole(content: Content | undefined): boolean {
-  return !!content && "values" in content && content.values.every((row) => row.every(Number.isInteger));
-}
-
-/** Shows a 0/1 class by its name, where that is short and needs no escaping in a number format. */
-function classFormat(design: Design, { classes }: Labels): string | undefined {
-  const inWords = firstClassNumber(design) === 0 && classes?.every((name) => /^[A-Za-z][A-Za-z' ]{0,10}$/.test(name));
-  return inWords && classes ? `"${classes[1]}";;"${classes[0]}"` : undefined;
-}
-
-function numberFormatOf(block: Block, design: Design, labels: Labels, content?: Content): string | undefined {
-  if (block.kind === "accuracy") return PERCENT;
-  if (block.kind === "classes") return classFormat(design, labels);
-  if (["rate", "count", "history", "ones", "confusion", "target"].includes(block.kind)) return undefined;
-  return block.kind === "input" && isWhole(content) ? undefined : DECIMALS;
 }
 
 function styleOf(block: Block, content: Content | undefined): StyleName {
@@ -72,7 +53,6 @@ export function blockPanel(block: Block, design: Design, labels: Labels, content
     rowLabel: prefixed("actual", block.rows),
     columnLabel: prefixed("predicted", block.columns),
     style: styleOf(block, content),
-    numberFormat: numberFormatOf(block, design, labels, content),
     content,
   };
 }

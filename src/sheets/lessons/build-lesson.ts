@@ -4,13 +4,14 @@ import { readTarget, type Target, type TaskKind } from "../../data/target";
 import { counted } from "../../data/text";
 import { UserError } from "../../errors";
 import { examplesOf, initialisationOf, layerShapes, networkOf } from "../../network/from-spec";
+import type { Layer } from "../../network/network";
 import { seededRandom, shuffled } from "../../network/random";
 import { assertLayersFit } from "../../network/rules";
 import { DEFAULT_SEED, type LayerSpec, parseSpec, type Spec } from "../../network/spec";
 import { stableRate } from "../../network/stable-rate";
 import type { Design } from "../iteration/design";
 import type { Lesson } from "../iteration/lesson";
-import { assertWithinLimits } from "../iteration/limits";
+import { assertWithinLimits, TooManyRowsError } from "../iteration/limits";
 import { preset } from "./presets";
 import { type Recipe, recipeOf, suggestedOutput, suggestedSpec } from "./recipe";
 import { type Split, tableRows } from "./table-rows";
@@ -132,13 +133,16 @@ function lessonOnOwnRows(request: LessonRequest, recipe: Recipe): Lesson {
   const rows = sampled([...input.keys()], request.sample, spec.seed ?? DEFAULT_SEED);
   const scoring = recipe.scoring ?? "none";
   assertFits(spec, { inputs: input[0].length, rows: rows.length, heldOutRows: 0, scoring }, request.chain);
+  const network = networkOf(spec, { input, target });
+  const examples = { input: rows.map((row) => input[row]), target: rows.map((row) => target[row]) };
+  const choosesRate = recipe.choosesRate && spec.learningRate === undefined;
   const changed = request.hidden ? " Here its hidden layers have been changed." : "";
   return {
     sheetName: recipe.sheetName,
     title: recipe.title,
     introduction: recipe.explanation ? [recipe.explanation + changed] : [],
-    network: networkOf(spec, { input, target }),
-    examples: { input: rows.map((row) => input[row]), target: rows.map((row) => target[row]) },
+    network: choosesRate ? { ...network, learningRate: stableRate(network, examples) } : network,
+    examples,
     labels: recipe.labels ?? {},
     scoring,
     initialisation: initialisationOf(spec),
@@ -149,4 +153,17 @@ export function buildLesson(request: LessonRequest): Lesson {
   return request.data
     ? lessonOnTable(request, request.data)
     : lessonOnOwnRows(request, request.recipe ?? preset("tutorial"));
+}
+
+const PREVIEW_ROWS = 1000;
+
+/** The layers that a request gives, quickly: from a sample of its rows, and with no search for a rate. */
+export function previewLayers(request: LessonRequest, sample = PREVIEW_ROWS): Layer[] {
+  try {
+    return buildLesson({ ...request, sample, chain: 1, learningRate: 0 }).network.layers;
+  } catch (error) {
+    if (error instanceof TooManyRowsError && error.rowsThatFit < sample)
+      return previewLayers(request, error.rowsThatFit);
+    throw error;
+  }
 }

@@ -14,6 +14,8 @@ export interface Recipe {
   scoring?: Scoring;
   /** A preset bends to a table: its rate, and its output layer if that has no fixed weights. A user's spec never does. */
   isPreset?: boolean;
+  /** Its rows are new to us, so without a rate of its own it gets one that trains stably. */
+  choosesRate?: boolean;
   /** For weights that were fitted to one table, read in one way. */
   fittedTo?: { raw: boolean; trainRows: number };
 }

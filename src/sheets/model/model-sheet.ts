@@ -19,7 +19,8 @@ import { axisLabel } from "../iteration/panels";
 import { readLayers } from "../iteration/state";
 import { layerPhrase } from "../iteration/names";
 import { labelsOf } from "../lessons/table-rows";
-import { columnsFor, DECIMALS, overhangFor, Page, type Panel } from "../page";
+import { formatFor } from "../number-formats";
+import { columnsFor, overhangFor, Page, type Panel } from "../page";
 import type { Constant, SheetPlan } from "../plan";
 import { cellIn, describeContent, notANumberMessage, requireArea, requireNumbers, valuesIn } from "../reading";
 import { Settings, settingsPanel } from "../settings";
@@ -124,7 +125,7 @@ export function modelPlan({ preparation, target, layers, weightDecay }: Model, n
     rowLabel: axisLabel(block.rows, architecture, labels),
     columnLabel: axisLabel(block.columns, architecture, labels),
     style: "record",
-    numberFormat: DECIMALS,
+    numberFormat: formatFor(values.get(block.name) ?? []),
     content: { values: values.get(block.name) ?? [] },
   }));
   const settings = settingsPanel("model", [

@@ -1,6 +1,7 @@
 // The report's scores, as live formulas over the held-out rows.
 import type { ClassMetrics, NumberMetrics, Report } from "../../model/report";
-import { DECIMALS, type Panel } from "../page";
+import { DECIMALS, formatFor } from "../number-formats";
+import type { Panel } from "../page";
 import type { Constant, Content } from "../plan";
 
 export function listPanel(title: string, caption: string, rows: [label: string, value: Constant][]): Panel {
@@ -11,7 +12,7 @@ export function listPanel(title: string, caption: string, rows: [label: string, 
     columns: 1,
     rowLabel: (row) => rows[row][0],
     style: "record",
-    numberFormat: DECIMALS,
+    numberFormat: formatFor(rows),
     content: { values: rows.map(([, value]) => [value]) },
   };
 }
@@ -29,7 +30,7 @@ function numberScores({ r2 }: NumberMetrics): Panel[] {
     ["MAE", "SUMPRODUCT(ABS(actual-predicted))/ROWS(actual)"],
   ];
   if (r2 !== null) rows.push(["R²", `1-${squares}/DEVSQ(actual)`]);
-  return [liveList("scores", "In the target's own units", rows)];
+  return [{ ...liveList("scores", "In the target's own units", rows), numberFormat: undefined }];
 }
 
 function share(part: string, whole: string): string {

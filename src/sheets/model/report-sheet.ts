@@ -1,7 +1,8 @@
 // The report sheet: the verdict first, then the evidence for it.
 import type { Area } from "../../data/cells";
 import type { Estimate, Report } from "../../model/report";
-import { type ChartPanel, columnsFor, DECIMALS, overhangFor, Page, type Panel } from "../page";
+import { formatFor } from "../number-formats";
+import { type ChartPanel, columnsFor, overhangFor, Page, type Panel } from "../page";
 import type { SheetPlan } from "../plan";
 import { type ChartData, reportCharts } from "./report-charts";
 import { heldOutPanels, listPanel, scorePanels } from "./report-scores";
@@ -29,14 +30,19 @@ function comparisonPanel(report: Report): Panel {
     rowLabel: (row) => rows[row][0],
     columnLabel: (column) => [report.verdict.metric, "from", "to"][column],
     style: "record",
-    numberFormat: DECIMALS,
+    numberFormat: formatFor(rows.map(([, { high }]) => [high])),
     content: { values: rows.map(([, { value, low, high }]) => [value, low, high]) },
   };
 }
 
 function textList(title: string, caption: string, rows: [label: string, text: string][]): Panel {
   return {
-    ...listPanel(title, caption, rows),
+    // The spaces keep each text clear of its label.
+    ...listPanel(
+      title,
+      caption,
+      rows.map(([label, text]) => [label, `  ${text}`]),
+    ),
     style: "setting",
     numberFormat: undefined,
     overhang: overhangFor(rows.map(([, text]) => text)),
@@ -54,7 +60,14 @@ function chartPanels(
     const areas = chart.series.map(({ name: title, x, y }, number): (() => { x: Area; y: Area }) => {
       if (x === heldOut.actual) return () => ({ x: page().areaOf("actual"), y: page().areaOf("predicted") });
       const name = `chart_${index + 1}_series_${number + 1}`;
-      const common = { name, title, caption: chart.title, rows: y.length, style: "record" } as const;
+      const common = {
+        name,
+        title,
+        caption: chart.title,
+        rows: y.length,
+        style: "record",
+        numberFormat: y.every(Number.isInteger) ? undefined : formatFor([x, y]),
+      } as const;
       if (chart.kind !== "scatter") {
         points.push({
           ...common,

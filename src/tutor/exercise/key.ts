@@ -7,7 +7,7 @@ import { type Design, designFrom, designSettings, type ExerciseTerms } from "../
 import { iterationPlan } from "../../sheets/iteration/layout";
 import { designOf, givenValues } from "../../sheets/iteration/lesson";
 import { MAX_LIVE_CELLS } from "../../sheets/iteration/limits";
-import { DECIMALS, Page } from "../../sheets/page";
+import { Page } from "../../sheets/page";
 import type { Constant, SheetPlan } from "../../sheets/plan";
 import { cellIn, notANumberMessage, requireArea } from "../../sheets/reading";
 import { Settings, settingsPanel } from "../../sheets/settings";
@@ -84,7 +84,6 @@ export function keyPlans(variants: readonly Variant[], takenNames: readonly stri
     rows: values.length,
     columns: width,
     style: "plain",
-    numberFormat: DECIMALS,
     content: { values },
   } as const;
   page.panels([{ ...table, name: "variants", title: "variants", columnLabel: (column) => headers[column] }]);

@@ -1,4 +1,5 @@
 import type { CellGrid } from "../../data/cells";
+import { valuesOf } from "../../data/grid-values";
 import { labelOf } from "../../data/text";
 import { UserError } from "../../errors";
 
@@ -8,9 +9,9 @@ const NAME_HEADER = /name|^students?$/i;
 
 /** One student a row. Under a header, the name is made of the columns of names; without one, of all the columns. */
 export function readRoster(grid: CellGrid): string[] {
-  const rows = Array.from({ length: grid.rows }, (_, row) =>
-    Array.from({ length: grid.columns }, (_, column) => labelOf(grid.value(row, column))),
-  ).filter((cells) => cells.some(Boolean));
+  const rows = valuesOf(grid)
+    .map((cells) => cells.map(labelOf))
+    .filter((cells) => cells.some(Boolean));
   const headerRow = rows.findIndex((cells) => cells.some((cell) => HEADER.test(cell)));
   const header = rows[headerRow] ?? [];
   const nameColumns = [...header.keys()].filter((column) => NAME_HEADER.test(header[column]));

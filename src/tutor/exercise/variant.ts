@@ -5,7 +5,7 @@ import type { Layer } from "../../network/network";
 import { type Random, seededRandom } from "../../network/random";
 import { isLessonStep } from "../../sheets/iteration/block";
 import { blocksOf } from "../../sheets/iteration/blocks";
-import type { ExerciseMode } from "../../sheets/iteration/design";
+import type { Design, ExerciseMode } from "../../sheets/iteration/design";
 import { designOf, type Lesson } from "../../sheets/iteration/lesson";
 
 export const MAX_VARIANTS = 1000;
@@ -24,20 +24,15 @@ export interface Variant {
   lesson: Lesson & Required<Pick<Lesson, "exercise">>;
 }
 
-function asExercise(lesson: Lesson, exercise: Variant["lesson"]["exercise"]): Variant["lesson"] {
-  return { ...lesson, heldOut: undefined, scoring: "none", exercise };
-}
-
 /** The blocks that can be left blank, in calculation order. */
-export function blankChoices(lesson: Lesson): string[] {
-  const design = designOf(asExercise(lesson, { mode: "practice", blanks: [], tolerance: 0, variant: "" }));
+export function blankChoices(design: Design): string[] {
   return blocksOf(design)
-    .filter((block) => isLessonStep(block) && block.kind !== "frozenBias")
+    .filter((block) => isLessonStep(block) && block.kind !== "frozenBias" && block.name !== "loss_new")
     .map((block) => block.name);
 }
 
 function chosenBlanks(lesson: Lesson, wanted?: readonly string[]): string[] {
-  const choices = blankChoices(lesson);
+  const choices = blankChoices(designOf(lesson));
   if (!wanted) return choices;
   const same = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
   const unknown = wanted.find((name) => !choices.some((choice) => same(choice, name)));
@@ -78,7 +73,9 @@ export function variantsOf(lesson: Lesson, students: readonly string[], options:
       title: "Exercise: one iteration of backpropagation",
       introduction: [`${kind} exercise ${variant}${student && `, for ${student}`}.`],
       network: { ...lesson.network, layers },
+      heldOut: undefined,
+      scoring: "none",
     };
-    return { student, lesson: asExercise(exercise, { mode, blanks, tolerance, variant }) };
+    return { student, lesson: { ...exercise, exercise: { mode, blanks, tolerance, variant } } };
   });
 }

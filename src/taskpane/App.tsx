@@ -1,0 +1,92 @@
+import {
+  FluentProvider,
+  makeStyles,
+  Spinner,
+  Tab,
+  TabList,
+  teamsHighContrastTheme,
+  tokens,
+  webDarkTheme,
+  webLightTheme,
+} from "@fluentui/react-components";
+import { type ComponentType, lazy, type ReactElement, Suspense, useState } from "react";
+import type { Workbook } from "../hosts/workbook";
+import { Boundary } from "./components/Boundary";
+import { StatusBar } from "./components/StatusBar";
+import { NewTab } from "./new/NewTab";
+import { PaneContext, type TabName, usePaneState } from "./pane";
+import { SheetTab } from "./sheet/SheetTab";
+import { TutorTab } from "./tutor/TutorTab";
+
+const THEMES = { light: webLightTheme, dark: webDarkTheme, contrast: teamsHighContrastTheme };
+export type ThemeName = keyof typeof THEMES;
+
+const TABS: Record<TabName, ComponentType> = {
+  New: NewTab,
+  Sheet: SheetTab,
+  Tutor: TutorTab,
+  Class: lazy(async () => ({ default: (await import("./class/ClassTab")).ClassTab })),
+  Model: lazy(async () => ({ default: (await import("./model/ModelTab")).ModelTab })),
+};
+const TAB_NAMES = Object.keys(TABS) as TabName[];
+
+const useStyles = makeStyles({
+  root: { height: "100%" },
+  pane: { height: "100%", display: "flex", flexDirection: "column" },
+  tabs: { justifyContent: "space-around", borderBottom: `1px solid ${tokens.colorNeutralStroke2}` },
+  body: { flexGrow: 1, minHeight: 0, overflowY: "auto", padding: tokens.spacingHorizontalM, overflowWrap: "anywhere" },
+  unseen: { position: "absolute", width: "1px", height: "1px", overflow: "hidden", clipPath: "inset(50%)" },
+});
+
+export function App({ workbook, theme }: { workbook: Workbook; theme: ThemeName }): ReactElement {
+  const styles = useStyles();
+  const pane = usePaneState(workbook);
+  // A tab stays mounted once seen, so that its form and its results are there on return.
+  const [seen, setSeen] = useState<TabName[]>([]);
+  if (!seen.includes(pane.tab)) setSeen([...seen, pane.tab]);
+  return (
+    <FluentProvider
+      theme={THEMES[theme]}
+      className={styles.root}
+      style={{ colorScheme: theme === "light" ? "light" : "dark" }}
+    >
+      <PaneContext value={pane}>
+        <main className={styles.pane}>
+          <h1 className={styles.unseen}>Gridprop</h1>
+          <TabList
+            size="small"
+            className={styles.tabs}
+            selectedValue={pane.tab}
+            onTabSelect={(_, { value }) => pane.showTab(value as TabName)}
+          >
+            {TAB_NAMES.map((name) => (
+              <Tab key={name} value={name}>
+                {name}
+              </Tab>
+            ))}
+          </TabList>
+          {seen.map((name) => {
+            const Content = TABS[name];
+            return (
+              <div
+                key={name}
+                role="tabpanel"
+                aria-label={name}
+                tabIndex={0}
+                hidden={name !== pane.tab}
+                className={styles.body}
+              >
+                <Boundary>
+                  <Suspense fallback={<Spinner size="small" label="Loading…" />}>
+                    <Content />
+                  </Suspense>
+                </Boundary>
+              </div>
+            );
+          })}
+          <StatusBar />
+        </main>
+      </PaneContext>
+    </FluentProvider>
+  );
+}

@@ -1,0 +1,98 @@
+import { scaleLinear } from "d3-scale";
+import { memo, type ReactElement } from "react";
+import { extent } from "../../data/statistics";
+import { build, maximum, sum } from "../../network/matrix";
+import { type Examples, type Layer, parameterCount } from "../../network/network";
+import { predict } from "../../network/reference";
+import { Axes } from "./Chart";
+import { Figure, INK, PAPER, WIDTH } from "./figure";
+import { Hint } from "../components/layout";
+
+const HEIGHT = 220;
+const [LEFT, RIGHT, TOP, BOTTOM] = [36, WIDTH - 8, 6, HEIGHT - 30];
+/** Grid points times parameters: it is drawn on the main thread, many times a second. */
+const WORK_BUDGET = 600_000;
+const [COARSEST, FINEST] = [12, 56];
+const MOST_ROWS = 300;
+const COLORS = ["#E8821E", "#2F7FD5", "#3A9D5D", "#B05CC6", "#C9B21F", "#2BB3B1", "#D6527C", "#8A8A8A"];
+
+function padded(values: number[]): [number, number] {
+  const [low, high] = extent(values);
+  const margin = (high - low || 1) * 0.15;
+  return [low - margin, high + margin];
+}
+
+interface Props {
+  layers: readonly Layer[];
+  examples: Examples;
+}
+
+/** What the network answers at every point of the plane of its two inputs, under the rows themselves. */
+export const DecisionBoundary = memo(function DecisionBoundary({
+  layers,
+  examples: { input, target },
+}: Props): ReactElement {
+  const side = Math.min(FINEST, Math.floor(Math.sqrt(WORK_BUDGET / sum(layers.map(parameterCount)))));
+  if (side < COARSEST) return <Hint>This network is too large to draw its decision boundary.</Hint>;
+  const x = scaleLinear(padded(input.map((row) => row[0])), [LEFT, RIGHT]);
+  const y = scaleLinear(padded(input.map((row) => row[1])), [BOTTOM, TOP]);
+  const [cellWidth, cellHeight] = [(RIGHT - LEFT) / side, (BOTTOM - TOP) / side];
+  const points = build(side * side, 2, (i, axis) =>
+    axis === 0
+      ? x.invert(LEFT + ((i % side) + 0.5) * cellWidth)
+      : y.invert(TOP + (Math.floor(i / side) + 0.5) * cellHeight),
+  );
+  const [low, high] = extent(target.flat());
+  const middle = low >= 0 && high <= 1 ? 0.5 : (low + high) / 2;
+  const classOf = (values: number[]): number =>
+    values.length === 1 ? Number(values[0] >= middle) : values.indexOf(maximum(values));
+  const sureness = (values: number[]): number =>
+    Math.min(
+      1,
+      Math.abs(maximum(values) - (values.length === 1 ? middle : 0)) / (values.length === 1 ? high - middle || 0.5 : 1),
+    );
+
+  // One path for each class and shade keeps the drawing to a few elements.
+  const shades = new Map<string, string>();
+  predict(layers, points).forEach((output, i) => {
+    const key = `${classOf(output)} ${Math.round(3 * sureness(output)) || 0}`;
+    const cell = `M${(LEFT + (i % side) * cellWidth).toFixed(2)} ${(TOP + Math.floor(i / side) * cellHeight).toFixed(2)}h${cellWidth.toFixed(2)}v${cellHeight.toFixed(2)}h-${cellWidth.toFixed(2)}z`;
+    shades.set(key, (shades.get(key) ?? "") + cell);
+  });
+  const stride = Math.ceil(input.length / MOST_ROWS);
+  const key =
+    target[0].length === 1 ? "Blue and round is high, and orange and square is low" : "Each class has a colour";
+  return (
+    <Figure
+      label="Decision boundary"
+      caption={`The network's answer over the two inputs, under the rows. ${key}; pale is unsure.`}
+      height={HEIGHT}
+    >
+      <Axes x={x} y={y} xTitle="input 1 (across) and input 2 (up)" />
+      {[...shades].map(([shade, path]) => {
+        const [index, level] = shade.split(" ").map(Number);
+        return (
+          <path
+            key={shade}
+            d={path}
+            fill={COLORS[index % COLORS.length] ?? PAPER}
+            opacity={0.15 + 0.15 * level}
+            shapeRendering="crispEdges"
+          />
+        );
+      })}
+      {input.map(([across, up], row) => {
+        if (row % stride !== 0) return undefined;
+        const [index, size] = [classOf(target[row]), input.length > 30 ? 6 : 11];
+        const mark = {
+          x: x(across) - size / 2,
+          y: y(up) - size / 2,
+          width: size,
+          height: size,
+          rx: index % 2 === 1 ? size : 0,
+        };
+        return <rect key={row} {...mark} fill={COLORS[index % COLORS.length]} stroke={INK} strokeWidth={0.8} />;
+      })}
+    </Figure>
+  );
+});

@@ -1,0 +1,97 @@
+// Chooses a table in the workbook, or adds a sample one, and reads it.
+import { type ReactElement, useEffect, useState } from "react";
+import type { CellGrid } from "../../data/cells";
+import { SAMPLES } from "../../data/samples";
+import type { SheetInfo, TableSource, Workbook } from "../../hosts/workbook";
+import { TRANSFUSION_CREDIT } from "../../sheets/lessons/presets";
+import { usePane } from "../pane";
+import type { Action } from "../use-activity";
+import { ActionButton } from "./ActionButton";
+import { Choice } from "./fields";
+import { Fold, Hint, Row, Stack } from "./layout";
+
+export interface PickedTable {
+  grid: CellGrid;
+  /** Absent for a selection. */
+  sheetId?: string;
+  /** The same cells as they are now, for an action must not work on what they held when picked. */
+  readAgain(): Promise<CellGrid>;
+}
+
+async function pick(workbook: Workbook, source: TableSource): Promise<PickedTable> {
+  const grid = await workbook.readTable(source);
+  const { sheetId, origin, rows, columns, hasHeader } = grid;
+  if (source.kind === "sheet") return { grid, sheetId, readAgain: () => workbook.readTable(source) };
+  const range: TableSource = { kind: "range", sheetId, area: { ...origin, rows, columns } };
+  return { grid, readAgain: async () => Object.assign(await workbook.readTable(range), { hasHeader }) };
+}
+
+/** The workbook's sheets, kept up to date while `tab` is in view. */
+export function useSheets(inView: boolean): SheetInfo[] {
+  const { workbook, reads } = usePane();
+  const [sheets, setSheets] = useState<SheetInfo[]>([]);
+  useEffect(() => {
+    // On a failure the old list stays, and the next action says what is wrong.
+    if (inView) workbook.listSheets().then(setSheets, () => undefined);
+  }, [workbook, reads, inView]);
+  return sheets;
+}
+
+interface Props {
+  sheets: readonly SheetInfo[];
+  picked?: PickedTable;
+  onPick(table: PickedTable): void;
+}
+
+export function TablePicker({ sheets, picked, onPick }: Props): ReactElement {
+  const { workbook, perform } = usePane();
+  const readSheet = async (sheetId: string): Promise<void> => {
+    const sheet = (await workbook.listSheets()).find(({ id }) => id === sheetId);
+    if (sheet) onPick(await pick(workbook, { kind: "sheet", name: sheet.name }));
+  };
+  const adding =
+    (add: (samples: typeof import("../../actions/sample-data")) => Promise<string>): Action =>
+    async ({ thenDo }) => {
+      const sheetId = await add(await import("../../actions/sample-data"));
+      return thenDo("Reading the table…", () => readSheet(sheetId));
+    };
+  const tables = sheets.filter(({ names }) => !names.some((name) => name.startsWith("gridprop_")));
+  return (
+    <Stack>
+      <Choice
+        label="Table"
+        value={picked?.sheetId ?? ""}
+        choices={[
+          ["", picked && !picked.sheetId ? picked.grid.source : "Choose a sheet…"],
+          ...tables.map(({ id, name }) => [id, name] as const),
+        ]}
+        onChange={(sheetId) => sheetId && perform("Reading the table…", () => readSheet(sheetId))}
+      />
+      <ActionButton doing="Reading the table…" action={async () => onPick(await pick(workbook, { kind: "selection" }))}>
+        Use the table at the selection
+      </ActionButton>
+      <Fold title="No table? Add a sample">
+        <ActionButton doing="Downloading…" action={adding((samples) => samples.addTransfusionData(workbook))}>
+          Get the transfusion data
+        </ActionButton>
+        <Hint>Downloads 748 blood donors from Packt's repository on GitHub. {TRANSFUSION_CREDIT}</Hint>
+        <Row>
+          {Object.values(SAMPLES).map((sample) => (
+            <ActionButton
+              key={sample.name}
+              doing="Adding the sample…"
+              action={adding((samples) => samples.addSample(workbook, sample))}
+            >
+              {sample.name}
+            </ActionButton>
+          ))}
+        </Row>
+        <Hint>
+          {Object.values(SAMPLES)
+            .map(({ name, description }) => `${name}: ${description}`)
+            .join(" ")}
+        </Hint>
+      </Fold>
+    </Stack>
+  );
+}

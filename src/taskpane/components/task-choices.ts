@@ -1,0 +1,5 @@
+export const TASK_CHOICES = [
+  ["binary", "Two classes"],
+  ["multiclass", "Many classes"],
+  ["regression", "A number"],
+] as const;

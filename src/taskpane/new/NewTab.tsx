@@ -1,0 +1,135 @@
+import { Field, Spinner, Textarea } from "@fluentui/react-components";
+import { lazy, type ReactElement, Suspense, useState } from "react";
+import { generate } from "../../actions/iteration";
+import { TooManyRowsError } from "../../sheets/iteration/limits";
+import { preset, PRESET_NAMES } from "../../sheets/lessons/presets";
+import { ActionButton } from "../components/ActionButton";
+import { Choice, TextField, Tick, useForm } from "../components/fields";
+import { Columns, Fold, Hint, Paragraph, Section, Sections, Stack } from "../components/layout";
+import { TASK_CHOICES } from "../components/task-choices";
+import { usePane } from "../pane";
+import type { Action } from "../use-activity";
+import { NetworkFields } from "./NetworkFields";
+import { FIRST_VALUES, requestOf, usesTable } from "./new-form";
+import { Preview } from "./Preview";
+import type { TableSupply } from "./TableRowsFields";
+
+const TableRowsFields = lazy(async () => ({ default: (await import("./TableRowsFields")).TableRowsFields }));
+
+const STARTS = [
+  ...PRESET_NAMES.map((name) => [name, `Example: ${preset(name).sheetName}`] as const),
+  ["table", "A table in this workbook"],
+  ["own", "A network of my own"],
+  ["spec", "A spec, in JSON"],
+] as const;
+
+const SPEC_EXAMPLE = '{ "input": [[0, 1]], "target": [[1]],\n  "layers": [{ "activation": "sigmoid", "units": 1 }] }';
+
+export function NewTab(): ReactElement {
+  const { workbook, showTab, perform, suggestIterations } = usePane();
+  const form = useForm(FIRST_VALUES);
+  const [table, setTable] = useState<TableSupply>();
+  const { values, bind } = form;
+  const { start } = values;
+  const isDesigned = start === "table" || start === "own";
+  const example = isDesigned || start === "spec" ? undefined : preset(start);
+
+  const making =
+    (sample?: number): Action =>
+    async () => {
+      const request = requestOf(values, usesTable(values) ? await table?.readAgain() : undefined);
+      try {
+        await generate(workbook, { ...request, sample });
+      } catch (error) {
+        if (!(error instanceof TooManyRowsError)) throw error;
+        const accept = (): void => perform("Making the sheet…", making(error.rowsThatFit));
+        return { intent: "warning", text: error.message, offer: { label: "Use that sample", accept } };
+      }
+      suggestIterations(example?.iterations);
+      showTab("Sheet");
+      return undefined;
+    };
+  const makeButton = (
+    <ActionButton primary doing="Making the sheet…" action={making()}>
+      Make the sheet
+    </ActionButton>
+  );
+
+  return (
+    <Sections>
+      <Stack>
+        <Paragraph>See one iteration of backpropagation as live formulas, on a new sheet.</Paragraph>
+        <Choice
+          label="Start from"
+          value={start}
+          choices={STARTS}
+          onChange={(chosen) => form.set({ start: chosen, hiddenWidths: "", learningRate: "", output: "" })}
+        />
+        {start === "spec" && (
+          <Field label="Spec">
+            <Textarea
+              rows={7}
+              resize="vertical"
+              spellCheck={false}
+              placeholder={SPEC_EXAMPLE}
+              value={values.specText}
+              onChange={(_, { value }) => form.set({ specText: value })}
+            />
+          </Field>
+        )}
+        {!isDesigned && !values.onTable && makeButton}
+        {example && <Hint>{example.explanation}</Hint>}
+        {!isDesigned && <Tick label="Use a table's rows instead" {...bind("onTable")} />}
+      </Stack>
+      {usesTable(values) && (
+        <Section title="Rows">
+          <Suspense fallback={<Spinner size="small" label="Loading…" />}>
+            <TableRowsFields onChange={setTable} />
+          </Suspense>
+        </Section>
+      )}
+      {start === "own" && (
+        <Section title="Rows">
+          <Choice
+            label="It predicts"
+            value={values.task}
+            choices={TASK_CHOICES}
+            onChange={(task) => form.set({ task, output: "" })}
+          />
+          <Columns>
+            <TextField label="Rows" {...bind("rows")} />
+            <TextField label="Inputs" {...bind("inputs")} />
+            <TextField label="Outputs" placeholder={values.task === "multiclass" ? "3" : "1"} {...bind("outputs")} />
+          </Columns>
+        </Section>
+      )}
+      {(start === "own" || (start === "table" && table)) && (
+        <NetworkFields form={form} task={start === "own" || !table ? values.task : table.rows.task} />
+      )}
+      <Stack>
+        <Fold title="Rate, seed and chain">
+          {!isDesigned && (
+            <TextField
+              label="Hidden layers"
+              hint="Widths such as 3,2, or 0 for none."
+              placeholder="As they are"
+              {...bind("hiddenWidths")}
+            />
+          )}
+          <Columns>
+            <TextField label="Learning rate" placeholder="To suit" {...bind("learningRate")} />
+            <TextField label="Seed" placeholder="1" {...bind("seed")} />
+          </Columns>
+          <TextField
+            label="Chained sheets"
+            hint="Each takes the updated weights of the one before."
+            placeholder="1"
+            {...bind("chain")}
+          />
+        </Fold>
+        {(isDesigned || values.onTable) && makeButton}
+      </Stack>
+      <Preview values={values} data={usesTable(values) ? table?.rows : undefined} />
+    </Sections>
+  );
+}

@@ -1,0 +1,84 @@
+// A table as the rows of an iteration sheet. It is loaded only when wanted, as reading tables takes much code.
+import { type ReactElement, useEffect, useMemo } from "react";
+import { readTarget } from "../../data/target";
+import { messageOf, UserError } from "../../errors";
+import { Tick, TextField, useForm } from "../components/fields";
+import { Stack } from "../components/layout";
+import { Message } from "../components/Message";
+import { type ChosenTable, TableFields, useTableForm } from "../components/TableForm";
+import { useSheets } from "../components/TablePicker";
+import { optionalWhole } from "../form-values";
+import { usePane } from "../pane";
+import type { TableRows } from "./new-form";
+
+export interface TableSupply {
+  /** As the table was when it was picked. */
+  rows: TableRows;
+  readAgain(): Promise<TableRows>;
+}
+
+interface Split {
+  trainRows: string;
+  /** Undefined until the user says. */
+  shuffle?: boolean;
+  raw: boolean;
+}
+
+function rowsOf(chosen: ChosenTable, split: Split): TableRows {
+  const { rows, values, labels } = readTarget(chosen.table, chosen.target, chosen.task);
+  const twoThirds = Math.min(rows.length, Math.max(2, Number(((2 * rows.length) / 3).toPrecision(2))));
+  const trainRows = optionalWhole("Training rows", split.trainRows, 2, rows.length) ?? Math.round(twoThirds);
+  // In a table sorted by class, the first rows would leave a class out of training or of the test.
+  const classesIn = (some: Uint32Array): number => new Set(Array.from(some, (row) => values[row])).size;
+  const isSorted =
+    trainRows < rows.length &&
+    Math.min(classesIn(rows.subarray(0, trainRows)), classesIn(rows.subarray(trainRows))) < labels.length;
+  return { ...chosen, classes: labels.length, trainRows, shuffle: split.shuffle ?? isSorted, raw: split.raw };
+}
+
+export function TableRowsFields({ onChange }: { onChange(supply?: TableSupply): void }): ReactElement {
+  const form = useTableForm();
+  const split = useForm<Split>({ trainRows: "", raw: false });
+  const sheets = useSheets(usePane().tab === "New");
+  const {
+    chosen,
+    read,
+    values: { picked },
+  } = form;
+  const { supply, problem } = useMemo((): { supply?: TableSupply; problem?: string } => {
+    if (!chosen || !picked) return {};
+    try {
+      const readAgain = async (): Promise<TableRows> => rowsOf(read(await picked.readAgain()), split.values);
+      return { supply: { rows: rowsOf(chosen, split.values), readAgain } };
+    } catch (error) {
+      if (error instanceof UserError) return { problem: messageOf(error) };
+      throw error;
+    }
+  }, [chosen, picked, read, split.values]);
+  useEffect(() => onChange(supply), [onChange, supply]);
+
+  return (
+    <Stack>
+      <TableFields form={form} sheets={sheets} />
+      {problem && <Message intent="warning">{problem}</Message>}
+      {chosen && (
+        <>
+          <TextField
+            label="Training rows"
+            hint="The rest are held out, and scored live."
+            placeholder={String(supply?.rows.trainRows ?? "")}
+            {...split.bind("trainRows")}
+          />
+          <div>
+            <Tick
+              label="Shuffle the rows first"
+              value={!!supply?.rows.shuffle}
+              onChange={(shuffle) => split.set({ shuffle })}
+            />
+            <Tick label="Keep raw values" {...split.bind("raw")} />
+          </div>
+        </>
+      )}
+    </Stack>
+  );
+}

@@ -1,0 +1,47 @@
+// What every tab shares: the workbook, the one action under way, and what is known of the active sheet.
+import { createContext, useContext, useMemo, useState } from "react";
+import type { Runner } from "../actions/runner";
+import type { Workbook } from "../hosts/workbook";
+import { type Activity, useActivity } from "./use-activity";
+import { type ActiveSheet, useActiveSheet } from "./use-active-sheet";
+import { createWorkerRunner } from "./worker";
+
+export type TabName = "New" | "Sheet" | "Tutor" | "Class" | "Model";
+
+export interface Pane extends Activity, ActiveSheet {
+  workbook: Workbook;
+  runner: Runner;
+  tab: TabName;
+  showTab(tab: TabName): void;
+  /** What the Run box suggests for the sheets that were last made. */
+  suggestedIterations?: number;
+  suggestIterations(iterations?: number): void;
+}
+
+export const PaneContext = createContext<Pane | undefined>(undefined);
+
+export function usePaneState(workbook: Workbook): Pane {
+  const runner = useMemo(createWorkerRunner, []);
+  const [chosenTab, showTab] = useState<TabName>();
+  const [suggestedIterations, suggestIterations] = useState<number>();
+  const activity = useActivity();
+  const active = useActiveSheet(workbook, !!activity.busy);
+  // Opened on an iteration sheet, the pane starts there.
+  if (!chosenTab && active.reads > 0) showTab(active.overview ? "Sheet" : "New");
+  return {
+    ...activity,
+    ...active,
+    workbook,
+    runner,
+    tab: chosenTab ?? "New",
+    showTab,
+    suggestedIterations,
+    suggestIterations,
+  };
+}
+
+export function usePane(): Pane {
+  const pane = useContext(PaneContext);
+  if (!pane) throw new Error("usePane needs the App around it.");
+  return pane;
+}

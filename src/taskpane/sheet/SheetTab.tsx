@@ -1,0 +1,45 @@
+import { type ReactElement, useState } from "react";
+import { check } from "../../actions/iteration";
+import { shapeText } from "../../sheets/iteration/design";
+import type { CheckResult } from "../../tutor/findings";
+import { ActionButton } from "../components/ActionButton";
+import { Hint, Section, Sections } from "../components/layout";
+import { NoSheet, SheetProblem } from "../components/NoSheet";
+import { usePane } from "../pane";
+import { CheckReport } from "./CheckReport";
+import { Hints } from "./Hints";
+import { Training } from "./Training";
+
+export function SheetTab(): ReactElement {
+  const { workbook, overview, suggestedIterations } = usePane();
+  const [checked, setChecked] = useState<CheckResult>();
+  if (!overview) return <NoSheet purpose="check it and train it" />;
+  const { sheetId, sheetName, design } = overview;
+  const { exercise } = design;
+  const result = checked?.sheetId === sheetId ? checked : undefined;
+  const checking = (
+    <>
+      <ActionButton primary={!!exercise} doing="Checking…" action={async () => setChecked(await check(workbook))}>
+        {exercise?.mode === "assessed" ? "See what is filled in" : exercise ? "Check my answers" : "Check the sheet"}
+      </ActionButton>
+      {result && <CheckReport result={result} onChecked={setChecked} />}
+    </>
+  );
+  return (
+    <Sections>
+      <Section title={sheetName}>
+        <SheetProblem />
+        <Hint>
+          {exercise ? `${exercise.mode === "assessed" ? "An assessed" : "A practice"} exercise on a` : "A"}{" "}
+          {shapeText(design)} network.{" "}
+          {exercise
+            ? "Fill in the blocks with dashed borders."
+            : "The check holds every formula's result to an independent calculation."}
+        </Hint>
+        {checking}
+      </Section>
+      {exercise?.mode === "practice" && <Hints key={sheetId} overview={overview} blanks={exercise.blanks} />}
+      {!exercise && <Training key={`${sheetId} ${suggestedIterations}`} overview={overview} onChecked={setChecked} />}
+    </Sections>
+  );
+}

@@ -1,0 +1,116 @@
+import { type ReactElement, useMemo, useState } from "react";
+import { check } from "../../actions/iteration";
+import { divergenceMessage, MAX_ITERATIONS, redraw, reset, run, saveRun, step } from "../../actions/macro";
+import type { Overview } from "../../actions/overview";
+import { counted } from "../../data/text";
+import { extendedHistory } from "../../sheets/iteration/history";
+import type { ChartData } from "../../sheets/model/report-charts";
+import { PALETTE } from "../../sheets/styles";
+import type { LossPoint, MacroProgress } from "../../training/macro-job";
+import type { CheckResult } from "../../tutor/findings";
+import { shown } from "../../tutor/numbers";
+import { Chart } from "../charts/Chart";
+import { DecisionBoundary } from "../charts/DecisionBoundary";
+import { NetworkDiagram } from "../charts/NetworkDiagram";
+import { ActionButton } from "../components/ActionButton";
+import { TextField } from "../components/fields";
+import { Columns, Paragraph, Row, Section } from "../components/layout";
+import { randomSeed, wholeNumber } from "../form-values";
+import { usePane } from "../pane";
+import type { Action } from "../use-activity";
+
+function lossChart(history: readonly LossPoint[]): ChartData {
+  const points = { x: history.map(({ iteration }) => iteration), y: history.map(({ loss }) => loss) };
+  const series = [{ name: "Loss", ...points, color: PALETTE.blue, mark: "line" } as const];
+  return { kind: "scatter", title: "Loss", xTitle: "Iteration", yTitle: "Loss", series };
+}
+
+/** The sheet as it will be when the run so far is saved. */
+function withProgress(overview: Overview, { layers, iterations, history }: MacroProgress): Overview {
+  const first = overview.iteration ?? 0;
+  const later = history.map(({ iteration, loss }) => ({ iteration: first + iteration, loss }));
+  return {
+    ...overview,
+    layers,
+    iteration: first + iterations,
+    loss: later.at(-1)?.loss,
+    history: extendedHistory(overview.history ?? [], later),
+  };
+}
+
+interface Props {
+  overview: Overview;
+  onChecked(result?: CheckResult): void;
+}
+
+export function Training({ overview, onChecked }: Props): ReactElement {
+  const { workbook, runner, suggestedIterations = 1000 } = usePane();
+  const [count, setCount] = useState(String(suggestedIterations));
+  // Progress is shown only over the overview that it started from, so it goes when the sheet is next read.
+  const [live, setLive] = useState<{ from: Overview; progress: MacroProgress }>();
+  const now = useMemo(
+    () => (live?.from === overview ? withProgress(overview, live.progress) : overview),
+    [overview, live],
+  );
+  const chart = useMemo(() => now.history && now.history.length > 1 && lossChart(now.history), [now.history]);
+
+  const changing =
+    (change: () => Promise<void>): Action =>
+    () => {
+      onChecked(undefined);
+      return change();
+    };
+  const training: Action = async ({ progress, stoppable, thenDo }) => {
+    const iterations = wholeNumber("Iterations", count, 1, MAX_ITERATIONS);
+    onChecked(undefined);
+    const onProgress = (soFar: MacroProgress): void => {
+      progress(
+        `Iteration ${soFar.iterations.toLocaleString("en")} of ${iterations.toLocaleString("en")}`,
+        soFar.iterations / iterations,
+      );
+      setLive({ from: overview, progress: soFar });
+    };
+    const finished = await run(workbook, runner, iterations, { signal: stoppable(), onProgress });
+    const { result, job, sheetId } = finished;
+    return thenDo("Writing the weights…", async (saving) => {
+      await saveRun(workbook, finished);
+      return saving.thenDo("Checking…", async () => {
+        onChecked(await check(workbook, sheetId));
+        if (result.outcome === "diverged")
+          return { intent: "warning", text: divergenceMessage(job.network.learningRate) };
+        return result.outcome === "stopped"
+          ? `Stopped after ${counted(result.iterations, "iteration")}, which the sheet now has.`
+          : undefined;
+      });
+    });
+  };
+
+  return (
+    <Section title="Train">
+      <Paragraph>
+        Iteration <b>{now.iteration?.toLocaleString("en") ?? "?"}</b>, loss{" "}
+        <b>{now.loss === undefined ? "?" : shown(now.loss, 6)}</b>
+      </Paragraph>
+      <Columns>
+        <ActionButton narrow repeatable doing="Stepping…" action={changing(() => step(workbook))}>
+          Step
+        </ActionButton>
+        <TextField label="Iterations" value={count} onChange={setCount} />
+        <ActionButton narrow primary doing="Training…" action={training}>
+          Run
+        </ActionButton>
+      </Columns>
+      <Row>
+        <ActionButton doing="Resetting…" action={changing(() => reset(workbook))}>
+          Reset
+        </ActionButton>
+        <ActionButton doing="Drawing weights…" action={changing(() => redraw(workbook, randomSeed()))}>
+          New random weights
+        </ActionButton>
+      </Row>
+      {chart && <Chart data={chart} />}
+      {now.layers && now.examples && <DecisionBoundary layers={now.layers} examples={now.examples} />}
+      {now.layers && <NetworkDiagram layers={now.layers} />}
+    </Section>
+  );
+}

@@ -1,0 +1,51 @@
+import { type ReactElement, useEffect, useState } from "react";
+import { explainSelection } from "../../actions/tutor";
+import { messageOf } from "../../errors";
+import type { Explanation } from "../../tutor/explain";
+import { NetworkDiagram } from "../charts/NetworkDiagram";
+import { Paragraph, Section, Sections } from "../components/layout";
+import { NoSheet, SheetProblem } from "../components/NoSheet";
+import { usePane } from "../pane";
+import { CellExplanation } from "./CellExplanation";
+import { WalkThrough } from "./WalkThrough";
+
+const PROMPT = "Select a cell in any block of the sheet.";
+
+/** The selected cell's explanation, or what to say instead. */
+function useExplanation(): Explanation | string {
+  const { workbook, overview, reads, tab } = usePane();
+  const [explanation, setExplanation] = useState<Explanation | string>(PROMPT);
+  const isWanted = tab === "Tutor" && !!overview;
+  useEffect(() => {
+    if (!isWanted) return undefined;
+    let isCurrent = true;
+    void explainSelection(workbook)
+      .catch(messageOf)
+      .then((found) => isCurrent && setExplanation(found ?? PROMPT));
+    return () => void (isCurrent = false);
+  }, [workbook, reads, isWanted]);
+  // Until the next one arrives, an explanation may be of the sheet that the user has just left.
+  return typeof explanation === "string" || explanation.sheetId === overview?.sheetId ? explanation : PROMPT;
+}
+
+export function TutorTab(): ReactElement {
+  const { overview } = usePane();
+  const explanation = useExplanation();
+  if (!overview) return <NoSheet purpose="have its cells explained" />;
+  if (overview.design.exercise?.mode === "assessed")
+    return <Paragraph>This exercise is assessed, so the tutor gives no help on it.</Paragraph>;
+  const isExplained = typeof explanation !== "string";
+  const diagram = overview.layers && (
+    <NetworkDiagram layers={overview.layers} focus={isExplained ? explanation.focus : undefined} />
+  );
+  return (
+    <Sections>
+      <SheetProblem />
+      <WalkThrough key={overview.sheetId} overview={overview} />
+      <Section title={isExplained ? `${explanation.address}, in ${explanation.block}` : "Explain this cell"}>
+        {isExplained ? <CellExplanation explanation={explanation} /> : <Paragraph>{explanation}</Paragraph>}
+        {diagram}
+      </Section>
+    </Sections>
+  );
+}

@@ -1,0 +1,47 @@
+import { type ReactElement, useState } from "react";
+import type { Overview } from "../../actions/overview";
+import { selectBlock } from "../../actions/tutor";
+import { walkThrough } from "../../tutor/walk";
+import { ActionButton } from "../components/ActionButton";
+import { Columns, Hint, Paragraph, Section } from "../components/layout";
+import { usePane } from "../pane";
+
+export function WalkThrough({ overview }: { overview: Overview }): ReactElement {
+  const { workbook } = usePane();
+  const [place, setPlace] = useState(-1);
+  const steps = walkThrough(overview.design);
+  const goTo = (next: number) => async (): Promise<void> => {
+    await selectBlock(workbook, overview.sheetId, steps[next].block);
+    setPlace(next);
+  };
+  return (
+    <Section title="Walk through">
+      <Columns>
+        <ActionButton repeatable disabled={place <= 0} doing="Selecting…" action={goTo(place - 1)}>
+          Back
+        </ActionButton>
+        <ActionButton
+          repeatable
+          primary
+          disabled={place >= steps.length - 1}
+          doing="Selecting…"
+          action={goTo(place + 1)}
+        >
+          Next
+        </ActionButton>
+      </Columns>
+      <div aria-live="polite">
+        {steps[place] ? (
+          <Paragraph>
+            <b>
+              {place + 1} of {steps.length}: {steps[place].block}.
+            </b>{" "}
+            {steps[place].why}
+          </Paragraph>
+        ) : (
+          <Hint>Next goes through the blocks in the order in which they are calculated.</Hint>
+        )}
+      </div>
+    </Section>
+  );
+}

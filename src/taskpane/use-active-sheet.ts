@@ -1,0 +1,44 @@
+// Follows the active sheet as the user moves about and as actions change it.
+import { useEffect, useState } from "react";
+import { type Overview, overview as readOverview } from "../actions/overview";
+import { messageOf } from "../errors";
+import type { Workbook } from "../hosts/workbook";
+
+/** Holding an arrow key down must not send a request for each cell. */
+const SETTLE_MILLISECONDS = 150;
+
+export interface ActiveSheet {
+  overview?: Overview;
+  /** Why the workbook could not be read, the last time. */
+  problem?: string;
+  /** Goes up with each look at the workbook, so that other views can look again too. */
+  reads: number;
+}
+
+export function useActiveSheet(workbook: Workbook, paused: boolean): ActiveSheet {
+  const [state, setState] = useState<ActiveSheet>({ reads: 0 });
+  useEffect(() => {
+    if (paused) return undefined;
+    let latest = 0;
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const read = async (): Promise<void> => {
+      const mine = ++latest;
+      const found = await readOverview(workbook).then(
+        (overview) => ({ overview, problem: undefined }),
+        (error: unknown) => ({ problem: messageOf(error) }),
+      );
+      if (mine === latest) setState((now) => ({ ...now, ...found, reads: now.reads + 1 }));
+    };
+    void read();
+    const stop = workbook.onSelectionChange(() => {
+      clearTimeout(timer);
+      timer = setTimeout(read, SETTLE_MILLISECONDS);
+    });
+    return () => {
+      latest++;
+      clearTimeout(timer);
+      stop();
+    };
+  }, [workbook, paused]);
+  return state;
+}
