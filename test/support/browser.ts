@@ -69,8 +69,8 @@ function loaderSource(theme: Options["theme"]): string {
   const isDarkTheme = theme === "dark" || theme === "contrast";
   const officeTheme = { isDarkTheme, bodyBackgroundColor: isDarkTheme ? "#262626" : "#FFFFFF" };
   return `
-    window.Office = Object.assign(window.Office ?? {}, { HostType: { Excel: "Excel" } });
-    Object.defineProperty(Office, "context", { value: { requirements: officeRequirements, officeTheme: ${JSON.stringify(officeTheme)} } });
+    Office.HostType = { Excel: "Excel" };
+    Office.context.officeTheme = ${JSON.stringify(officeTheme)};
     Office.onReady = async (callback) => {
       if (document.readyState === "loading") await new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
       const info = { host: "Excel", platform: "PC" };

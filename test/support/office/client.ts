@@ -16,10 +16,11 @@ const CONNECT = `
       },
     }),
   });
-  window.officeRequirements = {
+  const requirements = {
     isSetSupported: (name, version = "1.1") => name === "ExcelApi" && Number(String(version).split(".")[1] ?? 0) <= 12,
   };
-  OSF._OfficeAppFactory = { getContext: () => ({ requirements: officeRequirements }) };
+  const officeContext = { requirements };
+  OSF._OfficeAppFactory = { getContext: () => officeContext };
   OfficeExtension.CommonUtility._doApiNotSupportedCheck = true;
   OfficeExtension._testSetRichApiMessageReadyImpl(async () => {});
   window.raiseOfficeEvent = (messageType) => {
