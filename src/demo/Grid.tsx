@@ -5,6 +5,7 @@ import { GRID_FONT } from "./cell-display";
 import type { GridModel } from "./grid-model";
 
 const THEME = {
+  "--typography-font-family": '"Segoe UI", Arial, sans-serif',
   "--palette-sheet-default-cell-font-family": GRID_FONT,
   "--palette-sheet-default-text-color": "#000000",
 };

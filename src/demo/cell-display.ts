@@ -10,8 +10,7 @@ export const GRID_FONT = "Calibri, Carlito, Arial, sans-serif";
 const LINE_SPACING = 1.5;
 const CELL_PADDING = 8;
 
-// The grid's lines of text are further apart than Excel's, so its cells are a little larger.
-export const gridColumnWidth = (characters?: number): number => Math.round(columnPixels(characters) * 1.15);
+// The grid's lines of text are further apart than Excel's, so its rows are a little taller.
 export const gridRowHeight = (points?: number): number => Math.round(rowPixels(points) * 1.25);
 const fontPixels = (cellFormat?: CellFormat): number => Math.round((cellFormat?.fontSize ?? DEFAULT_FONT_SIZE) * 1.2);
 
@@ -43,8 +42,7 @@ function paragraphAt(sheet: StoredSheet, cell: Cell): Area | undefined {
 function paragraphLines(sheet: StoredSheet, area: Area, row: number): string {
   const pixels = fontPixels(sheet.formats.get(area.row, area.column));
   let width = -CELL_PADDING;
-  for (let offset = 0; offset < area.columns; offset++)
-    width += gridColumnWidth(sheet.columnWidths[area.column + offset]);
+  for (let offset = 0; offset < area.columns; offset++) width += columnPixels(sheet.columnWidths[area.column + offset]);
   const linesIn = (index: number): number =>
     Math.max(Math.floor(gridRowHeight(sheet.rowHeights[index]) / (pixels * LINE_SPACING)), 1);
   let first = 0;

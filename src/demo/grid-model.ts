@@ -7,10 +7,11 @@ import type { Book } from "../hosts/embedded/book";
 import type { EmbeddedWorkbook } from "../hosts/embedded/embedded-workbook";
 import { typeInto } from "../hosts/embedded/typing";
 import { sameName } from "../hosts/rules";
+import { columnPixels } from "../hosts/sizes";
 import { usedArea } from "../hosts/stored/reading";
 import { movedFormula } from "../hosts/stored/references";
 import { blankSheet, clearContent, type StoredSheet, type StoredWorkbook, valueAt } from "../hosts/stored/sheet";
-import { gridColumnWidth, gridRowHeight, plainText } from "./cell-display";
+import { gridRowHeight, plainText } from "./cell-display";
 import { areaOfRange, cellAt, GridView } from "./grid-view";
 
 const UNDO_DEPTH = 30;
@@ -175,7 +176,7 @@ export class GridModel extends GridView {
       "columnWidths",
       first,
       last,
-      Math.min(Math.max(pixels - gridColumnWidth(0), 0) / (gridColumnWidth(100) / 100), 255),
+      Math.min(Math.max(pixels - columnPixels(0), 0) / (columnPixels(100) / 100), 255),
     );
   override setRowsHeight = (sheet: number, first: number, last: number, pixels: number): void =>
     this.resize(sheet, "rowHeights", first, last, Math.min(pixels / (gridRowHeight(300) / 300), 409));

@@ -21,9 +21,10 @@ import { areaBetween, FIRST_CELL } from "../hosts/areas";
 import type { EmbeddedWorkbook } from "../hosts/embedded/embedded-workbook";
 import { typeInto } from "../hosts/embedded/typing";
 import { GRID, sheetPrefix } from "../hosts/rules";
+import { columnPixels } from "../hosts/sizes";
 import { usedArea } from "../hosts/stored/reading";
 import { blankSheet, type StoredSheet, valueAt } from "../hosts/stored/sheet";
-import { displayStyle, displayText, gridColumnWidth, gridRowHeight, plainText } from "./cell-display";
+import { displayStyle, displayText, gridRowHeight, plainText } from "./cell-display";
 
 /** Rows and columns of context above and beside a cell that is scrolled to. */
 const SCROLL_MARGIN = { rows: 4, columns: 1 };
@@ -87,7 +88,7 @@ export class GridView extends Model {
     const before = this.laidOut[index] ?? blankSheet("", "");
     if (before.columnWidths !== sheet.columnWidths) {
       for (let column = 1; column <= Math.max(before.columnWidths.length, sheet.columnWidths.length, 100); column++) {
-        super.setColumnsWidth(index, column, column, gridColumnWidth(sheet.columnWidths[column - 1]));
+        super.setColumnsWidth(index, column, column, columnPixels(sheet.columnWidths[column - 1]));
       }
     }
     if (before.rowHeights !== sheet.rowHeights) {

@@ -12,18 +12,15 @@ import { CellCopy } from "./read-cells";
 /** Up to this size, reading cells that nobody asked for costs less than another sync. */
 const SMALL_SHEET = 5000;
 
-const rangeNames = (sheet: Excel.Worksheet): Excel.NamedItem[] =>
-  sheet.names.items.filter(({ type }) => type === "Range");
-
 export async function listSheets(context: Excel.RequestContext): Promise<SheetInfo[]> {
-  const sheets = context.workbook.worksheets.load("items/id,items/name,items/names/items/name,items/names/items/type");
+  const sheets = context.workbook.worksheets.load("items/id,items/name,items/names/items/name");
   const active = sheets.getActiveWorksheet().load("id");
   await context.sync();
   return sheets.items.map((sheet) => ({
     id: sheet.id,
     name: sheet.name,
     active: sheet.id === active.id,
-    names: rangeNames(sheet).map(({ name }) => name.toLowerCase()),
+    names: sheet.names.items.map(({ name }) => name.toLowerCase()),
   }));
 }
 
@@ -43,12 +40,12 @@ export async function readSheet(
   const { worksheets } = context.workbook;
   const sheet = (sheetId === undefined ? worksheets.getActiveWorksheet() : worksheets.getItem(sheetId)).load("id,name");
   sheet.calculate(false);
-  sheet.names.load("items/name,items/type");
+  sheet.names.load("items/name");
   const usedRange = sheet.getUsedRangeOrNullObject(true).load(AREA_PROPERTIES);
   await context.sync();
 
   const used = areaIfAny(usedRange);
-  const items = rangeNames(sheet);
+  const items = sheet.names.items;
   const copy = new CellCopy(sheet, "formulas");
   if (items.length === 0) return snapshotOf(copy.sheet);
   const readsAll = used !== undefined && cellCount(used) <= (blocks ? SMALL_SHEET : CELLS_PER_SYNC);

@@ -24,7 +24,7 @@ function nameCollection(excel: ExcelState, id: string) {
     const range = () => new Range(excel, id, area);
     const Delete = () =>
       book.edit(id, (sheet) => (sheet.names = sheet.names.filter((entry) => !sameName(entry.name, name))));
-    return { Name: name, _Id: name, Type: "Range", GetRange: range, GetRangeOrNullObject: range, Delete };
+    return { Name: name, _Id: name, GetRange: range, GetRangeOrNullObject: range, Delete };
   };
   return {
     items: () => book.sheet(id).names.map(({ name }) => find(name)),
