@@ -20,7 +20,7 @@ import { dataWarnings, runWarnings } from "./warnings";
 import { type Candidate, memberCount, type Plan, planWork, recipeWork } from "./work";
 
 export const MAX_INPUTS = 2500;
-/** Rows × inputs, after each category has become one input for each label. */
+/** Rows × (inputs + outputs), after each category has become one for each of its labels. */
 export const MAX_VALUES = 60_000_000;
 
 export interface Trained {
@@ -33,14 +33,15 @@ export interface Trained {
 function* planRun(run: Run, training: Uint32Array): Step<Plan> {
   const preparation = run.from?.preparation ?? (yield* learnPreparation(run.table, run.targetIndex, training, "plain"));
   const inputs = inputCount(preparation);
-  if (inputs > MAX_INPUTS || inputs * run.target.rows.length > MAX_VALUES) {
+  const outputs = outputCount(learnCoding(run.target, training));
+  if (inputs > MAX_INPUTS || (inputs + outputs) * run.target.rows.length > MAX_VALUES) {
     throw new UserError(
-      `${run.table.source} makes ${counted(inputs, "input")} (one for each label of a category) for each of ` +
+      `${run.table.source} makes ${counted(inputs, "input")} and ${counted(outputs, "output")} (one for each label) for each of ` +
         `${counted(run.target.rows.length, "row")}. The limits are ${counted(MAX_INPUTS, "input")} and ` +
         `${MAX_VALUES / 1e6} million values. Ignore some columns, or use fewer rows.`,
     );
   }
-  return planWork(training.length, inputs, outputCount(learnCoding(run.target, training)), run.settings);
+  return planWork(training.length, inputs, outputs, run.settings);
 }
 
 /** Trains the candidate on these rows. Nothing if the run is stopped before one member is done. */
