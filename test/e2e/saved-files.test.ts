@@ -1,7 +1,7 @@
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { openEmbeddedWorkbook } from "../../src/hosts/embedded/embedded-workbook";
 import { openXlsx } from "../../src/hosts/xlsx/xlsx-reader";
-import { at, AWKWARD_TEXT, block, lesson, planOf, PRODUCT } from "../hosts/sample-plan";
+import { at, AWKWARD_TEXT, block, IDENTITY, lesson, planOf, PRODUCT } from "../hosts/sample-plan";
 import { createEmbedded } from "../support/hosts";
 import { recalculate } from "../support/libreoffice";
 
@@ -26,19 +26,7 @@ test("LibreOffice calculates a saved file to the same values, and its own copy r
   expect([first.formula(at("B6")), first.isSpilled(at("C7"))]).toEqual(["=MMULT(input,TRANSPOSE(W_h))", true]);
 
   const reopened = await openEmbeddedWorkbook(theirs, "theirs.xlsx");
-  await reopened.writeBlocks(first.id, [
-    {
-      name: "W_h",
-      rows: 2,
-      columns: 2,
-      content: {
-        values: [
-          [1, 0],
-          [0, 1],
-        ],
-      },
-    },
-  ]);
+  await reopened.writeBlocks(first.id, [IDENTITY]);
   const saved = openXlsx(await reopened.toXlsx(), "ours.xlsx");
   expect(block(await saved.readSheet(next.id), "W_h").flat()).toEqual([1, 2, 3, 4]);
 });

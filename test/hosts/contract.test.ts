@@ -4,7 +4,7 @@ import type { WorkbookReader } from "../../src/hosts/workbook";
 import { openXlsx } from "../../src/hosts/xlsx/xlsx-reader";
 import type { SheetPlan } from "../../src/sheets/plan";
 import { createEmbedded, HOSTS } from "../support/hosts";
-import { at, AWKWARD_TEXT, block, lesson, planOf, PRODUCT } from "./sample-plan";
+import { at, AWKWARD_TEXT, block, IDENTITY, lesson, planOf, PRODUCT } from "./sample-plan";
 
 async function saved(plans: SheetPlan[]) {
   const { workbook } = await createEmbedded();
@@ -108,17 +108,6 @@ describe.each(HOSTS)("editing $name", ({ create }) => {
     const [id] = await host.workbook.addSheets(() => [lesson()]);
     return { ...host, id };
   }
-  const identity = {
-    name: "W_h",
-    rows: 2,
-    columns: 2,
-    content: {
-      values: [
-        [1, 0],
-        [0, 1],
-      ],
-    },
-  };
 
   test("writes blocks where their names now point, and leaves earlier snapshots alone", async () => {
     const { workbook, user, id } = await start();
@@ -126,7 +115,7 @@ describe.each(HOSTS)("editing $name", ({ create }) => {
     user.insertRows(id, 1, 3);
     user.insertColumns(id, 3, 1);
     user.renameSheet(id, "Mine");
-    await workbook.writeBlocks(id, [identity, { ...identity, name: "answer", content: { arrayFormula: "=-product" } }]);
+    await workbook.writeBlocks(id, [IDENTITY, { ...IDENTITY, name: "answer", content: { arrayFormula: "=-product" } }]);
     const sheet = await workbook.readSheet(id);
     expect(sheet.names.get("w_h")).toEqual(at("F6:G7"));
     expect(block(sheet, "waiting").flat()).toEqual([-2, -4, -6, -8]);
@@ -144,8 +133,8 @@ describe.each(HOSTS)("editing $name", ({ create }) => {
       "in the way",
     ]);
     await workbook.writeBlocks(id, [
-      { ...identity, name: "product", content: { arrayFormula: "=input" } },
-      { ...identity, content: { values: [[null, "=1"]] } },
+      { ...IDENTITY, name: "product", content: { arrayFormula: "=input" } },
+      { ...IDENTITY, content: { values: [[null, "=1"]] } },
     ]);
     const sheet = await workbook.readSheet(id);
     expect(block(sheet, "product").flat()).toEqual([1, 2, 3, 4]);
@@ -154,7 +143,7 @@ describe.each(HOSTS)("editing $name", ({ create }) => {
 
   test("writes nothing when one block is missing, reshaped or not finite", async () => {
     const { workbook, user, id } = await start();
-    const withIdentity = (write: object) => workbook.writeBlocks(id, [identity, { ...identity, ...write }]);
+    const withIdentity = (write: object) => workbook.writeBlocks(id, [IDENTITY, { ...IDENTITY, ...write }]);
     user.insertRows(id, 12, 1);
     await expect(withIdentity({ name: "answer" })).rejects.toThrow(/shape of answer .* from 2×2 to 3×2/);
     user.deleteName(id, "answer");
@@ -190,7 +179,7 @@ describe.each(HOSTS)("editing $name", ({ create }) => {
     user.deleteSheet(id);
     expect(block(await workbook.readSheet(next), "link")).toEqual([[{ error: "#REF!" }]]);
     await expect(workbook.readSheet(id)).rejects.toThrow(/no longer in the workbook/);
-    await expect(workbook.writeBlocks(id, [identity])).rejects.toThrow(/no longer in the workbook/);
+    await expect(workbook.writeBlocks(id, [IDENTITY])).rejects.toThrow(/no longer in the workbook/);
   });
 
   test("reads the table that a selection means", async () => {

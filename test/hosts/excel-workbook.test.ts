@@ -1,21 +1,10 @@
 import { UserError } from "../../src/errors";
 import { createExcel } from "../support/hosts";
-import { at, block, lesson, planOf, PRODUCT } from "./sample-plan";
+import { at, block, IDENTITY, lesson, planOf, PRODUCT } from "./sample-plan";
 
-const WEIGHTS = {
-  name: "W_h",
-  rows: 2,
-  columns: 2,
-  content: {
-    values: [
-      [1, 0],
-      [0, 1],
-    ],
-  },
-};
 const WRITES = [
-  WEIGHTS,
-  { ...WEIGHTS, name: "product" },
+  IDENTITY,
+  { ...IDENTITY, name: "product" },
   { name: "labels", rows: 14, columns: 1, content: { values: [[1]] } },
 ];
 
@@ -102,7 +91,7 @@ test("values are fresh under manual calculation, which stays on", async () => {
   user.type(id, at("B3"), "2");
   expect(user.value(id, at("B9"))).toBe(5.5);
   expect(block(await workbook.readSheet(id), "total")).toEqual([[8]]);
-  await workbook.writeBlocks(id, [WEIGHTS]);
+  await workbook.writeBlocks(id, [IDENTITY]);
   expect(user.value(id, at("B9"))).toBe(11);
   const [added] = await workbook.addSheets(() => [lesson("New")]);
   expect([user.value(added, at("B9")), office.manualCalculation]).toEqual([5.5, true]);

@@ -76,3 +76,15 @@ export const PRODUCT = [
   [-1.5, 2.5],
   [-2.5, 7],
 ];
+
+export const IDENTITY = {
+  name: "W_h",
+  rows: 2,
+  columns: 2,
+  content: {
+    values: [
+      [1, 0],
+      [0, 1],
+    ],
+  },
+};

@@ -10,8 +10,6 @@ import { webFolder } from "../../src/tools/web-folder";
 import { startOffice } from "./office";
 import { clientSource } from "./office/client";
 
-export const OFFICE_JS = "https://appsforoffice.microsoft.com/lib/1/hosted/office.js";
-
 interface Options {
   width?: number;
   height?: number;

@@ -13,8 +13,8 @@ const ALWAYS_RECALCULATE = `<?xml version="1.0" encoding="UTF-8"?>
   </item>
 </oor:items>`;
 
-/** The files as LibreOffice saves them in a format, after calculating every formula itself. */
-export async function convert(files: Uint8Array[], format: string): Promise<Uint8Array[]> {
+/** The files as LibreOffice saves them, after calculating every formula itself. */
+export async function recalculate(files: Uint8Array[]): Promise<Uint8Array[]> {
   const folder = await mkdtemp(join(tmpdir(), "gridprop-libreoffice-"));
   try {
     await mkdir(join(folder, "profile/user"), { recursive: true });
@@ -22,18 +22,16 @@ export async function convert(files: Uint8Array[], format: string): Promise<Uint
     const paths = files.map((_, index) => join(folder, `${index}.xlsx`));
     await Promise.all(paths.map((path, index) => writeFile(path, files[index])));
     const profile = `-env:UserInstallation=${pathToFileURL(join(folder, "profile"))}`;
-    const options = ["--headless", "--convert-to", format, "--outdir", join(folder, "out")];
+    const options = ["--headless", "--convert-to", "xlsx", "--outdir", join(folder, "out")];
     await promisify(execFile)("soffice", [profile, ...options, ...paths]).catch((error) => {
       throw error.code === "ENOENT"
         ? new Error("This test needs LibreOffice Calc: soffice is not on the PATH.")
         : error;
     });
     return await Promise.all(
-      files.map(async (_, index) => new Uint8Array(await readFile(join(folder, "out", `${index}.${format}`)))),
+      files.map(async (_, index) => new Uint8Array(await readFile(join(folder, "out", `${index}.xlsx`)))),
     );
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
 }
-
-export const recalculate = (files: Uint8Array[]): Promise<Uint8Array[]> => convert(files, "xlsx");

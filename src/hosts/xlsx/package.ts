@@ -3,7 +3,7 @@ import { Inflate } from "fflate";
 import { decode, Parser } from "saxen";
 import { UserError } from "../../errors";
 
-export const UNPACKED_LIMIT_MB = 600;
+const UNPACKED_LIMIT_MB = 600;
 /** Deflate packs at most about 1,000 to 1, so one slice gives at most 4 MB. */
 const SLICE = 4096;
 /** Far more than a cell's 32,767 characters can take, and than any real nesting. */
