@@ -1,19 +1,39 @@
 // IronCalc is only the calculator: each calculation fills a new model, evaluates it once and reads it out.
-import initialise, { Model } from "@ironcalc/wasm";
+import initialise, { type InitOutput, Model } from "@ironcalc/wasm";
 import wasm from "@ironcalc/wasm/wasm_bg.wasm";
 import { type Cell, cellAddress, type CellValue, isError } from "../../data/cells";
 import { forEachCell } from "../areas";
-import { noResults, type Results, type StoredWorkbook } from "../stored/sheet";
+import { noResults, type Results, type StoredSheet, type StoredWorkbook } from "../stored/sheet";
 import { createTranslator, engineSheetName } from "./ironcalc-formula";
 
 const CELL_TYPE = { number: 1, boolean: 4, error: 16 } as const;
 /** Errors that Excel doesn't have, or that no file can hold, as their nearest. */
 const EXCEL_ERRORS: Record<string, string> = { "#ERROR!": "#VALUE!", "#N/IMPL!": "#VALUE!", "#CIRC!": "#REF!" };
 
-let loading: Promise<unknown> | undefined;
+/** Generous guesses at what IronCalc needs. Memory that is reserved and never written to costs nothing. */
+const BYTES = { cell: 600, formula: 2000, mostReserved: 1.5e9 };
+
+let loading: Promise<InitOutput> | undefined;
+let engine: InitOutput;
 
 export async function loadIronCalc(): Promise<void> {
-  await (loading ??= initialise({ module_or_path: wasm }));
+  engine = await (loading ??= initialise({ module_or_path: wasm }));
+}
+
+/**
+ * Left alone, IronCalc grows its memory 64 kB at a time, and each step sets off a garbage collection, which makes a
+ * large sheet's time grow with the square of its size. So the memory is grown once, by taking it and giving it back.
+ */
+function reserveMemory(sheets: StoredSheet[]): void {
+  let bytes = 0;
+  for (const { constants, formulas, results } of sheets) {
+    constants.forEach(() => (bytes += BYTES.cell));
+    if (results) results.values.forEach(() => (bytes += BYTES.cell));
+    else
+      formulas.forEach(({ array }) => (bytes += BYTES.formula + (array ? array.rows * array.columns * BYTES.cell : 0)));
+  }
+  bytes = Math.min(bytes, BYTES.mostReserved);
+  if (bytes > engine.memory.buffer.byteLength) engine.__wbindgen_free(engine.__wbindgen_malloc(bytes, 1), bytes, 1);
 }
 
 function createModel(): Model {
@@ -92,6 +112,7 @@ function readResults(model: Model, index: number, mirror: number, placed: Placed
  */
 export function calculateSheets(workbook: Omit<StoredWorkbook, "activeId">): Results[] {
   const { sheets } = workbook;
+  reserveMemory(sheets);
   const model = createModel();
   try {
     // Adding a sheet evaluates the model, paused or not, so they are all added while it is empty.
