@@ -4,9 +4,9 @@ import type { CellGrid } from "./cells";
 import { mostCommon } from "./statistics";
 import { decodeText } from "./text";
 
-export const MAX_DELIMITED_BYTES = 400_000_000;
-export const MAX_CELLS = 30_000_000;
-export const MAX_LINES = 2_000_000;
+const MAX_DELIMITED_BYTES = 400_000_000;
+const MAX_CELLS = 30_000_000;
+const MAX_LINES = 2_000_000;
 
 const BLOCK_ROWS = 2048;
 const PREVIEW_ROWS = 100;

@@ -9,7 +9,7 @@ import { type IgnoreReason, inferRole, type Role, type Verdict } from "./roles";
 import { distinctValues } from "./statistics";
 import { counted, labelOf, quoted } from "./text";
 
-export const MAX_COLUMNS = 2500;
+const MAX_COLUMNS = 2500;
 
 interface ColumnBase {
   /** Its header, made unique; "Column 3" if it has none. */

@@ -9,7 +9,7 @@ import { counted, quoted } from "./text";
 export const TASK_KINDS = ["binary", "multiclass", "regression"] as const;
 export type TaskKind = (typeof TASK_KINDS)[number];
 
-export const MAX_CLASSES = 100;
+const MAX_CLASSES = 100;
 const MOST_NUMBERED_CLASSES = 10;
 
 /** `binary` has one output, the probability of `labels[1]`; `multiclass` has one for each label. */

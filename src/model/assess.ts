@@ -99,6 +99,7 @@ export function* assess(run: Run, model: Model, linear: Model | undefined, rows:
   const actual = valuesAt(run.target.values, rows.left);
   const outputs = yield* outputsOf(model, run.table.columns, rows.left);
   const linearOutputs = linear && (yield* outputsOf(linear, run.table.columns, rows.left));
+  const saved = run.from && (yield* outputsOf(run.from, run.table.columns, rows.left));
   const regression = run.target.task === "regression";
   const metrics = regression
     ? numberMetrics(actual, outputs.values)
@@ -106,7 +107,7 @@ export function* assess(run: Run, model: Model, linear: Model | undefined, rows:
   const baseline = baselineOutputs(run, rows, outputs.width);
   yield;
   return {
-    verdict: yield* judge(run, actual, { network: outputs, linear: linearOutputs, baseline }),
+    verdict: yield* judge(run.target, actual, { network: outputs, linear: linearOutputs, saved, baseline }),
     heldOut: heldOutRows(run, rows.left, actual, outputs),
     metrics,
     importance: yield* permutationImportance(run, model, rows.left),

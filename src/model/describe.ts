@@ -21,7 +21,7 @@ export interface Story {
   tried: Tried[];
 }
 
-export const WHY_IGNORED: Record<IgnoreReason, string> = {
+const WHY_IGNORED: Record<IgnoreReason, string> = {
   identifier: "an identifier: nearly every row differs",
   "free text": "free text",
   constant: "constant: every row is the same",
@@ -116,7 +116,7 @@ export function describeSteps({ run, plan, rows, final, tried }: Story): string[
       ? `${counted(plan.folds / FOLDS, "round")} of ${FOLDS}-fold cross-validation`
       : `validation on ${plan.folds} of ${FOLDS} folds`;
   const search = run.from
-    ? ["Kept the saved model's preparation, and went on from its weights."]
+    ? ["Kept the saved model's preparation and layers, chose the weight decay afresh, and went on from its weights."]
     : [
         `Compared ${counted(tried.length, "candidate")} by ${validation} within ${counted(plan.searchRows, "training row")}.`,
         "Fill values, transforms, scales and labels were learned only from the rows that each fit trained on.",

@@ -12,6 +12,7 @@ import type { Model } from "./model";
 import type { Recipe } from "./report";
 import type { Run, Step } from "./run";
 import { classCounts } from "./splits";
+import { straightened } from "./straighten";
 import { passWork } from "./work";
 
 const FOCUS_ROUNDS = 4;
@@ -40,9 +41,19 @@ export function* encodeRows(run: Run, like: Pick<Model, "preparation" | "target"
   return { input, target, weights };
 }
 
+function* learnFrom(run: Run, rows: Uint32Array, transform: boolean): Step<Preparation> {
+  const standard = yield* learnPreparation(run.table, run.targetIndex, rows, "standard");
+  if (!transform) return standard;
+  return yield* straightened(
+    run,
+    yield* learnPreparation(run.table, run.targetIndex, rows, "unskewed"),
+    standard,
+    rows,
+  );
+}
+
 export function* prepare(run: Run, rows: Uint32Array, transform: boolean): Step<Prepared> {
-  const mode = transform ? "unskewed" : "standard";
-  const preparation = run.from?.preparation ?? (yield* learnPreparation(run.table, run.targetIndex, rows, mode));
+  const preparation = run.from?.preparation ?? (yield* learnFrom(run, rows, transform));
   const target = run.from?.target ?? learnCoding(run.target, rows);
   yield;
   return { preparation, target, count: rows.length, rows: yield* encodeRows(run, { preparation, target }, rows) };

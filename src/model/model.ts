@@ -12,7 +12,7 @@ export interface Model {
   target: TargetCoding;
   /** The last is sigmoid for two classes, softmax for many, and linear for a number. Every layer has a bias. */
   layers: Layer[];
-  /** What it was trained with, and what training further goes on with. Predictions do not use it. */
+  /** What it was trained with, and where training further starts its search. Predictions do not use it. */
   weightDecay: number;
 }
 

@@ -22,16 +22,12 @@ import { outputsOf } from "./outputs";
 
 export type ReadOptions = Omit<TableOptions, "roles">;
 
-/** A table whose columns have been matched to a model's. */
-export interface MatchedTable {
+/** Each accessor takes a row of `table`, from 0. */
+export interface Predictions {
   /** Every given column, and each data row's place in the grid. */
   table: Table;
   /** One for each of the preparation's inputs, with the model's spelling of each label that it knows. */
   inputs: UsableColumn[];
-}
-
-/** Each accessor takes a row of `table`, from 0. */
-export interface Predictions extends MatchedTable {
   /** A label, or a number in the user's units. Of two classes, the second if its probability is at least 0.5. */
   prediction(row: number): string | number;
   /** One for each of the target's labels; none for a number. */
@@ -95,14 +91,8 @@ function respelt(column: UsableColumn, input: Input): UsableColumn {
   return { ...column, labels: column.labels.map((label, code) => input.labels[slots[code]] ?? label) };
 }
 
-/** Finds the model's columns and reads them in the model's roles. A missing or unreadable one is a UserError. */
-export function matchTable(grid: CellGrid, model: Model, options: ReadOptions = {}): MatchedTable {
-  const [table, columns] = readWanted(grid, model, model.preparation.inputs, options);
-  return { table, inputs: columns.map((column, i) => respelt(column, model.preparation.inputs[i])) };
-}
-
 /** The columns, each at the index that it had in the training table, as `encodeInputs` wants them. */
-export function alignedColumns({ preparation }: Model, inputs: readonly UsableColumn[]): Column[] {
+function alignedColumns({ preparation }: Model, inputs: readonly UsableColumn[]): Column[] {
   const columns = Array.from({ length: preparation.tableColumns }, (_, index): Column => {
     return { name: `Column ${index + 1}`, position: index, role: "ignored", reason: "your choice" };
   });
@@ -123,8 +113,10 @@ function flagOf(input: Input, value: string | number | null): string[] {
   return isFarOut(input, Number(value)) ? [`${input.name}: far outside the training range`] : [];
 }
 
+/** Finds the model's columns and reads them in the model's roles. A missing or unreadable one is a UserError. */
 export function predictTable(grid: CellGrid, model: Model, options: ReadOptions = {}): Predictions {
-  const { table, inputs } = matchTable(grid, model, options);
+  const [table, found] = readWanted(grid, model, model.preparation.inputs, options);
+  const inputs = found.map((column, i) => respelt(column, model.preparation.inputs[i]));
   const outputs = runToEnd(outputsOf(model, alignedColumns(model, inputs), indices(table.rows)));
   const labels = model.target.task === "regression" ? [] : model.target.labels;
   return {

@@ -2,7 +2,6 @@
 import { isTransformed } from "../data/preparation";
 import { thinned } from "../data/statistics";
 import { valuesAt } from "../data/target";
-import type { Rows } from "../training/fit-options";
 import { describeCandidate } from "./describe";
 import { classWeightsOf, encodeRows, fitRecipe, prepare, type Prepared } from "./fitting";
 import { logLosses, squaredErrors } from "./metrics";
@@ -16,6 +15,7 @@ import { type Candidate, type Plan, recipeOf, shapesFor } from "./work";
 const FINE_STEP = Math.sqrt(3);
 const PENALTY_STEP = FINE_STEP ** 2;
 const PENALTY_RANGE = [0.002, 300];
+const LEAST_SAVED_PENALTY = 0.1;
 /** Shares of the validation loss. */
 const LEAST_GAIN = 0.0005;
 const FOCUS_MARGIN = 0.02;
@@ -94,15 +94,15 @@ function isLinear({ candidate }: Tried): boolean {
   return candidate.hidden.length === 0;
 }
 
-/** The linear yardstick is always fitted the same way, whatever the expert set for the network. */
-export function recipeFor({ run, plan }: Search, candidate: Candidate, rows: number, work: number): Recipe {
-  const yardstick = candidate.hidden.length === 0 && run.settings.hidden?.length !== 0;
-  if (yardstick) return recipeOf(candidate, rows, work, { ...plan, optimizer: "l-bfgs" }, {});
-  return recipeOf(candidate, rows, work, plan, run.settings);
+function isYardstick({ run }: Search, { hidden }: Candidate): boolean {
+  return hidden.length === 0 && run.settings.hidden?.length !== 0 && run.from?.layers.length !== 1;
 }
 
-function bestOf(tried: Tried[]): Tried {
-  return tried.reduce((best, other) => (other.loss < best.loss ? other : best));
+/** The linear yardstick is always fitted the same way, whatever the expert set for the network. */
+export function recipeFor(search: Search, candidate: Candidate, rows: number, work: number): Recipe {
+  const { run, plan } = search;
+  if (isYardstick(search, candidate)) return recipeOf(candidate, rows, work, { ...plan, optimizer: "l-bfgs" }, {});
+  return recipeOf(candidate, rows, work, plan, run.settings);
 }
 
 function* better(search: Search, best: Tried, change: Partial<Candidate>): Step<Tried> {
@@ -112,6 +112,8 @@ function* better(search: Search, best: Tried, change: Partial<Candidate>): Step<
 
 /** Steps the penalty up or down for as long as that helps. */
 function* tunePenalty(search: Search, start: Tried, step: number = PENALTY_STEP): Step<Tried> {
+  const { settings } = search.run;
+  if (settings.weightDecay !== undefined && !isYardstick(search, start.candidate)) return start;
   let best = start;
   for (const factor of [step, 1 / step]) {
     for (let previous: Tried | undefined; previous !== best;) {
@@ -146,39 +148,40 @@ export function* searchLinear(search: Search): Step<Tried> {
 }
 
 /** Focus has to win clearly: where every input matters, it is a little worse more often than it seems. */
-function* tuneFocus(search: Search, best: Tried, tune: (start: Tried) => Step<Tried>): Step<Tried> {
+function* tuneFocus(search: Search, best: Tried): Step<Tried> {
   const { optimizer, epochs, weightDecay } = search.run.settings;
   if (search.plan.optimizer !== "l-bfgs" || (optimizer ?? epochs ?? weightDecay) !== undefined) return best;
   const tried = yield* attempt(search, { ...best.candidate, focus: true });
-  const focused = tried && (yield* tune(tried));
+  const focused = tried && (yield* tunePenalty(search, tried));
   return focused && focused.loss < best.loss * (1 - FOCUS_MARGIN) ? focused : best;
 }
 
-/** A saved model does not record whether it was focused, so fresh networks of its shape decide again. */
+/**
+ * The saved model may have seen any of these rows, which would favour too little decay.
+ * So fresh networks of its shape choose the decay and the focus for this table.
+ */
 export function* searchSaved(search: Search, saved: Candidate): Step<Candidate> {
-  const plain = search.plan.optimizer === "l-bfgs" ? yield* attempt(search, saved) : undefined;
-  const best = plain && (yield* tuneFocus(search, plain, (start) => better(search, start, {})));
-  return best?.candidate ?? saved;
+  const opening = yield* attempt(search, { ...saved, penalty: Math.max(saved.penalty, LEAST_SAVED_PENALTY) });
+  return opening ? (yield* tuneFocus(search, yield* tunePenalty(search, opening))).candidate : saved;
 }
 
 /** One choice at a time, most important first, so that a search cut short by its budget has still made the best of it. */
 export function* searchNetwork(search: Search, linear: Tried): Step<Tried | undefined> {
-  const { weightDecay } = search.run.settings;
   const [first, ...others] = shapesFor(search.plan.optimizer, search.run.settings);
-  const tune = function* (start: Tried, step?: number): Step<Tried> {
-    return weightDecay === undefined ? yield* tunePenalty(search, start, step) : start;
-  };
   const opening = yield* attempt(search, { ...linear.candidate, hidden: first, penalty: PENALTY_STEP });
   if (!opening) return undefined;
-  let best = yield* tuneTransform(search, yield* tune(opening));
-  best = yield* tuneFocus(search, best, tune);
+  let best = yield* tuneTransform(search, yield* tunePenalty(search, opening));
+  best = yield* tuneFocus(search, best);
   const rivals: Tried[] = [];
   for (const hidden of others) {
     const rival = yield* attempt(search, { ...best.candidate, hidden });
     if (rival) rivals.push(rival);
   }
-  for (const rival of rivals.sort((a, b) => a.loss - b.loss)) best = bestOf([best, yield* tune(rival)]);
-  return yield* tune(yield* tuneTransform(search, best), FINE_STEP);
+  for (const rival of rivals.sort((a, b) => a.loss - b.loss)) {
+    const tuned = yield* tunePenalty(search, rival);
+    if (tuned.loss < best.loss) best = tuned;
+  }
+  return yield* tunePenalty(search, yield* tuneTransform(search, best), FINE_STEP);
 }
 
 /** A fit of its own, because watching validation rows also picks the epoch, which no other fit may do. */
@@ -187,7 +190,7 @@ export function* lossCurves(search: Search, candidate: Candidate): Step<LossCurv
   const measure = run.target.task === "regression" ? "half the squared error, standardised" : "log loss";
   if (run.stoppedWhile) return { measure, epochs: [], training: [], validation: [] };
   const data = yield* preparedFold(search, 0, candidate.transform);
-  const validation: Rows = yield* encodeRows(run, data, folds[0].left);
+  const validation = yield* encodeRows(run, data, folds[0].left);
   const recipe = recipeFor(search, candidate, data.count, plan.trialWork);
   const { trainingLoss, validationLoss } = yield* fitRecipe(run, data, recipe, { validation, start: run.from?.layers });
   const finite = Uint32Array.from(trainingLoss.keys()).filter((i) =>

@@ -5,8 +5,8 @@ import { MAX_SEED } from "../network/random";
 import type { Settings } from "./model";
 
 export const MAX_HIDDEN_LAYERS = 5;
-export const MAX_UNITS = 512;
-export const MAX_EPOCHS = 100_000;
+const MAX_UNITS = 512;
+const MAX_EPOCHS = 100_000;
 
 function checkWhole(name: string, value: number | undefined, least: number, most: number): void {
   if (value === undefined || (Number.isInteger(value) && value >= least && value <= most)) return;

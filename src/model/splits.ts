@@ -7,10 +7,10 @@ import type { Task } from "../training/task";
 import type { Split } from "./model";
 
 export const FOLDS = 5;
-export const MIN_ROWS = 20;
-export const MIN_CLASS_ROWS = 5;
-export const DEFAULT_HELD_OUT_SHARE = 0.2;
-export const MAX_HELD_OUT = 20_000;
+const MIN_ROWS = 20;
+const MIN_CLASS_ROWS = 5;
+const DEFAULT_HELD_OUT_SHARE = 0.2;
+const MAX_HELD_OUT = 20_000;
 const MIN_TRAINING_ROWS = 10;
 const MIN_HELD_OUT = 4;
 const NUMBER_STRATA = 10;

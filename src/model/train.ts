@@ -19,9 +19,9 @@ import { holdOut } from "./splits";
 import { dataWarnings, runWarnings } from "./warnings";
 import { type Candidate, memberCount, type Plan, planWork, recipeWork } from "./work";
 
-export const MAX_INPUTS = 2500;
+const MAX_INPUTS = 2500;
 /** Rows × (inputs + outputs), after each category has become one for each of its labels. */
-export const MAX_VALUES = 60_000_000;
+const MAX_VALUES = 60_000_000;
 
 export interface Trained {
   model: Model;

@@ -5,13 +5,15 @@ import { percent, rounded } from "./describe";
 import { accuracyEstimate, aucEstimate, compare, rmseEstimate } from "./intervals";
 import { likeliestClass, type Outputs, placements, scoresFor, squaredErrors } from "./metrics";
 import type { Comparison, Estimate, Verdict } from "./report";
-import type { Run, Step } from "./run";
+import type { Step } from "./run";
 
 interface Scored {
   estimate: Estimate;
   /** Row by row, higher being better, for a paired comparison. */
   merits: Float64Array[];
 }
+
+const SHOWN = { accuracy: percent, AUC: (value: number) => value.toFixed(3), RMSE: rounded };
 
 function rightAnswers(actual: Float64Array, outputs: Outputs): Float64Array {
   return actual.map((label, row) => Number(likeliestClass(outputs, row) === label));
@@ -51,7 +53,7 @@ function figures(
   unseen: boolean,
 ): string[] {
   const { metric, network, linear } = verdict;
-  const show = metric === "accuracy" ? percent : metric === "AUC" ? (value: number) => value.toFixed(3) : rounded;
+  const show = SHOWN[metric];
   const rows = `${counted(actual.length, "row")} ${unseen ? "that neither training nor the search saw" : "held out of this run"}`;
   const meaning = {
     AUC: `how often a ${quoted(target.labels[1] ?? "")} row is ranked above a ${quoted(target.labels[0] ?? "")} row`,
@@ -70,9 +72,9 @@ function figures(
 }
 
 export function* judge(
-  { target, from }: Run,
+  target: Target,
   actual: Float64Array,
-  outputs: { network: Outputs; linear?: Outputs; baseline: Outputs },
+  outputs: { network: Outputs; linear?: Outputs; saved?: Outputs; baseline: Outputs },
 ): Step<Verdict> {
   const rankable = target.task === "binary" && actual.includes(0) && actual.includes(1);
   const metric = target.task === "regression" ? "RMSE" : rankable ? "AUC" : "accuracy";
@@ -95,7 +97,7 @@ export function* judge(
 
   const sentences = [
     opening(versusBaseline, verdict.versusLinear),
-    ...figures(target, actual, verdict, outputs.baseline, !from),
+    ...figures(target, actual, verdict, outputs.baseline, !outputs.saved),
   ];
   if (metric === "AUC") {
     const [ours, theirs] = [outputs.network, outputs.baseline].map((one) => percent(mean(rightAnswers(actual, one))));
@@ -104,6 +106,11 @@ export function* judge(
       `At a threshold of 0.5 it gets ${ours} of the rows right; always answering ${commonest} gets ${theirs}.`,
     );
   }
-  if (from) sentences.push("These figures are too good if the saved model was trained on any of those rows.");
+  if (outputs.saved) {
+    const before = SHOWN[metric](score(metric, actual, outputs.saved).estimate.value);
+    sentences.push(
+      `The saved model scores ${before}. Both figures are too good if it was trained on any of those rows.`,
+    );
+  }
   return { ...verdict, sentences };
 }

@@ -86,6 +86,7 @@ describe("training further", () => {
     expect(report.metrics.logLoss).toBeLessThan(saved.report.metrics.logLoss / 2);
     expect(report.warnings[0].kind).toBe("seen before");
     expect(report.verdict.sentences.join()).not.toContain("neither training");
+    expect(report.verdict.sentences.at(-1)).toMatch(/saved model scores 0\.\d+\. Both figures are too good if/);
   });
 
   test("starts from the saved weights", () => {
