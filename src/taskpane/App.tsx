@@ -2,17 +2,16 @@ import {
   FluentProvider,
   makeStyles,
   Spinner,
-  Tab,
-  TabList,
   teamsHighContrastTheme,
   tokens,
   webDarkTheme,
   webLightTheme,
 } from "@fluentui/react-components";
-import { type ComponentType, lazy, type ReactElement, Suspense, useState } from "react";
+import { type ComponentType, lazy, type ReactElement, Suspense, useLayoutEffect, useRef, useState } from "react";
 import type { Workbook } from "../hosts/workbook";
 import { Boundary } from "./components/Boundary";
 import { StatusBar } from "./components/StatusBar";
+import { Tabs } from "./components/Tabs";
 import { NewTab } from "./new/NewTab";
 import { PaneContext, type TabName, usePaneState } from "./pane";
 import { SheetTab } from "./sheet/SheetTab";
@@ -33,7 +32,6 @@ const TAB_NAMES = Object.keys(TABS) as TabName[];
 const useStyles = makeStyles({
   root: { height: "100%" },
   pane: { height: "100%", display: "flex", flexDirection: "column" },
-  tabs: { justifyContent: "space-around", borderBottom: `1px solid ${tokens.colorNeutralStroke2}` },
   body: { flexGrow: 1, minHeight: 0, overflowY: "auto", padding: tokens.spacingHorizontalM, overflowWrap: "anywhere" },
   unseen: { position: "absolute", width: "1px", height: "1px", overflow: "hidden", clipPath: "inset(50%)" },
 });
@@ -44,6 +42,12 @@ export function App({ workbook, theme }: { workbook: Workbook; theme: ThemeName 
   // A tab stays mounted once seen, so that its form and its results are there on return.
   const [seen, setSeen] = useState<TabName[]>([]);
   if (!seen.includes(pane.tab)) setSeen([...seen, pane.tab]);
+  const main = useRef<HTMLElement>(null);
+  useLayoutEffect(() => {
+    // An action that changes the tab hides its own button, and the keyboard's focus must not be lost with that.
+    if (main.current?.querySelector("[hidden]:focus-within"))
+      main.current.querySelector<HTMLElement>("[role=tabpanel]:not([hidden])")?.focus();
+  }, [pane.tab]);
   return (
     <FluentProvider
       theme={THEMES[theme]}
@@ -51,20 +55,9 @@ export function App({ workbook, theme }: { workbook: Workbook; theme: ThemeName 
       style={{ colorScheme: theme === "light" ? "light" : "dark" }}
     >
       <PaneContext value={pane}>
-        <main className={styles.pane}>
+        <main ref={main} className={styles.pane}>
           <h1 className={styles.unseen}>Gridprop</h1>
-          <TabList
-            size="small"
-            className={styles.tabs}
-            selectedValue={pane.tab}
-            onTabSelect={(_, { value }) => pane.showTab(value as TabName)}
-          >
-            {TAB_NAMES.map((name) => (
-              <Tab key={name} value={name}>
-                {name}
-              </Tab>
-            ))}
-          </TabList>
+          <Tabs names={TAB_NAMES} />
           {seen.map((name) => {
             const Content = TABS[name];
             return (

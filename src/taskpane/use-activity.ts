@@ -50,6 +50,7 @@ export function useActivity(): Activity {
   const perform = useCallback(function start(label: string, action: Action): void {
     if (running.current) return;
     running.current = true;
+    const invoker = document.activeElement;
     setNotice(undefined);
     setBusy({ label });
     let retry = (): void => start(label, action);
@@ -79,6 +80,9 @@ export function useActivity(): Activity {
       .finally(() => {
         running.current = false;
         setBusy(undefined);
+        // Stop takes the keyboard's focus and then goes, so the focus returns to where the action began.
+        const wasOnStop = document.activeElement === document.body || document.activeElement?.hasAttribute("data-stop");
+        if (document.hasFocus() && wasOnStop && invoker instanceof HTMLElement) invoker.focus({ preventScroll: true });
       });
   }, []);
 

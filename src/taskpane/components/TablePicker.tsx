@@ -1,5 +1,5 @@
 // Chooses a table in the workbook, or adds a sample one, and reads it.
-import { type ReactElement, useEffect, useState } from "react";
+import { type ReactElement, useEffect, useRef, useState } from "react";
 import type { CellGrid } from "../../data/cells";
 import { SAMPLES } from "../../data/samples";
 import type { SheetInfo, TableSource, Workbook } from "../../hosts/workbook";
@@ -37,6 +37,10 @@ export function useSheets(inView: boolean): SheetInfo[] {
   return sheets;
 }
 
+function isUsers({ names }: SheetInfo): boolean {
+  return !names.some((name) => name.startsWith("gridprop_"));
+}
+
 interface Props {
   sheets: readonly SheetInfo[];
   picked?: PickedTable;
@@ -49,13 +53,24 @@ export function TablePicker({ sheets, picked, onPick }: Props): ReactElement {
     const sheet = (await workbook.listSheets()).find(({ id }) => id === sheetId);
     if (sheet) onPick(await pick(workbook, { kind: "sheet", name: sheet.name }));
   };
+  const hasLooked = useRef(false);
+  useEffect(() => {
+    if (hasLooked.current || sheets.length === 0) return;
+    hasLooked.current = true;
+    if (!sheets.some((sheet) => sheet.active && isUsers(sheet))) return;
+    // The user may have clicked in a table already. If not, nothing was asked for, so nothing is wrong.
+    perform("Reading the table…", async () => {
+      const found = await pick(workbook, { kind: "selection" }).catch(() => undefined);
+      if (found && found.grid.rows > 2 && found.grid.columns > 1) onPick(found);
+    });
+  });
   const adding =
     (add: (samples: typeof import("../../actions/sample-data")) => Promise<string>): Action =>
     async ({ thenDo }) => {
       const sheetId = await add(await import("../../actions/sample-data"));
       return thenDo("Reading the table…", () => readSheet(sheetId));
     };
-  const tables = sheets.filter(({ names }) => !names.some((name) => name.startsWith("gridprop_")));
+  const tables = sheets.filter(isUsers);
   return (
     <Stack>
       <Choice

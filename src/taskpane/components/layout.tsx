@@ -99,7 +99,7 @@ export function Fold({ title, children }: Parent & { title: string }): ReactElem
   const styles = useStyles();
   return (
     <Accordion collapsible>
-      <AccordionItem value={title}>
+      <AccordionItem value="fold">
         <AccordionHeader className={styles.foldHeader}>{title}</AccordionHeader>
         <AccordionPanel className={styles.foldPanel}>
           <Stack>{children}</Stack>

@@ -30,16 +30,19 @@ export function SheetTab(): ReactElement {
       <Section title={sheetName}>
         <SheetProblem />
         <Hint>
-          {exercise ? `${exercise.mode === "assessed" ? "An assessed" : "A practice"} exercise on a` : "A"}{" "}
-          {shapeText(design)} network.{" "}
           {exercise
-            ? "Fill in the blocks with dashed borders."
-            : "The check holds every formula's result to an independent calculation."}
+            ? `${exercise.mode === "assessed" ? "An assessed" : "A practice"} exercise on a ${shapeText(design)} network. Fill in the blocks with dashed borders.`
+            : `A ${shapeText(design)} network. Step makes the updated weights its weights, and Run does that many times.`}
         </Hint>
-        {checking}
+        {exercise ? (
+          checking
+        ) : (
+          <Training key={`${sheetId} ${suggestedIterations}`} overview={overview} onChecked={setChecked}>
+            {checking}
+          </Training>
+        )}
       </Section>
       {exercise?.mode === "practice" && <Hints key={sheetId} overview={overview} blanks={exercise.blanks} />}
-      {!exercise && <Training key={`${sheetId} ${suggestedIterations}`} overview={overview} onChecked={setChecked} />}
     </Sections>
   );
 }

@@ -1,4 +1,4 @@
-import { type ReactElement, useMemo, useState } from "react";
+import { type ReactElement, type ReactNode, useMemo, useState } from "react";
 import { check } from "../../actions/iteration";
 import { divergenceMessage, MAX_ITERATIONS, redraw, reset, run, saveRun, step } from "../../actions/macro";
 import type { Overview } from "../../actions/overview";
@@ -14,7 +14,7 @@ import { DecisionBoundary } from "../charts/DecisionBoundary";
 import { NetworkDiagram } from "../charts/NetworkDiagram";
 import { ActionButton } from "../components/ActionButton";
 import { TextField } from "../components/fields";
-import { Columns, Paragraph, Row, Section } from "../components/layout";
+import { Columns, Paragraph, Row, Stack } from "../components/layout";
 import { randomSeed, wholeNumber } from "../form-values";
 import { usePane } from "../pane";
 import type { Action } from "../use-activity";
@@ -41,9 +41,11 @@ function withProgress(overview: Overview, { layers, iterations, history }: Macro
 interface Props {
   overview: Overview;
   onChecked(result?: CheckResult): void;
+  /** Goes under the buttons, so that it never moves them, and over the charts. */
+  children: ReactNode;
 }
 
-export function Training({ overview, onChecked }: Props): ReactElement {
+export function Training({ overview, onChecked, children }: Props): ReactElement {
   const { workbook, runner, suggestedIterations = 1000 } = usePane();
   const [count, setCount] = useState(String(suggestedIterations));
   // Progress is shown only over the overview that it started from, so it goes when the sheet is next read.
@@ -86,7 +88,7 @@ export function Training({ overview, onChecked }: Props): ReactElement {
   };
 
   return (
-    <Section title="Train">
+    <Stack>
       <Paragraph>
         Iteration <b>{now.iteration?.toLocaleString("en") ?? "?"}</b>, loss{" "}
         <b>{now.loss === undefined ? "?" : shown(now.loss, 6)}</b>
@@ -108,9 +110,10 @@ export function Training({ overview, onChecked }: Props): ReactElement {
           New random weights
         </ActionButton>
       </Row>
+      {children}
       {chart && <Chart data={chart} />}
       {now.layers && now.examples && <DecisionBoundary layers={now.layers} examples={now.examples} />}
       {now.layers && <NetworkDiagram layers={now.layers} />}
-    </Section>
+    </Stack>
   );
 }

@@ -6,7 +6,7 @@ import { NetworkDiagram } from "../charts/NetworkDiagram";
 import { Paragraph, Section, Sections } from "../components/layout";
 import { NoSheet, SheetProblem } from "../components/NoSheet";
 import { usePane } from "../pane";
-import { CellExplanation } from "./CellExplanation";
+import { CellWorking } from "./CellWorking";
 import { WalkThrough } from "./WalkThrough";
 
 const PROMPT = "Select a cell in any block of the sheet.";
@@ -43,8 +43,9 @@ export function TutorTab(): ReactElement {
       <SheetProblem />
       <WalkThrough key={overview.sheetId} overview={overview} />
       <Section title={isExplained ? `${explanation.address}, in ${explanation.block}` : "Explain this cell"}>
-        {isExplained ? <CellExplanation explanation={explanation} /> : <Paragraph>{explanation}</Paragraph>}
+        <Paragraph>{isExplained ? explanation.sentence : explanation}</Paragraph>
         {diagram}
+        {isExplained && <CellWorking explanation={explanation} />}
       </Section>
     </Sections>
   );

@@ -36,12 +36,11 @@ function ChainRuleTable({ rule: { factors, rows, others, divisor, gradient } }: 
   );
 }
 
-export function CellExplanation({ explanation }: { explanation: Explanation }): ReactElement {
+export function CellWorking({ explanation }: { explanation: Explanation }): ReactElement {
   const { workbook } = usePane();
-  const { sheetId, sentence, equation, substituted, remark, inputs, chainRule, parameter } = explanation;
+  const { sheetId, equation, substituted, remark, inputs, chainRule, parameter } = explanation;
   return (
     <>
-      <Paragraph>{sentence}</Paragraph>
       {equation && <Code>{equation}</Code>}
       {substituted && <Code>{substituted}</Code>}
       {remark && <Paragraph>{remark}</Paragraph>}
