@@ -1,9 +1,7 @@
 import type { Layer } from "../network/network";
+import { runawayLoss } from "../network/runaway";
 import type { Engine } from "./engine";
 import type { Address } from "./kernel-pool";
-
-/** A loss has run away once it is this many times its first value. */
-const RUNAWAY = 1e6;
 
 /** A copy of the parameters, and how many iterations or epochs led to it. */
 export interface Checkpoint {
@@ -32,9 +30,8 @@ export class Keeper {
     return { address, count: 0, score: Infinity };
   }
 
-  /** `ordinary` stops a run that starts near 0 from being called divergent for a small rise. */
   startFrom(loss: number, ordinary: number): void {
-    this.ceiling = RUNAWAY * Math.max(Math.abs(loss), ordinary);
+    this.ceiling = runawayLoss(loss, ordinary);
   }
 
   isSound(loss: number): boolean {

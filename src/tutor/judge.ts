@@ -76,6 +76,8 @@ function obstruction(evidence: Evidence): Verdict | undefined {
     const follows = cell.row >= anchor.row && cell.column >= anchor.column && cellAddress(cell) !== cellAddress(anchor);
     return follows && sheet.value(cell) !== null && !sheet.isSpilled(cell);
   });
+  // An earlier block's #SPILL! is passed on like any other error.
+  if (!evidence.operands && !(blocker && sheet.formula(blocker) === undefined)) return undefined;
   if (!blocker)
     return fault(evidence, anchor, "shows #SPILL!: its formula gives more rows or columns than the block has");
   const what = `${describeContent(sheet.value(blocker))}, which stops the formula in ${cellAddress(anchor)} from filling the block`;

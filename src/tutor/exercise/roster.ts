@@ -12,7 +12,9 @@ export function readRoster(grid: CellGrid): string[] {
   const rows = valuesOf(grid)
     .map((cells) => cells.map(labelOf))
     .filter((cells) => cells.some(Boolean));
-  const headerRow = rows.findIndex((cells) => cells.some((cell) => HEADER.test(cell)));
+  const headerRow = rows.findIndex(
+    (cells) => HEADER.test(cells[0]) || cells.filter((cell) => HEADER.test(cell)).length > 1,
+  );
   const header = rows[headerRow] ?? [];
   const nameColumns = [...header.keys()].filter((column) => NAME_HEADER.test(header[column]));
   const students = rows.slice(headerRow + 1).map((cells) => {
