@@ -73,10 +73,14 @@ export function inputNames({ inputs }: Preparation): string[] {
   );
 }
 
-function present(column: NumberColumn, rows: Uint32Array): Float64Array {
-  const values = valuesAt(column.values, rows);
+function* present(column: NumberColumn, rows: Uint32Array): Task<never, Float64Array> {
+  const values = new Float64Array(rows.length);
   let count = 0;
-  for (let i = 0; i < values.length; i++) if (!Number.isNaN(values[i])) values[count++] = values[i];
+  for (let start = 0; start < rows.length; start += CELLS_BETWEEN_PAUSES) {
+    const some = valuesAt(column.values, rows.subarray(start, start + CELLS_BETWEEN_PAUSES));
+    for (let i = 0; i < some.length; i++) if (!Number.isNaN(some[i])) values[count++] = some[i];
+    yield;
+  }
   return values.subarray(0, count);
 }
 
@@ -86,14 +90,13 @@ function* learnNumber(
   rows: Uint32Array,
   mode: PreparationMode,
 ): Task<never, NumberInput | undefined> {
-  const values = present(column, rows);
-  yield;
+  const values = yield* present(column, rows);
   const [min, max] = extent(values);
   if (!(min < max)) return undefined;
-  const sample = present(column, thinned(rows, Math.ceil((SHAPE_SAMPLE * rows.length) / values.length))).sort();
+  const sampleRows = thinned(rows, Math.ceil((SHAPE_SAMPLE * rows.length) / values.length));
+  const sample = (yield* present(column, sampleRows)).sort();
   const fill = mode === "plain" || sample.length === 0 ? mean(values) : quantile(sample, 0.5);
   const transform = mode === "unskewed" ? skewReducing(sample) : null;
-  yield;
   if (transform) for (let i = 0; i < values.length; i++) values[i] = transformed(values[i], transform);
   yield;
   const centre = mean(values);

@@ -25,7 +25,7 @@ import { classCounts, type Parted } from "./splits";
 import { judge } from "./verdict";
 
 const IMBALANCE = 2;
-const MOST_POOLED_SCORES = 200_000;
+const MOST_POOLED_SCORES = 50_000;
 
 export type Assessment = Pick<Report, "verdict" | "heldOut" | "metrics" | "importance" | "importanceMeasure">;
 
@@ -67,6 +67,8 @@ function* classMetrics(run: Run, training: Uint32Array, actual: Float64Array, ou
     if (area !== null) areas.push(area);
     yield;
   }
+  const roc = rocCurve(binary ? scoresFor(actual, outputs, 1) : pooledScores(actual, outputs));
+  yield;
   const imbalanced = Math.max(...counts) >= IMBALANCE * Math.min(...counts);
   return {
     kind: "classes",
@@ -74,7 +76,7 @@ function* classMetrics(run: Run, training: Uint32Array, actual: Float64Array, ou
     ...counted,
     auc: areas.length > 0 ? mean(areas) : null,
     logLoss: mean(logLosses(actual, outputs)),
-    roc: rocCurve(binary ? scoresFor(actual, outputs, 1) : pooledScores(actual, outputs)),
+    roc,
     imbalanced,
     suggestion: binary && imbalanced ? suggestion(run, training, actual, outputs) : null,
   };
@@ -104,6 +106,7 @@ export function* assess(run: Run, model: Model, linear: Model | undefined, rows:
   const metrics = regression
     ? numberMetrics(actual, outputs.values)
     : yield* classMetrics(run, rows.kept, actual, outputs);
+  yield;
   const baseline = baselineOutputs(run, rows, outputs.width);
   yield;
   return {

@@ -15,6 +15,7 @@ import { classCounts } from "./splits";
 import { straightened } from "./straighten";
 import { passWork } from "./work";
 
+const ROWS_BETWEEN_PAUSES = 5000;
 const FOCUS_ROUNDS = 4;
 const OUTPUT_ACTIVATIONS = { binary: "sigmoid", multiclass: "softmax", regression: "linear" } as const;
 
@@ -34,8 +35,15 @@ export function classWeightsOf({ settings: { classWeights }, target }: Run, rows
 export function* encodeRows(run: Run, like: Pick<Model, "preparation" | "target">, rows: Uint32Array): Step<Rows> {
   const into = new Float32Array(rows.length * inputCount(like.preparation));
   const input = yield* encodeInputs(like.preparation, run.table.columns, rows, into);
-  const target = encodeTarget(like.target, run.target, rows);
-  yield;
+  const outputs = outputCount(like.target);
+  const target = new Float32Array(rows.length * outputs);
+  for (let start = 0; start < rows.length; start += ROWS_BETWEEN_PAUSES) {
+    target.set(
+      encodeTarget(like.target, run.target, rows.subarray(start, start + ROWS_BETWEEN_PAUSES)),
+      start * outputs,
+    );
+    yield;
+  }
   const byClass = classWeightsOf(run, rows);
   const weights = byClass && new Float32Array(rows.length).map((_, i) => byClass[run.target.values[rows[i]]]);
   return { input, target, weights };

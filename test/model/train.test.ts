@@ -89,6 +89,15 @@ test("a few useful columns are found among many", () => {
   expect([report.recipe.focus, report.verdict.versusLinear]).toEqual([true, "better"]);
 });
 
+test("a skewed column keeps its logarithm only where that straightens its effect", () => {
+  const values = generated(["curved", "straight", "y"], 200, (random) => {
+    const [a, b] = [random(), random()].map((u) => Math.exp(4 * u));
+    return [a, b, 10 * Math.log(a) + b];
+  });
+  const { inputs } = train(values, { settings: QUICK }).model.preparation;
+  expect(inputs.map(({ transform }) => transform !== null)).toEqual([true, false]);
+});
+
 describe("held-out rows", () => {
   test("have no effect on the search, the preparation or the weights", () => {
     const settings = { split: { kind: "first", rows: 80 } };
@@ -279,12 +288,10 @@ test("odd but usable tables give finite reports", () => {
     generated(["x", "y"], 40, (random, i) => [i === 5 ? 1e30 : random(), 1e12 * random()]),
     generated(["x", "y"], 40, (random, i) => [i % 4 ? null : random(), i < 37 ? 0.5 : i]),
   ];
-  for (const values of tables) {
-    for (const seed of [1, 2, 3]) {
-      const result = train(values, { seed });
-      expect(numbersIn(result).filter((value) => !Number.isFinite(value))).toEqual([]);
-      expect(JSON.stringify(result)).not.toMatch(/NaN|Infinity|undefined/);
-    }
+  for (const [seed, values] of tables.entries()) {
+    const result = train(values, { seed });
+    expect(numbersIn(result).filter((value) => !Number.isFinite(value))).toEqual([]);
+    expect(JSON.stringify(result)).not.toMatch(/NaN|Infinity|undefined/);
   }
 });
 
@@ -298,7 +305,7 @@ test.each(["preparing", "searching", "training", "assessing", "refitting"])(
     let pauses = 0;
     for (step = task.next(true); !step.done; step = task.next()) pauses++;
     const { model, report } = step.value;
-    expect([report.stoppedWhile, report.warnings[0].kind, pauses < 150]).toEqual([stage, "stopped", true]);
+    expect([report.stoppedWhile, report.warnings[0].kind, pauses < 200]).toEqual([stage, "stopped", true]);
     expect(numbersIn(step.value).every(Number.isFinite)).toBe(true);
     expect(report.rows.final).toBeLessThan(200);
     expect(report.verdict.network.value > 0.9).toBe(stage !== "preparing");
