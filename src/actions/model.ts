@@ -6,8 +6,9 @@ import type { Model, ModelResult } from "../model/model";
 import { type Predictions, predictTable, type ReadOptions } from "../model/predict";
 import { chainPlans } from "../sheets/iteration/layout";
 import { lessonFromModel } from "../sheets/model/model-lesson";
-import { modelPlan, readModel } from "../sheets/model/model-sheet";
+import { modelPlan } from "../sheets/model/model-sheet";
 import { predictionPlan } from "../sheets/model/prediction-sheet";
+import { isSavedBlock, readModel } from "../sheets/model/read-model";
 import { reportPlan } from "../sheets/model/report-sheet";
 import { SETTINGS_NAMES } from "../sheets/settings";
 import { freeSheetNames } from "../sheets/sheet-names";
@@ -26,7 +27,7 @@ export async function listModels(workbook: WorkbookReader): Promise<SheetInfo[]>
 }
 
 export async function loadModel(workbook: WorkbookReader, sheetId: string): Promise<Model> {
-  return readModel(await workbook.readSheet(sheetId));
+  return readModel(await workbook.readSheet(sheetId, { blocks: isSavedBlock }));
 }
 
 /** The workbook's only model, or the one on the named sheet. */
@@ -51,7 +52,7 @@ export async function addPredictions(
   grid: CellGrid,
   options?: ReadOptions,
 ): Promise<PredictionSummary> {
-  const modelSheet = await workbook.readSheet(modelId);
+  const modelSheet = await workbook.readSheet(modelId, { blocks: isSavedBlock });
   const model = readModel(modelSheet);
   const predictions = predictTable(grid, model, options);
   const { live, plan } = predictionPlan(grid, predictions, model, modelSheet);

@@ -18,6 +18,8 @@ export interface Activation {
   effect: string;
   /** From one row's weighted sums to its activations. */
   value: Rule<number[]>;
+  /** Where its formula has an IF: the same without one, since only an array formula applies IF to a whole array. */
+  formulaWithoutIf?(operand: string): string;
   /** The derivative, in terms of the activation itself. Without one, the activation suits only an output layer. */
   slope?: Rule<number>;
   /** The values that it can reach or approach. */
@@ -46,6 +48,7 @@ export const ACTIVATIONS: Record<ActivationName, Activation> = {
       formula: (x) => `IF(${x}<-700,0,1/(1+EXP(-${x})))`,
       maths: (x) => `1 / (1 + exp(−${x}))`,
     },
+    formulaWithoutIf: (x) => `(1+TANH(${x}/2))/2`,
     slope: { apply: (a) => a * (1 - a), formula: (a) => `${a}*(1-${a})`, maths: (a) => `${a} × (1 − ${a})` },
     range: [0, 1],
     initialisation: "xavier",
@@ -66,6 +69,7 @@ export const ACTIVATIONS: Record<ActivationName, Activation> = {
       formula: (x) => `IF(${x}>0,${x},0)`,
       maths: (x) => `max(${x}, 0)`,
     },
+    formulaWithoutIf: (x) => `(${x}>0)*${x}`,
     slope: { apply: (a) => (a > 0 ? 1 : 0), formula: (a) => `IF(${a}>0,1,0)`, maths: (a) => `1 if ${a} > 0, else 0` },
     range: [0, Infinity],
     initialisation: "he",
@@ -78,6 +82,7 @@ export const ACTIVATIONS: Record<ActivationName, Activation> = {
       formula: (x) => `IF(${x}>0,${x},${LEAK}*${x})`,
       maths: (x) => `max(${x}, ${LEAK} × ${x})`,
     },
+    formulaWithoutIf: (x) => `(${LEAK}+${1 - LEAK}*(${x}>0))*${x}`,
     slope: {
       apply: (a) => (a > 0 ? 1 : LEAK),
       formula: (a) => `IF(${a}>0,1,${LEAK})`,

@@ -3,28 +3,19 @@ import { absoluteAddress, columnLetters, quotedSheet } from "../../data/cells";
 import { inputNames, inputWidth, type NumberInput } from "../../data/preparation";
 import type { Model } from "../../model/model";
 import { ACTIVATIONS } from "../../network/activations";
-import { architectureOf } from "../iteration/design";
-import { layerNames, unitPhrase } from "../iteration/names";
 import { requireArea } from "../reading";
 import type { SheetSnapshot } from "../snapshot";
+import { type FormulaColumn, outputSums, type Reference } from "./layer-formulas";
 import { PREPARATION_FIELDS, type PreparationField } from "./model-sheet";
 
 /** Keeps a formula under Excel's 8,192 characters, whatever the model sheet is named. */
 const FLAGS_IN_A_FORMULA = 16;
-
-export interface FormulaColumn {
-  header: string;
-  /** Without its "=", for a row as the sheet numbers it. */
-  formula(row: number): string;
-}
 
 export interface FormulaColumns {
   /** `prediction`, any probabilities, then `flags`. */
   results: FormulaColumn[];
   working: FormulaColumn[];
 }
-
-type Reference = (row: number) => string;
 
 interface Span {
   first: number;
@@ -93,29 +84,17 @@ export function formulaColumns(
       header: `input: ${names[slot + offset]}`,
       formula: input.role === "category" ? preparedLabel(raw, slot + offset) : preparedNumber(input, raw, slot),
     }));
-    const prepared = along(addWorking(columns));
+    const slots = along(addWorking(columns));
     const { min, max } = fieldsOf(slot);
     flags.push((row) =>
       input.role === "category"
-        ? `IF(AND(SUM(${prepared(row)})=0,IFERROR(TRIM(${raw(row)}),"")<>""),${header}&": unseen category. ","")`
+        ? `IF(AND(SUM(${slots(row)})=0,IFERROR(TRIM(${raw(row)}),"")<>""),${header}&": unseen category. ","")`
         : `IFERROR(IF(${raw(row)}="","",IF(ABS(${raw(row)}-(${min}+${max})/2)>${max}-${min},${header}&": far outside the training range. ","")),${header}&": not a number. ")`,
     );
   });
 
-  const architecture = architectureOf(layers);
-  let units: Span = { first: firstPrepared, count: names.length };
-  layers.forEach(({ activation, weights, bias }, layer) => {
-    const [incoming, blocks, isOutput] = [along(units), layerNames(architecture, layer), layer === layers.length - 1];
-    const columns = weights.map((_, unit): FormulaColumn => {
-      const [own, offset] = [saved(blocks.weights, unit), bias ? `+${saved(blocks.bias, unit)}` : ""];
-      const weightedSum: Reference = (row) => `SUMPRODUCT(${incoming(row)},${own})${offset}`;
-      const header = unitPhrase(architecture, layer, unit);
-      if (isOutput) return { header: `sum of ${header}`, formula: weightedSum };
-      return { header, formula: (row) => ACTIVATIONS[activation].value.formula(`(${weightedSum(row)})`) };
-    });
-    units = addWorking(columns);
-  });
-
+  const prepared = along({ first: firstPrepared, count: names.length });
+  const units = addWorking(outputSums(layers, prepared, saved, (columns) => along(addWorking(columns))));
   const sums = along(units);
   let results: Reference[];
   if (target.task === "regression") {

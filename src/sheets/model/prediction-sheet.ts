@@ -9,10 +9,12 @@ import { freeSheetName } from "../sheet-names";
 import type { SheetSnapshot } from "../snapshot";
 import type { StyleName } from "../styles";
 import { fittedWidth, headerRegion } from "../table-plan";
-import { formulaColumns, type FormulaColumn, resultHeaders } from "./prediction-formulas";
+import { type FormulaColumn, multiplicationsInARow } from "./layer-formulas";
+import { formulaColumns, resultHeaders } from "./prediction-formulas";
 
-export const MAX_PREDICTION_FORMULAS = 500_000;
-export const MAX_PREDICTION_CELLS = 15_000_000;
+const MAX_PREDICTION_FORMULAS = 500_000;
+const MAX_PREDICTION_MULTIPLICATIONS = 100_000_000;
+const MAX_PREDICTION_CELLS = 15_000_000;
 const [SHEET_ROWS, SHEET_COLUMNS] = [1_048_576, 16_384];
 const FLAGS_WIDTH = 45;
 
@@ -98,7 +100,9 @@ export function predictionPlan(
   }
   const formulasInARow = results.length + working.length;
   const live =
-    table.rows * formulasInARow <= MAX_PREDICTION_FORMULAS && table.columns.length + formulasInARow <= SHEET_COLUMNS;
+    table.rows * formulasInARow <= MAX_PREDICTION_FORMULAS &&
+    table.rows * multiplicationsInARow(model.layers) <= MAX_PREDICTION_MULTIPLICATIONS &&
+    table.columns.length + formulasInARow <= SHEET_COLUMNS;
   const filledDown = ({ formula }: FormulaColumn): Content => ({
     formulas: Array.from({ length: table.rows }, (_, row) => [`=${formula(row + 2)}`]),
   });

@@ -1,0 +1,87 @@
+// From one row's prepared inputs to the output layer's weighted sums, as ordinary formulas.
+import { type Activation, ACTIVATIONS } from "../../network/activations";
+import { sum } from "../../network/matrix";
+import { type Layer, parameterCount } from "../../network/network";
+import { architectureOf } from "../iteration/design";
+import { layerNames, unitPhrase } from "../iteration/names";
+import { transposedName } from "./model-sheet";
+
+/** How many times over the first layer may be calculated, to save giving each hidden unit a column. */
+const MOST_REPEATS = 8;
+
+/** A cell, range or expression, for a row as the sheet numbers it. */
+export type Reference = (row: number) => string;
+
+export interface FormulaColumn {
+  header: string;
+  /** Without its "=". */
+  formula: Reference;
+}
+
+/** A whole block of the model sheet, or one of its rows. */
+export type Saved = (name: string, row?: number) => string;
+
+function withoutIf(activation: Activation, operand: string): string {
+  return (activation.formulaWithoutIf ?? activation.value.formula)(`(${operand})`);
+}
+
+/** How often nested formulas would calculate each layer: once for each output, and each mention by a later layer. */
+function repeatsOf(layers: readonly Layer[]): number[] {
+  const mentions = layers
+    .slice(0, -1)
+    .map(({ activation }) => withoutIf(ACTIVATIONS[activation], "§").split("§").length - 1);
+  const outputs = layers[layers.length - 1].weights.length;
+  return [...mentions.map((_, layer) => mentions.slice(layer).reduce((a, b) => a * b, outputs)), 1];
+}
+
+function isNested(layers: readonly Layer[]): boolean {
+  return repeatsOf(layers)[0] <= MOST_REPEATS;
+}
+
+export function multiplicationsInARow(layers: readonly Layer[]): number {
+  const repeats = repeatsOf(layers);
+  return sum(layers.map((layer, i) => parameterCount(layer) * (isNested(layers) ? repeats[i] : 1)));
+}
+
+/**
+ * The hidden layers nest inside each output's SUMPRODUCT, which takes arrays in any spreadsheet. Where that would repeat
+ * too much work, each hidden unit gets a column from `place` instead.
+ */
+export function outputSums(
+  layers: readonly Layer[],
+  inputs: Reference,
+  saved: Saved,
+  place: (columns: FormulaColumn[]) => Reference,
+): FormulaColumn[] {
+  const architecture = architectureOf(layers);
+  const unitSums = (layer: number, incoming: Reference): FormulaColumn[] => {
+    const names = layerNames(architecture, layer);
+    return layers[layer].weights.map((_, unit) => {
+      const [weights, bias] = [saved(names.weights, unit), layers[layer].bias ? `+${saved(names.bias, unit)}` : ""];
+      return {
+        header: unitPhrase(architecture, layer, unit),
+        formula: (row) => `SUMPRODUCT(${incoming(row)},${weights})${bias}`,
+      };
+    });
+  };
+  const lastHidden = layers.slice(0, -1).reduce((incoming: Reference, { activation: name, bias }, layer): Reference => {
+    const activation = ACTIVATIONS[name];
+    if (!isNested(layers)) {
+      const activated = ({ header, formula }: FormulaColumn): FormulaColumn => ({
+        header,
+        formula: (row) => activation.value.formula(`(${formula(row)})`),
+      });
+      return place(unitSums(layer, incoming).map(activated));
+    }
+    const names = layerNames(architecture, layer);
+    const [weights, offsets] = [
+      saved(transposedName(names.weights)),
+      bias ? `+${saved(transposedName(names.bias))}` : "",
+    ];
+    return (row) => withoutIf(activation, `MMULT(${incoming(row)},${weights})${offsets}`);
+  }, inputs);
+  return unitSums(layers.length - 1, lastHidden).map(({ header, formula }) => ({
+    header: `sum of ${header}`,
+    formula,
+  }));
+}

@@ -1,0 +1,95 @@
+// A model, read back from its sheet.
+import { cellAddress } from "../../data/cells";
+import type { Input } from "../../data/preparation";
+import { TASK_KINDS, type TargetCoding } from "../../data/target";
+import { labelOf } from "../../data/text";
+import { UserError } from "../../errors";
+import type { Model } from "../../model/model";
+import { assertLayersFit } from "../../network/rules";
+import { type Architecture, readArchitecture } from "../iteration/design";
+import { readLayers } from "../iteration/state";
+import { cellIn, describeContent, notANumberMessage, requireArea, requireNumbers, valuesIn } from "../reading";
+import { Settings } from "../settings";
+import type { SheetSnapshot } from "../snapshot";
+import { PREPARATION_FIELDS, type PreparationField, transposedName } from "./model-sheet";
+
+const OUTPUT_OF = { binary: "sigmoid", multiclass: "softmax", regression: "linear" } as const;
+
+/** Whether `readModel` needs the cells of the block with this name. */
+export function isSavedBlock(name: string): boolean {
+  return !name.endsWith(transposedName(""));
+}
+
+function readTexts(sheet: SheetSnapshot, name: string, rows: number): string[] {
+  return valuesIn(sheet, requireArea(sheet, name, { rows, columns: 1 })).map(([value]) => labelOf(value));
+}
+
+function readInputs(sheet: SheetSnapshot, count: number): Input[] {
+  const [names, labels] = ["input_columns", "input_labels"].map((name) => readTexts(sheet, name, count));
+  const area = requireArea(sheet, "preparation", { rows: count, columns: PREPARATION_FIELDS.length });
+  const inputs: Input[] = [];
+  names.forEach((name, row) => {
+    const cellOf = (field: PreparationField): ReturnType<typeof cellIn> =>
+      cellIn(area, row, PREPARATION_FIELDS.indexOf(field));
+    const refuse = (field: PreparationField, wanted: string): never => {
+      throw new UserError(
+        `${cellAddress(cellOf(field))} in preparation ${describeContent(sheet.value(cellOf(field)))}, but it must be ${wanted}.`,
+      );
+    };
+    const number = (field: PreparationField): number => {
+      const value = sheet.value(cellOf(field));
+      if (typeof value !== "number") throw new UserError(notANumberMessage(sheet, "preparation", cellOf(field)));
+      return (field === "scale" || field === "width" || field === "position") && value <= 0
+        ? refuse(field, "above 0")
+        : value;
+    };
+    const [role, index, last] = [sheet.value(cellOf("role")), number("position") - 1, inputs.at(-1)];
+    if (role === "category") {
+      if (last?.role === "category" && last.index === index) last.labels.push(labels[row]);
+      else inputs.push({ role, name, index, labels: [labels[row]] });
+    } else if (role === "number" || role === "date") {
+      const transform =
+        sheet.value(cellOf("width")) === null ? null : { origin: number("origin"), width: number("width") };
+      const [fill, centre, scale, min, max] = (["fill", "centre", "scale", "min", "max"] as const).map(number);
+      inputs.push({ role, name, index, fill, transform, centre, scale, min, max });
+    } else {
+      refuse("role", "number, date or category");
+    }
+  });
+  return inputs;
+}
+
+function readCoding(sheet: SheetSnapshot, settings: Settings, { layers }: Architecture): TargetCoding {
+  const [name, task] = [settings.text("predicts"), settings.choice("task", TASK_KINDS)];
+  const { units, activation } = layers[layers.length - 1];
+  if (activation !== OUTPUT_OF[task] || units > 1 !== (task === "multiclass")) {
+    throw new UserError(
+      `The settings on the sheet ${sheet.name} have been changed: its last layer does not suit the task ${task}.`,
+    );
+  }
+  if (task === "regression") {
+    const [[centre, scale]] = requireNumbers(sheet, "target_scaling", { rows: 1, columns: 2 });
+    return { task, name, centre, scale };
+  }
+  const labels = readTexts(sheet, "classes", Math.max(units, 2));
+  const numeric = valuesIn(sheet, requireArea(sheet, "classes")).every(([value]) => typeof value === "number");
+  return { task, name, labels, numeric };
+}
+
+export function readModel(sheet: SheetSnapshot): Model {
+  const settings = new Settings(sheet, "model");
+  const architecture = readArchitecture(settings);
+  const target = readCoding(sheet, settings, architecture);
+  assertLayersFit(architecture.layers, target.task === "regression" ? "squared" : "cross-entropy");
+  return {
+    preparation: {
+      inputs: readInputs(sheet, architecture.inputs),
+      hasHeader: settings.choice("header", ["yes", "no"]) === "yes",
+      tableColumns: settings.number("columns", 2),
+      targetIndex: settings.number("target at", 1) - 1,
+    },
+    target,
+    layers: readLayers(sheet, architecture),
+    weightDecay: settings.number("decay"),
+  };
+}
