@@ -1,11 +1,12 @@
 // What the pane shows of the active sheet.
 import { UserError } from "../errors";
 import type { WorkbookReader } from "../hosts/workbook";
-import type { Examples, Layer } from "../network/network";
+import { sum } from "../network/matrix";
+import { type Examples, type Layer, parameterCount } from "../network/network";
 import { type Design, isIterationSheet } from "../sheets/iteration/design";
 import { readExamples, readHistory, readLayers, readNumber } from "../sheets/iteration/state";
 import type { LossPoint } from "../training/macro-job";
-import { isRows, isState, openSheet } from "./open-sheet";
+import { type BlockFilter, isRows, isState, openSheet } from "./open-sheet";
 
 export interface Overview {
   sheetId: string;
@@ -29,12 +30,21 @@ function ifReadable<Value>(read: () => Value): Value | undefined {
   }
 }
 
-/** Undefined unless the active sheet is an iteration sheet. */
-export async function overview(workbook: WorkbookReader): Promise<Overview | undefined> {
-  // Reading a sheet calculates it, which a user's own sheet must be spared.
+/** Above this many cells, a sheet is not read again each time that the selection moves. */
+const CHEAP_CELLS = 5000;
+
+const isShown: BlockFilter = (name) => isState(name) && !/_(new|start)$/.test(name);
+
+function isCostly({ layers = [], examples }: Overview): boolean {
+  return sum(layers.map(parameterCount)) + 3 * (examples?.input.length ?? 0) > CHEAP_CELLS;
+}
+
+/** Undefined unless the active sheet is an iteration sheet. `recent` is one since which no action has run. */
+export async function overview(workbook: WorkbookReader, recent?: Overview): Promise<Overview | undefined> {
   const active = (await workbook.listSheets()).find((info) => info.active);
   if (!active || !isIterationSheet(active.names)) return undefined;
-  const { sheet, design } = await openSheet(workbook, active.id, isState);
+  if (recent?.sheetId === active.id && isCostly(recent)) return { ...recent, sheetName: active.name };
+  const { sheet, design } = await openSheet(workbook, active.id, isShown);
   const rows = design.inputs === 2 && !design.exercise ? await openSheet(workbook, sheet.id, isRows) : undefined;
   return {
     sheetId: sheet.id,

@@ -40,7 +40,7 @@ export interface ReadOptions {
 /** What can be learned from a workbook that is only a file. Expected failures are UserErrors. */
 export interface WorkbookReader {
   listSheets(): Promise<SheetInfo[]>;
-  /** A live host calculates the sheet first. Without an id, it reads the active sheet. */
+  /** Its values are up to date, even under manual calculation. Without an id, it reads the active sheet. */
   readSheet(sheetId?: string, options?: ReadOptions): Promise<SheetSnapshot>;
   readTable(source: TableSource): Promise<CellGrid & { sheetId: string }>;
 }

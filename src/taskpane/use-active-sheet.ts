@@ -20,11 +20,12 @@ export function useActiveSheet(workbook: Workbook, paused: boolean): ActiveSheet
   useEffect(() => {
     if (paused) return undefined;
     let latest = 0;
+    let recent: Overview | undefined;
     let timer: ReturnType<typeof setTimeout> | undefined;
     const read = async (): Promise<void> => {
       const mine = ++latest;
-      const found = await readOverview(workbook).then(
-        (overview) => ({ overview, problem: undefined }),
+      const found = await readOverview(workbook, recent).then(
+        (overview) => ({ overview: (recent = overview), problem: undefined }),
         (error: unknown) => ({ problem: messageOf(error) }),
       );
       if (mine === latest) setState((now) => ({ ...now, ...found, reads: now.reads + 1 }));

@@ -39,7 +39,7 @@ export async function readSheet(
 ): Promise<SheetSnapshot> {
   const { worksheets } = context.workbook;
   const sheet = (sheetId === undefined ? worksheets.getActiveWorksheet() : worksheets.getItem(sheetId)).load("id,name");
-  sheet.calculate(false);
+  const application = context.application.load("calculationMode");
   sheet.names.load("items/name");
   const usedRange = sheet.getUsedRangeOrNullObject(true).load(AREA_PROPERTIES);
   await context.sync();
@@ -48,6 +48,8 @@ export async function readSheet(
   const items = sheet.names.items;
   const copy = new CellCopy(sheet, "formulas");
   if (items.length === 0) return snapshotOf(copy.sheet);
+  // Excel counts calculating as a write, and a write empties the user's undo list.
+  if (application.calculationMode === "Manual") sheet.calculate(false);
   const readsAll = used !== undefined && cellCount(used) <= (blocks ? SMALL_SHEET : CELLS_PER_SYNC);
   let ranges: Excel.Range[] = [];
   await copy.read(readsAll ? [used] : [], () => {

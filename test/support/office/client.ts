@@ -10,8 +10,8 @@ import type { OfficeHost } from "./host";
 const CONNECT = `
   OfficeExtension.SessionBase._overrideSession = Object.assign(new OfficeExtension.SessionBase(), {
     _createRequestExecutorOrNull: () => ({
-      async executeAsync(_data, _flags, request) {
-        const reply = await sendToHost(JSON.stringify(request.Body));
+      async executeAsync(_data, flags, request) {
+        const reply = await sendToHost(JSON.stringify({ ...request.Body, Flags: flags }));
         return { ErrorCode: "", ErrorMessage: "", Headers: {}, Body: JSON.parse(reply) };
       },
     }),

@@ -6,6 +6,7 @@ import { Range } from "./range";
 import { workbookObject } from "./workbook";
 
 const PAYLOAD_LIMIT = 5_000_000;
+const WRITE_FLAG = 1;
 const ACTION = { instantiate: 1, load: 2, method: 3, set: 4, trace: 5 };
 const PATH = { root: 1, method: 3, property: 4, indexer: 5, reference: 6 };
 
@@ -42,12 +43,14 @@ export class OfficeHost extends ExcelState {
   syncs = 0;
   /** In both directions. */
   bytes = 0;
+  /** Requests that the client marks as changing the workbook. Each would empty Excel's undo list. */
+  writes = 0;
   private readonly failures = new Map<number, Failure>();
   private readonly references = new Map<string, Range>();
   private referencesMade = 0;
 
   resetCounts(): void {
-    this.syncs = this.bytes = 0;
+    this.syncs = this.bytes = this.writes = 0;
     this.failures.clear();
   }
 
@@ -57,7 +60,8 @@ export class OfficeHost extends ExcelState {
   }
 
   execute(json: string): string {
-    const { Actions: actions, ObjectPaths: paths } = JSON.parse(json);
+    const { Actions: actions, ObjectPaths: paths, Flags: flags } = JSON.parse(json);
+    this.writes += flags & WRITE_FLAG;
     const onlyReleases =
       actions.every(({ Name, ActionType }: any) => Name === "_RemoveReference" || ActionType === ACTION.instantiate) &&
       actions.some(({ Name }: any) => Name === "_RemoveReference");

@@ -107,6 +107,7 @@ function worksheet(excel: ExcelState, Id: string) {
 export function workbookObject(excel: ExcelState) {
   const { book } = excel;
   return {
+    Application: { CalculationMode: excel.manualCalculation ? "Manual" : "Automatic" },
     Protection: { Protected: excel.workbookProtected },
     Tables: {
       item: (key: string) =>
