@@ -2,10 +2,12 @@ import { type ReactElement, useEffect, useMemo, useRef, useState, useSyncExterna
 import { readDelimited } from "../data/delimited";
 import { messageOf } from "../errors";
 import { type EmbeddedWorkbook, openEmbeddedWorkbook } from "../hosts/embedded/embedded-workbook";
+import { freeSheetName } from "../sheets/sheet-names";
 import { App } from "../taskpane/App";
+import { download } from "../taskpane/files";
 import { Grid } from "./Grid";
-import { freeSheetName, GridModel } from "./grid-model";
-import { sheetFromText, sheetNameFor } from "./text-sheet";
+import { GridModel } from "./grid-model";
+import { sheetFromText } from "./text-sheet";
 
 const XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
 const DARK = matchMedia("(prefers-color-scheme: dark)");
@@ -14,12 +16,6 @@ const CONTRAST = matchMedia("(forced-colors: active)");
 function onThemeChange(listener: () => void): () => void {
   for (const query of [DARK, CONTRAST]) query.addEventListener("change", listener);
   return () => [DARK, CONTRAST].forEach((query) => query.removeEventListener("change", listener));
-}
-
-function download(bytes: Uint8Array, fileName: string): void {
-  const href = URL.createObjectURL(new Blob([bytes as Uint8Array<ArrayBuffer>], { type: XLSX_TYPE }));
-  Object.assign(document.createElement("a"), { href, download: fileName }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 export function Demo({ blank }: { blank: EmbeddedWorkbook }): ReactElement {
@@ -58,13 +54,12 @@ export function Demo({ blank }: { blank: EmbeddedWorkbook }): ReactElement {
       return setFile({ workbook: next, fileName: file.name.replace(/\.\w+$/, ".xlsx"), opened: opened + 1 });
     }
     const grid = readDelimited(bytes, file.name);
-    const base = sheetNameFor(file.name);
-    const name = freeSheetName(workbook.book, (count) => (count === 1 ? base : `${base} ${count}`));
+    const name = freeSheetName(file.name.replace(/\.[^.]*$/, ""), workbook.book.sheetNames);
     model.change((book) => book.select(book.add((id) => sheetFromText(id, name, grid))));
   }
 
   async function save(): Promise<void> {
-    download(await workbook.toXlsx(), fileName);
+    download(await workbook.toXlsx(), fileName, XLSX_TYPE);
     model.hasUnsavedChanges = false;
   }
 

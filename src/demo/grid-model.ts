@@ -6,11 +6,11 @@ import { boundingArea, cellCount, FIRST_CELL, forEachCell, intersection } from "
 import type { Book } from "../hosts/embedded/book";
 import type { EmbeddedWorkbook } from "../hosts/embedded/embedded-workbook";
 import { typeInto } from "../hosts/embedded/typing";
-import { sameName } from "../hosts/rules";
 import { columnPixels } from "../hosts/sizes";
 import { usedArea } from "../hosts/stored/reading";
 import { movedFormula } from "../hosts/stored/references";
 import { blankSheet, clearContent, type StoredSheet, type StoredWorkbook, valueAt } from "../hosts/stored/sheet";
+import { freeSheetName } from "../sheets/sheet-names";
 import { gridRowHeight, plainText } from "./cell-display";
 import { areaOfRange, cellAt, GridView } from "./grid-view";
 
@@ -22,12 +22,6 @@ const areaOf = ({ row, column, height, width }: GridArea): Area => ({
   rows: height,
   columns: width,
 });
-
-export function freeSheetName(book: Book, nameFor: (count: number) => string): string {
-  let count = 1;
-  while (book.sheetNames.some((name) => sameName(name, nameFor(count)))) count++;
-  return nameFor(count);
-}
 
 /** Repeats the cells of `from` over `to`. A spilled cell is copied as its value, unless its formula is copied too. */
 function tile(source: StoredSheet, from: Area, target: StoredSheet, to: Area, start: Cell): void {
@@ -186,12 +180,7 @@ export class GridModel extends GridView {
   override newSheet = (): void =>
     this.change((book) =>
       book.select(
-        book.add((id) =>
-          blankSheet(
-            id,
-            freeSheetName(book, (count) => `Sheet${count}`),
-          ),
-        ),
+        book.add((id) => blankSheet(id, freeSheetName(`Sheet${book.sheetNames.length + 1}`, book.sheetNames))),
       ),
     );
   override renameSheet = (sheet: number, name: string): void =>

@@ -6,16 +6,6 @@ import { blankSheet, type StoredSheet } from "../hosts/stored/sheet";
 
 const PLAIN_NUMBER = /^-?(0|[1-9]\d{0,14})(\.\d+)?$/;
 
-/** A legal sheet name from a file's, short enough to take a count after it. */
-export function sheetNameFor(fileName: string): string {
-  const name = fileName
-    .replace(/\.[^.]*$/, "")
-    .replace(/[/\\?*:[\]']/g, " ")
-    .slice(0, 26)
-    .trim();
-  return /^(history)?$/i.test(name) ? "Data" : name;
-}
-
 /**
  * Delimited text as a sheet. Only what can be nothing but a number becomes one; the rest stays as it was written, for
  * the table reader to judge. Beside decimal commas even "1.234" is in doubt.

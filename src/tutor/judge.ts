@@ -8,7 +8,7 @@ import { cellIn, describeContent, findCell } from "../sheets/reading";
 import type { SheetSnapshot } from "../sheets/snapshot";
 import { expectedValues, type Operands } from "./expected";
 import type { Finding, Status } from "./findings";
-import { lacksTranspose, type MistakeName, MISTAKES, nameMistake } from "./mistakes";
+import { type MistakeName, MISTAKES, nameMistake, transposeSurplus } from "./mistakes";
 import { shownApart } from "./numbers";
 import { type Closeness, closeness } from "./tolerance";
 
@@ -71,7 +71,7 @@ function obstruction(evidence: Evidence): Verdict | undefined {
     const value = sheet.value(cell);
     return isError(value) && value.error === "#SPILL!";
   });
-  if (!anchor || lacksTranspose({ ...evidence, formula: formulaBehind(evidence, anchor) })) return undefined;
+  if (!anchor || transposeSurplus({ ...evidence, formula: formulaBehind(evidence, anchor) }) < 0) return undefined;
   const blocker = findCell(area, (cell) => {
     const follows = cell.row >= anchor.row && cell.column >= anchor.column && cellAddress(cell) !== cellAddress(anchor);
     return follows && sheet.value(cell) !== null && !sheet.isSpilled(cell);

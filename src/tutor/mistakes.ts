@@ -12,6 +12,8 @@ export interface Suspect {
   design: Design;
   operands: Operands;
   expected: Matrix;
+  /** NaN where a cell holds no number. */
+  found: Matrix;
   /** Any other block of the sheet, if it holds numbers. */
   valuesOf(name: string): Matrix | undefined;
   /** The formula behind the first wrong cell, or "" for a typed number. */
@@ -56,10 +58,10 @@ function occurrences(formula: string, word: string): number {
   return formula.toLowerCase().split(word).length - 1;
 }
 
-/** The one mistake that usually gives an error, not values, so the formula itself has to show it. */
-export function lacksTranspose({ block, design, formula }: Pick<Suspect, "block" | "design" | "formula">): boolean {
-  const wanted = occurrences(formulaText(block, design), "transpose(");
-  return occurrences(formula, "mmult(") > 0 && occurrences(formula, "transpose(") < wanted;
+/** A wrong TRANSPOSE usually gives an error, not values, so the formula itself has to show it. */
+export function transposeSurplus({ block, design, formula }: Pick<Suspect, "block" | "design" | "formula">): number {
+  if (occurrences(formula, "mmult(") === 0) return 0;
+  return occurrences(formula, "transpose(") - occurrences(formulaText(block, design), "transpose(");
 }
 
 function untransposed(suspect: Suspect): (Matrix | undefined | false)[] {
@@ -92,7 +94,7 @@ const CATALOGUE = {
     lesson: "A TRANSPOSE is missing, so rows are being paired with the wrong things.",
     kinds: ["sums", ...UPDATES],
     outcomes: untransposed,
-    shownBy: lacksTranspose,
+    shownBy: (s): boolean => transposeSurplus(s) < 0,
   },
   "needless-transpose": {
     label: "needless transpose",
@@ -109,8 +111,8 @@ const CATALOGUE = {
   "forgotten-activation": {
     label: "forgotten activation",
     lesson: "The activation function is forgotten: the weighted sums are passed on as they are.",
-    kinds: ["activations"],
-    outcomes: (s) => [s.operands.sums],
+    kinds: ["activations", "softmax"],
+    outcomes: (s) => [s.valuesOf(layerNames(s.design, s.block.layer).sums)],
   },
   "exponent-sign": {
     label: "sign in the exponent",
@@ -175,6 +177,7 @@ const CATALOGUE = {
     lesson: "It is not divided by the number of rows. This sheet averages over its rows.",
     kinds: [...UPDATES, ...LOSSES],
     outcomes: (s) => [s.design.reduction === "mean" && otherReduction(s)],
+    shownBy: ({ formula }) => occurrences(formula, "learning_rate") > 0 && !formula.includes("/"),
   },
   "forgotten-half": {
     label: "forgotten half",
@@ -210,5 +213,8 @@ export function nameMistake(suspect: Suspect, explains: (outcome: Matrix) => boo
       mistake.outcomes(suspect).some((values) => values && explains(values)),
   );
   const [name] = candidates.find(([, mistake]) => mistake.shownBy?.(suspect)) ?? candidates[0] ?? [];
-  return name ?? (lacksTranspose(suspect) ? "missing-transpose" : undefined);
+  const givesErrors = suspect.found.some((row) => row.some(Number.isNaN));
+  const surplus = transposeSurplus(suspect);
+  if (name ?? (surplus === 0 || !givesErrors)) return name;
+  return surplus < 0 ? "missing-transpose" : suspect.block.kind === "hiddenError" ? "needless-transpose" : undefined;
 }

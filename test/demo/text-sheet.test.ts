@@ -1,5 +1,5 @@
 import { readDelimited } from "../../src/data/delimited";
-import { sheetFromText, sheetNameFor } from "../../src/demo/text-sheet";
+import { sheetFromText } from "../../src/demo/text-sheet";
 
 function secondRow(text: string) {
   const grid = readDelimited(new TextEncoder().encode(text), "a.csv");
@@ -15,8 +15,4 @@ test("only what is surely a number becomes one", () => {
     "12345678901234567890",
   ]);
   expect(secondRow("a;b;c\n1.234;2,5;7\n")).toEqual(["1.234", "2,5", 7]);
-});
-
-test("any file name gives a legal sheet name", () => {
-  expect(["'a[1]'.v2.csv", "History.csv", ".csv"].map(sheetNameFor)).toEqual(["a 1  .v2", "Data", "Data"]);
 });

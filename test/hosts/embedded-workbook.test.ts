@@ -31,6 +31,7 @@ test.each<[string, unknown[]]>([
   ["=LET(y,-x,y*2)", [2.5, -4]],
   ["=BYROW(x,LAMBDA(r,-SUM(r)))", [1.25, -2]],
   ["=INDEX(x,0,1)*{1;-2}", [-1.25, -4]],
+  ["=INDEX(A2,0,1)+INDEX(A1,1,1)", [0.75, null]],
   ["=SUM(B1#)", [1.5, null]],
   ["=STDEV.P(A:A)", [1.625, null]],
   ['="_xlfn.A1#"&A2', ["_xlfn.A1#2", null]],

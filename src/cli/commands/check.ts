@@ -3,7 +3,7 @@ import { cellAddress } from "../../data/cells";
 import { openXlsx } from "../../hosts/xlsx/xlsx-reader";
 import { summaryOf } from "../../tutor/summary";
 import { readInput } from "../files";
-import { printable } from "../messages";
+import { printable, say } from "../messages";
 
 export async function check(path: string, flags: { json?: boolean }): Promise<void> {
   const results = await checkAll(openXlsx(readInput(path), path));
@@ -21,5 +21,7 @@ export async function check(path: string, flags: { json?: boolean }): Promise<vo
     ...result.findings.map(({ message }) => `  ${message}`),
   ]);
   console.log(flags.json ? JSON.stringify({ ok: findings.length === 0, findings }) : printable(lines.join("\n")));
+  // No finding does not mean that an exercise is finished, or that an assessed one is right.
+  if (flags.json) for (const result of results) if (result.design.exercise) say(summaryOf(result));
   process.exitCode = findings.length === 0 ? 0 : 1;
 }

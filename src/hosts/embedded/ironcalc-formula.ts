@@ -75,6 +75,8 @@ function call(name: string, parts: EngineFormula[]): EngineFormula {
     return single(`TEXT(IFERROR(ROUND(${first.text},${decimals}),${first.text}),${second.text})`);
   }
   const text = `${name}(${list(parts)})`;
+  // IronCalc takes a one-cell range for a plain value, which its INDEX refuses.
+  if (name === "INDEX" && !first.isArray && parts.slice(1).every((part) => /^[01]?$/.test(part.text))) return first;
   if (name === "INDEX") return { text, isArray: parts.slice(1).some((part) => part.isArray || /^0?$/.test(part.text)) };
   return { text, isArray: SPREADING.has(name) || (anyArray && !REDUCING.has(name)) };
 }
