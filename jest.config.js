@@ -1,7 +1,7 @@
 const shared = {
   testEnvironment: "node",
   moduleNameMapper: { "^wasm-xlsxwriter/web/(.*)$": "<rootDir>/node_modules/wasm-xlsxwriter/web/$1" },
-  transformIgnorePatterns: ["/node_modules/(?!@ironcalc/wasm|wasm-xlsxwriter|@exodus/bytes|saxen)"],
+  transformIgnorePatterns: ["/node_modules/(?!@ironcalc/wasm|wasm-xlsxwriter|@exodus/bytes|saxen|pbf/)"],
   transform: {
     "/node_modules/.*\\.(js|wasm)$": "<rootDir>/test/support/esm-transform.js",
     "\\.tsx?$": [
@@ -29,6 +29,7 @@ module.exports = {
       testPathIgnorePatterns: ["/test/(e2e|public|bench)/"],
     },
     { ...shared, displayName: "e2e", testMatch: ["<rootDir>/test/e2e/**/*.test.ts"] },
+    { ...shared, displayName: "bench", testMatch: ["<rootDir>/test/bench/*.bench.ts"] },
     { ...shared, displayName: "public", testMatch: ["<rootDir>/test/public/**/*.test.ts"] },
   ],
 };

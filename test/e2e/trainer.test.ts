@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
@@ -6,6 +5,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { promisify } from "node:util";
 import { chromium } from "playwright-core";
+import { chromiumPath } from "../support/browser";
 import sirv from "sirv";
 import webpack from "webpack";
 import { runMacro } from "../../src/training/macro";
@@ -33,8 +33,7 @@ beforeAll(async () => {
   writeFileSync(path.join(folder, "index.html"), '<script src="fits.js"></script><script src="runner.js"></script>');
   server = createServer(sirv(folder));
   await once(server.listen(0, "127.0.0.1"), "listening");
-  const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-  browser = await chromium.launch({ executablePath });
+  browser = await chromium.launch({ executablePath: chromiumPath() });
   page = await browser.newPage();
   await page.goto(`http://127.0.0.1:${server.address().port}/`);
 });

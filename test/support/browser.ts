@@ -16,7 +16,7 @@ interface Options {
   theme?: "light" | "dark" | "contrast";
 }
 
-function chromiumPath(): string {
+export function chromiumPath(): string {
   try {
     return process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
   } catch {

@@ -1,0 +1,45 @@
+import { createHash } from "node:crypto";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { addTransfusionData } from "../../src/actions/sample-data";
+import { valuesOf } from "../../src/data/grid-values";
+import { createEmbedded } from "../support/hosts";
+
+const ROWS = [
+  ["recency", "donated"],
+  [3, 1],
+  [20, 0],
+];
+let server, origin, sha256;
+
+beforeAll(async () => {
+  const { workbook, user } = await createEmbedded();
+  user.addSheet("Reference", [["prose"]]);
+  user.addSheet("transfusion", ROWS);
+  const file = await workbook.toXlsx();
+  sha256 = createHash("sha256").update(file).digest("hex");
+  server = createServer(({ url }, response) => {
+    if (url === "/dropped") return response.destroy();
+    return response.writeHead(url === "/missing" ? 404 : 200).end(url === "/file" ? file : "a sign-in page");
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  origin = `http://127.0.0.1:${server.address().port}`;
+});
+afterAll(() => server.close());
+
+test("the download goes on a new sheet, under its credit", async () => {
+  const { workbook } = await createEmbedded();
+  await addTransfusionData(workbook, { url: `${origin}/file`, sha256 });
+  const [credit, , ...rows] = valuesOf(await workbook.readTable({ kind: "sheet", name: "transfusion" }));
+  expect([credit[0], rows]).toEqual([expect.stringContaining("© I-Cheng Yeh"), ROWS]);
+});
+
+test.each([
+  ["/missing", /answered with status 404/],
+  ["/other", /checksum differs/],
+  ["/dropped", /127.0.0.1:\d+ could not be reached/],
+])("a failure at %s is explained, and adds nothing", async (path, message) => {
+  const { workbook, user } = await createEmbedded();
+  await expect(addTransfusionData(workbook, { url: origin + path, sha256 })).rejects.toThrow(message);
+  expect(user.sheetNames()).toHaveLength(1);
+});

@@ -1,0 +1,107 @@
+// Each export runs in a process of its own, as it would for a user.
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { EXPORTS } from "../../src/export/formats";
+import { predictTable } from "../../src/model/predict";
+import { expectedResults, expectSameResults, NEW_ROWS, trained, trainingRows } from "../support/models";
+import { gridOf } from "../support/sheets";
+
+const folder = mkdtempSync(join(tmpdir(), "gridprop-exports-"));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+function runScript(program, options, given) {
+  const { status, stdout, stderr, error } = spawnSync(program, options, {
+    input: JSON.stringify(given),
+    encoding: "utf8",
+  });
+  if (status !== 0) throw new Error(`${program} failed: ${error ?? stderr}`);
+  return JSON.parse(stdout);
+}
+
+function python() {
+  const found = ["python3", "/usr/bin/python3"].find(
+    (program) => spawnSync(program, ["-c", "import numpy"]).status === 0,
+  );
+  if (!found) throw new Error("This test needs python3 with NumPy (Debian's python3-numpy).");
+  return found;
+}
+
+const RUN_ONNX = `
+const { InferenceSession, Tensor, env } = require("onnxruntime-web");
+const fs = require("node:fs");
+env.wasm.numThreads = 1;
+const { path, numbers, categories } = JSON.parse(fs.readFileSync(0, "utf8"));
+InferenceSession.create(fs.readFileSync(path)).then(async (session) => {
+  const { prediction, probabilities } = await session.run({
+    numbers: new Tensor("float64", Float64Array.from(numbers.flat(), (value) => value ?? NaN), [numbers.length, 3]),
+    categories: new Tensor("string", categories, [categories.length, 1]),
+  });
+  const width = probabilities?.dims[1] ?? 0;
+  const shares = (row) => Array.from(probabilities?.data.slice(row * width, (row + 1) * width) ?? []);
+  console.log(JSON.stringify(Array.from(prediction.data, (value, row) => [value, ...shares(row)])));
+});`;
+
+const RUN_NUMPY = `
+import json, runpy, sys
+given = json.loads(sys.stdin.buffer.read())
+model = runpy.run_path(given["path"])
+def results():
+    shares = model["predict_proba"](given["rows"]).tolist() if "predict_proba" in model else [[]] * len(given["rows"])
+    return [[prediction, *row] for prediction, row in zip(model["predict"](given["rows"]), shares)]
+before = results()
+losses = model["fit"]([row[:-1] for row in given["more"]], [row[-1] for row in given["more"]], epochs=30, weight_decay=0)
+print(json.dumps({"before": before, "after": results(), "losses": losses}))`;
+
+describe.each([
+  ["binary", "sigmoid"],
+  ["numbered", "relu"],
+  ["multiclass", "leaky-relu"],
+  ["regression", "linear"],
+])("a %s model with %s units", (kind, activation) => {
+  let model, wanted;
+  const written = (format) => {
+    const path = join(folder, `${kind}.${format}`);
+    writeFileSync(path, EXPORTS[format](model));
+    return path;
+  };
+  beforeAll(async () => {
+    ({ model } = await trained(kind, activation));
+    wanted = expectedResults(predictTable(gridOf(NEW_ROWS), model), model);
+  });
+  const records = NEW_ROWS.slice(1).map(([, plain, flag, label, skewed]) => ({
+    "=skewed": skewed,
+    "-kind": label,
+    "@flag": flag,
+    "1/2": plain,
+  }));
+
+  test("predicts alike in ONNX Runtime", () => {
+    const numbers = records.map((record) => [
+      record["=skewed"],
+      record["@flag"] === null ? null : Number(record["@flag"]),
+      record["1/2"],
+    ]);
+    const found = runScript(process.execPath, ["-e", RUN_ONNX], {
+      path: written("onnx"),
+      numbers,
+      categories: records.map((record) => record["-kind"] ?? ""),
+    });
+    expectSameResults(
+      found,
+      wanted.map(([prediction, ...shares]) => [kind === "numbered" ? String(prediction) : prediction, ...shares]),
+    );
+  });
+
+  test("predicts alike in NumPy, and its fit lowers the loss at every epoch", () => {
+    const { before, after, losses } = runScript(python(), ["-c", RUN_NUMPY], {
+      path: written("py"),
+      rows: records,
+      more: trainingRows(kind, 30).slice(1),
+    });
+    expectSameResults(before, wanted);
+    expect(after).not.toEqual(before);
+    expect(losses.slice(1).filter((loss, i) => !(loss < losses[i]))).toEqual([]);
+  });
+});

@@ -1,0 +1,134 @@
+import { check } from "../../src/actions/iteration";
+import { addModelLesson, addPredictions, findModel, listModels, loadModel, saveModel } from "../../src/actions/model";
+import { valuesOf } from "../../src/data/grid-values";
+import { openXlsx } from "../../src/hosts/xlsx/xlsx-reader";
+import { predictTable } from "../../src/model/predict";
+import { readModel } from "../../src/sheets/model/read-model";
+import { predictionPlan } from "../../src/sheets/model/prediction-sheet";
+import { expectClose } from "../support/close";
+import { createEmbedded, createExcel, HOSTS } from "../support/hosts";
+import { expectedResults, expectSameResults, MODEL_KINDS, NEW_ROWS, trained, trainingRows } from "../support/models";
+import { gridOf, handle } from "../support/sheets";
+
+const ACTIVATION_OF = { binary: "sigmoid", numbered: "relu", multiclass: "leaky-relu", regression: "tanh" };
+const results = {};
+beforeAll(async () => {
+  for (const kind of MODEL_KINDS) results[kind] = await trained(kind, ACTIVATION_OF[kind]);
+});
+
+async function saved(kind, create = createEmbedded) {
+  const host = await create();
+  const modelId = await saveModel(host.workbook, results[kind]);
+  const reportId = (await host.workbook.listSheets()).find(({ name }) => name === "Report").id;
+  return { ...host, ...results[kind], modelId, reportSheet: handle(host, reportId) };
+}
+
+const cellsOf = async (workbook, name) => valuesOf(await workbook.readTable({ kind: "sheet", name }));
+
+describe.each(HOSTS)("on the $name host", ({ create }) => {
+  describe.each(MODEL_KINDS)("a %s model", (kind) => {
+    test("reads back from its sheet exactly", async () => {
+      const { workbook, model, modelId } = await saved(kind, create);
+      expect(await loadModel(workbook, modelId)).toEqual(model);
+      expect((await listModels(workbook)).map(({ id }) => id)).toEqual([modelId]);
+    });
+
+    test("predicts by formulas as the trainer does, with flags, and keeps the given text as text", async () => {
+      const { workbook, user, model, modelId } = await saved(kind, create);
+      const { predictions, live, sheetId } = await addPredictions(workbook, modelId, gridOf(NEW_ROWS));
+      const [header, ...rows] = await cellsOf(workbook, "Predictions");
+      const flags = header.indexOf("flags");
+      expect([live, header.slice(0, 6), rows[0].slice(0, 5)]).toEqual([
+        true,
+        [...NEW_ROWS[0], "prediction"],
+        NEW_ROWS[1],
+      ]);
+      expectSameResults(
+        rows.map((row) => row.slice(5, flags)),
+        expectedResults(predictions, model),
+      );
+      expect(rows.map((row) => row[flags] ?? "")).toEqual([
+        "",
+        "",
+        "-kind: unseen category. ",
+        "",
+        "=skewed: far outside the training range. ",
+      ]);
+
+      // The second record, typed over as a person would type the fourth, gives the fourth's results.
+      ["1", "TRUE", ' A"b*  ', "'80"].forEach((text, i) => user.type(sheetId, { row: 2, column: i + 1 }, text));
+      expectSameResults([(await cellsOf(workbook, "Predictions"))[2].slice(5, flags)], [rows[3].slice(5, flags)]);
+    });
+
+    test("has a report whose formulas give the scores that were measured", async () => {
+      const { report, reportSheet } = await saved(kind, create);
+      const { metrics } = report;
+      const scores = await reportSheet.values("scores");
+      if (metrics.kind === "number")
+        return expectClose(scores, [metrics.rmse, metrics.mse, metrics.mae, metrics.r2], 1e-12);
+      expect(await reportSheet.values("confusion")).toEqual(metrics.confusion);
+      return expectClose(
+        scores,
+        [metrics.accuracy, metrics.balancedAccuracy, metrics.precision, metrics.recall, metrics.f1],
+        1e-12,
+      );
+    });
+  });
+});
+
+test("the report's threshold is live", async () => {
+  const { report, reportSheet } = await saved("binary");
+  await reportSheet.type("threshold", 0);
+  expect(await reportSheet.values("confusion")).toEqual(report.metrics.confusion.map(([no, yes]) => [0, no + yes]));
+});
+
+test("the report's charts reach Excel", async () => {
+  const { office } = await saved("binary", createExcel);
+  expect(office.charts).toHaveLength(4);
+});
+
+test.each(MODEL_KINDS)("a %s model survives a file, and opens as a lesson with its own outputs", async (kind) => {
+  const host = await saved(kind);
+  const { workbook, model, modelId } = host;
+  expect(await findModel(openXlsx(await workbook.toXlsx(), "model.xlsx"))).toEqual(model);
+
+  const grid = gridOf(trainingRows(kind, 8));
+  const lesson = handle(host, await addModelLesson(workbook, modelId, grid));
+  const wanted = expectedResults(predictTable(grid, model), model).map(([prediction, ...shares]) =>
+    kind === "regression"
+      ? (prediction - model.target.centre) / model.target.scale
+      : kind === "multiclass"
+        ? shares
+        : shares[1],
+  );
+  expectClose(await lesson.values("output"), wanted, 1e-12);
+  expect((await check(workbook)).findings).toEqual([]);
+});
+
+test("a large table gets the same results as values", async () => {
+  const { workbook, model, modelId } = await saved("binary");
+  const grid = gridOf([NEW_ROWS[0], ...new Array(7000).fill(NEW_ROWS.slice(1)).flat()]);
+  const predictions = predictTable(grid, model);
+  const { live, plan } = predictionPlan(grid, predictions, model, await workbook.readSheet(modelId));
+  const columns = plan([])
+    .regions.slice(6)
+    .map(({ content }) => content.values.slice(0, 5).flat());
+  expect(live).toBe(false);
+  expectSameResults(
+    [0, 1, 2, 3, 4].map((row) => columns.slice(0, 3).map((values) => values[row])),
+    expectedResults(predictions, model).slice(0, 5),
+  );
+  expect(columns[3][2]).toMatch(/unseen category "ab"/);
+});
+
+test.each([
+  ["W_h", "x", 1, 1, /in W_h holds the text "x"/],
+  ["preparation", 0, 0, 6, /in preparation holds 0, but it must be above 0/],
+  ["preparation", "colour", 0, 0, /must be number, date or category/],
+  ["gridprop_model", 7, 0, 1, /format 7, from a newer Gridprop/],
+])("a damaged %s is named", async (block, text, row, column, message) => {
+  const host = await saved("binary");
+  await handle(host, host.modelId).type(block, text, row, column);
+  const sheet = await host.workbook.readSheet(host.modelId);
+  expect(() => readModel(sheet)).toThrow(message);
+});

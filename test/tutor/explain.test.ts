@@ -1,0 +1,148 @@
+import fc from "fast-check";
+import { addGradientCheck, explainSelection } from "../../src/actions/tutor";
+import { SAMPLES } from "../../src/data/samples";
+import { readTable } from "../../src/data/table";
+import { isCalculated, isLessonStep, operandsOf } from "../../src/sheets/iteration/block";
+import { blocksOf } from "../../src/sheets/iteration/blocks";
+import { readDesign } from "../../src/sheets/iteration/design";
+import { requireArea } from "../../src/sheets/reading";
+import { explain } from "../../src/tutor/explain";
+import { walkThrough } from "../../src/tutor/walk";
+import { expectClose } from "../support/close";
+import { HOSTS } from "../support/hosts";
+import { anySpec, gridOf, handle, withSheet } from "../support/sheets";
+
+const SPECS = fc.sample(anySpec(), { seed: 21, numRuns: 25 });
+
+describe.each(HOSTS)("on the $name host", ({ create }) => {
+  // The figures are those of Matt Mazur's worked example.
+  test("a weighted sum is explained in words, symbols and its own numbers, with links", async () => {
+    const { workbook, user, sheet } = await withSheet("mazur", create);
+    user.select(sheet.id, await sheet.cell("hidden_input", 0, 0));
+    expect(await explainSelection(workbook)).toMatchObject({
+      sentence: expect.stringMatching(/^The weighted sum of hidden unit 1 for row 1/),
+      equation: "hidden_input = input · W_hᵀ + b_hᵀ",
+      substituted: "0.05 × 0.15 + 0.1 × 0.2 + 0.35 = 0.3775",
+      focus: { layer: 0, unit: 0 },
+      inputs: [
+        { block: "input", area: await sheet.area("input") },
+        { block: "W_h", area: { ...(await sheet.area("W_h")), rows: 1 } },
+        { block: "b_h", area: { ...(await sheet.area("b_h")), rows: 1 } },
+      ],
+    });
+    user.select(sheet.id, { row: 0, column: 0 });
+    expect(await explainSelection(workbook)).toBeUndefined();
+  });
+
+  test("a weight's update shows the chain rule factor by factor", async () => {
+    const { workbook, user, sheet } = await withSheet("mazur", create);
+    user.select(sheet.id, await sheet.cell("W_o_new", 0, 0));
+    const { chainRule, focus } = await explainSelection(workbook);
+    expectClose(
+      [chainRule.rows[0].values, chainRule.gradient],
+      [0.74136507, 0.186815602, 0.593269992, 0.082167041],
+      1e-8,
+    );
+    expect(focus).toEqual({ layer: 1, unit: 0, from: 0 });
+  });
+
+  test("the gradient check follows its sheet, and disagrees when a delta is wrong", async () => {
+    const host = await withSheet("mazur", create);
+    const gradient = handle(host, await addGradientCheck(host.workbook, host.sheet.id, { layer: 0, unit: 0, from: 0 }));
+    expectClose(
+      [await gradient.number("measured_slope"), await gradient.number("backprop_slope")],
+      [0.000438568, 0.000438568],
+      1e-9,
+    );
+    expect(await gradient.number("verdict")).toBe("They agree");
+    await host.sheet.type("delta_hidden_activations", "=error_hidden");
+    expect(await gradient.number("verdict")).toBe("They differ");
+  });
+});
+
+/** Works out an explanation's arithmetic as a reader would. */
+function evaluate(text) {
+  const code = text
+    .replace(
+      /^(1) if (.*) ([>≥]) (.*), else (.*)$/,
+      (_, yes, a, sign, b, no) => `${a} ${sign === ">" ? ">" : ">="} ${b} ? ${yes} : ${no}`,
+    )
+    .replaceAll("−", "-")
+    .replaceAll("×", "*")
+    .replaceAll("²", "**2")
+    .replaceAll("½", "0.5");
+  const functions = {
+    exp: Math.exp,
+    tanh: Math.tanh,
+    max: Math.max,
+    ln: Math.log,
+    sigmoid: (x) => 1 / (1 + Math.exp(-x)),
+  };
+  return new Function(...Object.keys(functions), `return ${code}`)(...Object.values(functions));
+}
+
+test("on any sheet every block is explained, and the arithmetic shown gives the cell's value", async () => {
+  const table = readTable(gridOf(SAMPLES.iris.values()));
+  let worked = 0;
+  for (const from of [
+    ...SPECS,
+    { data: { table, target: 4, trainRows: 5, shuffle: true, task: "multiclass" }, sample: 150 },
+  ]) {
+    const { workbook } = await withSheet(from);
+    const sheet = await workbook.readSheet();
+    const design = readDesign(sheet);
+    for (const block of blocksOf(design)) {
+      const area = requireArea(sheet, block.name);
+      const cell = { row: area.row + area.rows - 1, column: area.column + area.columns - 1 };
+      const { sentence, substituted, remark, chainRule } = explain(sheet, design, block, cell);
+      expect([sentence, substituted].join()).not.toMatch(/undefined|NaN/);
+      expect({ remark, hasWorking: !!substituted }).toEqual({ hasWorking: isCalculated(block) });
+      if (substituted && !/…|place|count/.test(substituted)) {
+        expectClose(evaluate(substituted.split(" = ")[0]), sheet.value(cell), 2e-3, substituted);
+        worked++;
+      }
+      if (chainRule) {
+        const old = requireArea(sheet, block.operands.old);
+        const before = sheet.value({ row: old.row + area.rows - 1, column: old.column + area.columns - 1 });
+        expectClose(
+          before - sheet.value(requireArea(sheet, "learning_rate")) * chainRule.gradient,
+          sheet.value(cell),
+          1e-12,
+        );
+      }
+    }
+  }
+  expect(worked).toBeGreaterThan(500);
+});
+
+test("the walk visits every step after the steps that it needs, with a reason", async () => {
+  for (const spec of SPECS) {
+    const design = readDesign(await (await withSheet(spec)).workbook.readSheet());
+    const steps = walkThrough(design);
+    const order = steps.map(({ block }) => block);
+    expect(steps.filter(({ why }) => why.length < 30)).toEqual([]);
+    for (const block of blocksOf(design).filter(isLessonStep)) {
+      expect(order).toContain(block.name);
+      for (const operand of operandsOf(block)) expect(order.indexOf(operand)).toBeLessThan(order.indexOf(block.name));
+    }
+  }
+});
+
+test("the gradient check agrees for a weight and a bias of any network with a slope", async () => {
+  for (const spec of [...SPECS, "salary", "book"]) {
+    const host = await withSheet(spec);
+    const { layers } = readDesign(await host.workbook.readSheet());
+    const last = layers.length - 1;
+    const adding = (parameter) => addGradientCheck(host.workbook, host.sheet.id, parameter);
+    if (layers[0].activation === "step") {
+      await expect(adding({ layer: 0, unit: 0, from: 0 })).rejects.toThrow(/no slope/);
+      continue;
+    }
+    const parameters = [
+      { layer: 0, unit: layers[0].units - 1, from: 0 },
+      { layer: last, unit: 0, ...(!layers[last].hasBias && { from: 0 }) },
+    ];
+    for (const parameter of parameters)
+      expect(await handle(host, await adding(parameter)).number("verdict")).toBe("They agree");
+  }
+});
