@@ -219,7 +219,7 @@ export class Page {
     const labels = tables.flatMap((panel) => labelsOf(panel.columns, panel.columnLabel));
     const lines = labels.reduce((most, label) => Math.max(most, wrappedLines(label, SMALL_CHARACTERS - 1)), 1);
     if (lines > 1) this.rowHeights.push({ row: firstRow - 1, height: lines * SMALL_LINE_POINTS + 2 });
-    this.keepOnOnePage(end);
+    this.keepOnOnePage(end, band.length > tables.length);
     this.row = this.keepFrom = end + 1;
   }
 
@@ -251,11 +251,12 @@ export class Page {
     if (panel.name) this.areas.set(panel.name, area);
   }
 
-  private keepOnOnePage(end: number): void {
+  private keepOnOnePage(end: number, hasChart: boolean): void {
     const pageStart = this.pageBreaks.at(-1) ?? 0;
     const extraPoints = sum(this.rowHeights.filter(({ row }) => row >= pageStart).map((r) => r.height - LINE_POINTS));
     const overflows = end - pageStart + extraPoints / LINE_POINTS > this.columns * PAGE_ROWS_PER_COLUMN;
     const fitsAlone = end - this.keepFrom <= this.columns * PAGE_ROWS_PER_COLUMN;
-    if (overflows && fitsAlone && this.keepFrom > pageStart) this.pageBreaks.push(this.keepFrom);
+    // A band taller than a page runs on, but a chart in it still has to be whole.
+    if (overflows && (fitsAlone || hasChart) && this.keepFrom > pageStart) this.pageBreaks.push(this.keepFrom);
   }
 }

@@ -23,9 +23,19 @@ function dataFormat(values: Matrix): string | undefined {
 export function blockFormats(lesson: Lesson): (block: Block) => string | undefined {
   const { network, examples } = lesson;
   const sample = { input: examples.input.slice(0, SAMPLED_ROWS), target: examples.target.slice(0, SAMPLED_ROWS) };
-  const { passes, deltas, updated } = iterate(network, sample);
-  return ({ kind, layer }) => {
+  const { passes, deltas, updated, loss } = iterate(network, sample);
+  // A perceptron's numbers are often whole, and General shows that.
+  if (network.layers[0].activation === "step") {
+    return ({ kind, name }) =>
+      kind === "classes" ? classFormat(lesson) : name.endsWith("accuracy") ? PERCENT : undefined;
+  }
+  const wholeLoss = network.reduction === "sum" ? (loss * examples.input.length) / sample.input.length : loss;
+  return ({ kind, layer, name }) => {
     switch (kind) {
+      case "headline":
+        if (name.endsWith("accuracy")) return PERCENT;
+        if (name.endsWith("iteration")) return "#,##0";
+        return wholeLoss < 10 ? "0.000000000" : formatFor([[wholeLoss]]);
       case "input":
       case "target":
         return dataFormat(examples[kind]);

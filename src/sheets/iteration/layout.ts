@@ -1,6 +1,5 @@
 // The iteration sheet, from top to bottom.
 import { type ChartPanel, columnsFor, type Figure, Page, type Panel } from "../page";
-import { PERCENT } from "../number-formats";
 import type { SheetPlan } from "../plan";
 import { settingsPanel } from "../settings";
 import { freeSheetNames } from "../sheet-names";
@@ -48,7 +47,7 @@ function summary(design: Design): string {
   const activations = design.layers.map(({ activation }) => activation).join(", ");
   const rows = `${design.rows.toLocaleString("en")} ${design.rows === 1 ? "row" : "rows"}`;
   const loss = `${design.loss} loss ${design.reduction === "mean" ? "averaged" : "summed"} over ${rows}`;
-  return `A ${shapeText(design)} network (${activations}), with ${loss}.`;
+  return `The network is ${shapeText(design)} (${activations}), with ${loss}.`;
 }
 
 function guidance({ exercise }: Design, previous?: string): string {
@@ -60,10 +59,8 @@ function guidance({ exercise }: Design, previous?: string): string {
   return `Fill in the blocks with dashed borders with ${answers}. Leave the other cells as they are.`;
 }
 
-function headline(block: Block, design: Design): Figure {
-  const { figure } = block.operands;
-  const numberFormat = figure.endsWith("accuracy") ? PERCENT : undefined;
-  return { name: block.name, label: captionOf(block, design), formula: `=${figure}`, numberFormat };
+function headline(block: Block, design: Design, numberFormat?: string): Figure {
+  return { name: block.name, label: captionOf(block, design), formula: `=${block.operands.figure}`, numberFormat };
 }
 
 function scalingPanels({ scaling, labels }: Lesson, design: Design): Panel[] {
@@ -135,7 +132,9 @@ export function iterationPlan(lesson: Lesson, name: string, previous?: string): 
   page.title(lesson.title);
   for (const paragraph of lesson.introduction) page.paragraph(paragraph);
   page.paragraph(`${summary(design)} ${guidance(design, previous)}`);
-  page.figures(blocks.filter((block) => block.section === "headline").map((block) => headline(block, design)));
+  page.figures(
+    blocks.filter((block) => block.section === "headline").map((block) => headline(block, design, formatOf(block))),
+  );
   for (const { heading, panels } of sections.filter((section) => section.panels.length > 0)) {
     page.heading(heading.text, heading.numbered ? "heading" : "subheading");
     // The leads say in words what an exercise asks for in formulas.

@@ -38,7 +38,7 @@ export function assertWithinLimits(design: Design, sheets: number): void {
 
   const count = (value: number): string => value.toLocaleString("en");
   const problem =
-    `${count(allRows)} rows through a ${shapeText(design)} network${sheets > 1 ? `, on ${sheets} sheets,` : ""} need ` +
+    `${count(allRows)} rows through this ${shapeText(design)} network${sheets > 1 ? `, on ${sheets} sheets,` : ""} need ` +
     `${count(cells)} live cells. The limits are ${count(MAX_LIVE_CELLS)} cells and ${count(MAX_LIVE_ROWS)} rows.`;
   // Training rows cost the most, so counting every row as one leaves room for any split.
   const cellsAt = (rows: number): number =>

@@ -8,6 +8,9 @@ import type { Architecture, Design } from "./design";
 import { firstClassNumber } from "./formulas";
 import type { Labels } from "./lesson";
 
+/** Room for an exercise's "waits for delta_hidden_activations". */
+const WAITING_COLUMNS = 3;
+
 export function axisLabel(axis: Axis, design: Architecture, labels: Labels): ((index: number) => string) | undefined {
   switch (axis.of) {
     case "rows":
@@ -27,9 +30,9 @@ export function axisLabel(axis: Axis, design: Architecture, labels: Labels): ((i
   }
 }
 
-function styleOf(block: Block, content: Content | undefined): StyleName {
+function styleOf(block: Block, design: Design, content: Content | undefined): StyleName {
   if (!content) return "answer";
-  if (!("values" in content)) return "calculated";
+  if (!("values" in content) || design.exercise) return "calculated";
   if (block.kind === "history") return "plain";
   return isGiven(block) ? "editable" : "record";
 }
@@ -52,7 +55,8 @@ export function blockPanel(block: Block, design: Design, labels: Labels, content
     corner: `${rows} × ${columns}`,
     rowLabel: prefixed("actual", block.rows),
     columnLabel: prefixed("predicted", block.columns),
-    style: styleOf(block, content),
+    style: styleOf(block, design, content),
+    overhang: design.exercise && content && isCalculated(block) ? Math.max(0, WAITING_COLUMNS - columns) : 0,
     content,
   };
 }

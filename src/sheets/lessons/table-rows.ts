@@ -76,6 +76,9 @@ function notesOn(table: Table, target: Target, split: Split, used: readonly Inpu
     `From ${table.source}, predicting ${quoted(target.name)}. It trains on ${counted(split.training.length, "row")}${heldOut}.`,
     raw ? "The inputs are raw." : "Numbers are standardised by the training rows' mean and deviation.",
   ];
+  if (split.training.length + split.heldOut.length < target.rows.length) {
+    notes.push(`These are a random sample of its ${counted(target.rows.length, "row")}.`);
+  }
   const hasBlanks = ({ index }: Input): boolean => {
     const column = table.columns[index];
     return "values" in column && column.values.includes(NaN);

@@ -146,7 +146,7 @@ export function modelPlan({ preparation, target, layers, weightDecay }: Model, n
   const page = new Page(name, columnsFor([...inputPanels, ...weightPanels, ...transposedPanels, settings], 20));
   page.title("Model");
   page.paragraph(
-    `A ${shapeText(architecture)} network that predicts ${target.name}. This sheet is the saved model: keep it to ` +
+    `This ${shapeText(architecture)} network predicts ${target.name}. This sheet is the saved model: keep it to ` +
       "predict, export or train further. Prediction sheets read these cells, so leave them as they are.",
   );
   page.gap();

@@ -17,7 +17,7 @@ function unitsShown(width: number, focused?: number): number[] {
 }
 
 function describe(layers: readonly Layer[], focus?: Focus): string {
-  const diagram = `Diagram of a ${widthsOf(layers).join("-")} network`;
+  const diagram = `Diagram of the ${widthsOf(layers).join("-")} network`;
   if (!focus) return diagram;
   const phrase = (layer: number, unit: number): string => unitPhrase(architectureOf(layers), layer, unit);
   const edge = focus.from === undefined ? "" : `the edge from ${phrase(focus.layer - 1, focus.from)} to `;

@@ -31,8 +31,8 @@ export function SheetTab(): ReactElement {
         <SheetProblem />
         <Hint>
           {exercise
-            ? `${exercise.mode === "assessed" ? "An assessed" : "A practice"} exercise on a ${shapeText(design)} network. Fill in the blocks with dashed borders.`
-            : `A ${shapeText(design)} network. Step makes the updated weights its weights, and Run does that many times.`}
+            ? `${exercise.mode === "assessed" ? "An assessed" : "A practice"} exercise. The network is ${shapeText(design)}. Fill in the blocks with dashed borders.`
+            : `The network is ${shapeText(design)}. Step makes the updated weights its weights, and Run does that many times.`}
         </Hint>
         {exercise ? (
           checking
