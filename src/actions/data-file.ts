@@ -7,6 +7,11 @@ import { nothingToRead, sameName } from "../hosts/rules";
 import type { SheetInfo } from "../hosts/workbook";
 import type { InputFile } from "./input-file";
 
+export interface FileOptions {
+  sheet?: string;
+  encoding?: string;
+}
+
 const WORKBOOK_EXTENSION = /\.(xls[xmb]?|xlt[xm]|ods)$/i;
 
 /** Of several sheets, only the one named after the file is taken unasked. */
@@ -15,11 +20,14 @@ function defaultSheet(sheets: readonly SheetInfo[], fileName: string): SheetInfo
   return sheets.length === 1 ? sheets[0] : sheets.find(({ name }) => sameName(name, stem));
 }
 
-export async function readDataFile(file: InputFile, sheetName?: string): Promise<CellGrid> {
+export async function readDataFile(
+  file: InputFile,
+  { sheet: sheetName, encoding }: FileOptions = {},
+): Promise<CellGrid> {
   const bytes = await file.bytes();
   if (!WORKBOOK_EXTENSION.test(file.name)) {
     if (sheetName !== undefined) throw new UserError(`${file.name} is text, so it has no sheets to choose from.`);
-    return readDelimited(bytes, file.name);
+    return readDelimited(bytes, file.name, encoding);
   }
   const { openXlsx } = await import("../hosts/xlsx/xlsx-reader");
   const workbook = openXlsx(bytes, file.name);

@@ -1,5 +1,13 @@
+import { type PackedGrid, unpackGrid } from "../data/packed-grid";
+import { readTable, type Table, type TableOptions } from "../data/table";
 import { trainModel } from "../model/train";
 import { runMacro } from "../training/macro";
+import type { Task } from "../training/task";
+
+function* table({ grid, options }: { grid: PackedGrid; options: TableOptions }): Task<never, Table> {
+  yield;
+  return readTable(unpackGrid(grid), options);
+}
 
 /** The long work that a Runner can do. Each turns a job into a Task; job, progress and result must survive cloning. */
-export const JOBS = { macro: runMacro, model: trainModel };
+export const JOBS = { macro: runMacro, model: trainModel, table };

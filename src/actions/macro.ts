@@ -16,7 +16,8 @@ import { readExamples, readHistory, readLayers, readNetwork, readNumber } from "
 import { findCell, requireArea } from "../sheets/reading";
 import type { LossPoint, MacroJob, MacroProgress, MacroResult } from "../training/macro-job";
 import { isRows, isState, openSheet, type OpenSheet } from "./open-sheet";
-import type { Runner, RunOptions } from "./runner";
+import type { RunOptions } from "./run-task";
+import type { Runner } from "./runner";
 
 export const MAX_ITERATIONS = 10_000_000;
 

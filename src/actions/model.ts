@@ -60,6 +60,21 @@ export async function addPredictions(
   return { sheetId, predictions, live };
 }
 
+/** For a new workbook: the predictions, then a copy of the model for their formulas to read. */
+export async function addPredictionsWithModel(
+  workbook: Workbook,
+  model: Model,
+  grid: CellGrid,
+  options?: ReadOptions,
+): Promise<PredictionSummary> {
+  const predictions = predictTable(grid, model, options);
+  const copy = modelPlan(model, "Model");
+  const names = new Map(copy.names.map(({ name, area }) => [name.toLowerCase(), area]));
+  const { live, plan } = predictionPlan(grid, predictions, model, { name: copy.name, names });
+  const [sheetId] = await workbook.addSheets((taken) => [plan(taken), copy]);
+  return { sheetId, predictions, live };
+}
+
 export async function addModelLesson(
   workbook: Workbook,
   modelId: string,

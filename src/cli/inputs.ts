@@ -1,5 +1,5 @@
 // From what the command line names to what the actions take.
-import { readDataFile } from "../actions/data-file";
+import { type FileOptions, readDataFile } from "../actions/data-file";
 import type { InputFile } from "../actions/input-file";
 import type { CellGrid } from "../data/cells";
 import { ROLES } from "../data/roles";
@@ -26,8 +26,7 @@ export interface NetworkFlags {
   seed?: number;
 }
 
-export interface ReadingFlags extends Pick<TableOptions, "decimal" | "dateOrder"> {
-  sheet?: string;
+export interface ReadingFlags extends FileOptions, Pick<TableOptions, "decimal" | "dateOrder"> {
   header?: "yes" | "no";
 }
 
@@ -48,8 +47,8 @@ export function recipeFrom(flags: NetworkFlags): Recipe | undefined {
 }
 
 /** A report names its source, and the folders on this machine are no business of the report's readers. */
-export async function gridAt(path: string, { sheet }: ReadingFlags): Promise<CellGrid> {
-  return readDataFile({ ...fileAt(path), name: path.replace(/^.*[/\\]/, "") }, sheet);
+export async function gridAt(path: string, options: FileOptions): Promise<CellGrid> {
+  return readDataFile({ ...fileAt(path), name: path.replace(/^.*[/\\]/, "") }, options);
 }
 
 export function readOptions({ header, decimal, dateOrder }: ReadingFlags): TableOptions {

@@ -1,4 +1,5 @@
 // Options that several commands share, and the parsing of their values.
+import { normalizeEncoding } from "@exodus/bytes/encoding-browser.js";
 import { InvalidArgumentError, Option } from "commander";
 import { TASK_KINDS } from "../data/target";
 import { MAX_SEED } from "../network/random";
@@ -42,6 +43,13 @@ export const rateOption = (): Option => new Option("--learning-rate <rate>", "th
 export const seedOption = (what: string): Option =>
   new Option("--seed <n>", `${what} (default: 1)`).argParser(whole(0, MAX_SEED));
 
+export const encodingOption = (): Option =>
+  new Option("--encoding <name>", "a text file's encoding, such as windows-1252 (default: utf-8)").argParser((name) => {
+    const known = normalizeEncoding(name);
+    if (!known) throw new InvalidArgumentError("It must be an encoding's name, such as windows-1252 or shift_jis.");
+    return known;
+  });
+
 export function outputOptions(placeholder: string, description: string): Option[] {
   return [
     new Option(`-o, --output <${placeholder}>`, description).makeOptionMandatory(),
@@ -61,6 +69,7 @@ export function networkOptions(): Option[] {
 export function readingOptions(): Option[] {
   return [
     new Option("--sheet <name>", "the sheet that holds the table, in a workbook with several"),
+    encodingOption(),
     new Option("--header <yes|no>", "whether the table has a header (default: worked out)").choices(["yes", "no"]),
     new Option("--decimal <mark>", "settles numbers such as 1,234").choices(["point", "comma"]),
     new Option("--date-order <order>", "settles dates such as 01/02/2024").choices(["day-first", "month-first"]),

@@ -132,6 +132,7 @@ export function createProgram(): Command {
       ...shared.networkOptions(),
       new Option("--count <n>", "the number of students").argParser(whole(1, MAX_VARIANTS)).conflicts("roster"),
       new Option("--roster <file>", "the students' names, one a row"),
+      shared.encodingOption(),
       shared.seedOption("draws the variants"),
       new Option(
         "--blank <blocks>",

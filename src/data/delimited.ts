@@ -66,11 +66,11 @@ function separated(whole: string): { text: string; delimiter: string; firstRow: 
 }
 
 /** Reads .csv, .tsv and the like. Every cell is text as typed, or blank: `readTable` works out what it means. */
-export function readDelimited(bytes: Uint8Array, name: string): CellGrid {
+export function readDelimited(bytes: Uint8Array, name: string, encoding?: string): CellGrid {
   if (bytes.length > MAX_DELIMITED_BYTES) {
     throw new UserError(`${name} is over the limit of ${MAX_DELIMITED_BYTES / 1e6} MB. Use a sample of its rows.`);
   }
-  const { text, delimiter, firstRow } = separated(decodeText(bytes, name));
+  const { text, delimiter, firstRow } = separated(decodeText(bytes, name, encoding));
   const head = preview(text.slice(0, 1_000_000), delimiter);
   const width = usualWidth(head);
   // R leaves out the header of its column of row names.

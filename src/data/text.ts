@@ -2,14 +2,15 @@ import { legacyHookDecode } from "@exodus/bytes/encoding-browser.js";
 import { UserError } from "../errors";
 import { type CellValue, isError } from "./cells";
 
-/** A file's text, from UTF-8 or marked UTF-16, with every line ending in "\n". */
-export function decodeText(bytes: Uint8Array, name: string): string {
-  const text = legacyHookDecode(bytes).replace(/\r\n?/g, "\n");
+/** A file's text, with every line ending in "\n". A byte order mark overrules `encoding`. */
+export function decodeText(bytes: Uint8Array, name: string, encoding = "utf-8"): string {
+  const text = legacyHookDecode(bytes, encoding).replace(/\r\n?/g, "\n");
   const unreadable = text.indexOf("\uFFFD");
   if (unreadable < 0) return text;
   const line = text.slice(0, unreadable).split("\n").length;
   throw new UserError(
-    `Line ${line} of ${name} is not Unicode text, so its letters could be misread. Save it as "CSV UTF-8" or as .xlsx.`,
+    `Line ${line} of ${name} is not ${encoding.toUpperCase()} text, so its letters could be misread. Save it as "CSV UTF-8" or as .xlsx, ` +
+      "or on the command line give its encoding, such as --encoding windows-1252.",
   );
 }
 

@@ -49,3 +49,8 @@ export function parseArea(address: string): Area | undefined {
   const [, left, top, right = left, bottom = top] = match;
   return areaBetween(Number(top) - 1, columnOf(left), Number(bottom) - 1, columnOf(right));
 }
+
+/** A region's columns, over all the used rows: Excel's own region ends at a blank row, and a table may not. */
+export function columnsOfRegion(region: Area, used: Area | undefined): Area | undefined {
+  return used && intersection({ ...region, row: used.row, rows: used.rows }, used);
+}

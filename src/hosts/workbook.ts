@@ -18,10 +18,11 @@ export interface Selection {
 export type TableSource =
   /** A sheet's used range. */
   | { kind: "sheet"; name: string }
-  /** The selected cells, narrowed to the used range. One cell stands for the table or region around it. */
-  | { kind: "selection" }
-  /** An earlier read's `origin` and size. */
-  | { kind: "range"; sheetId: string; area: Area };
+  /**
+   * The selected cells, or those of an earlier selection, narrowed to the used range. One cell stands for the Excel table
+   * that it is in, or else for the columns of the region around it.
+   */
+  | { kind: "selection"; at?: Selection };
 
 export interface BlockWrite {
   name: string;

@@ -4,11 +4,13 @@ import { UserError } from "../errors";
 import { build, type Matrix } from "../network/matrix";
 import type { SheetSnapshot } from "./snapshot";
 
-export function findArea(sheet: SheetSnapshot, name: string): Area | undefined {
+export type SheetOutline = Pick<SheetSnapshot, "name" | "names">;
+
+export function findArea(sheet: SheetOutline, name: string): Area | undefined {
   return sheet.names.get(name.toLowerCase());
 }
 
-export function missingNameMessage(sheet: SheetSnapshot, name: string): string {
+export function missingNameMessage(sheet: SheetOutline, name: string): string {
   return (
     `The name ${name} is missing from the sheet ${sheet.name}, or its cells were deleted. ` +
     "Undo that change, or define the name again for this sheet in Formulas > Name Manager."
@@ -22,7 +24,7 @@ export function changedShapeMessage(name: string, area: Area, rows: number, colu
   );
 }
 
-export function requireArea(sheet: SheetSnapshot, name: string, shape?: { rows: number; columns: number }): Area {
+export function requireArea(sheet: SheetOutline, name: string, shape?: { rows: number; columns: number }): Area {
   const area = findArea(sheet, name);
   if (!area) throw new UserError(missingNameMessage(sheet, name));
   if (shape && (area.rows !== shape.rows || area.columns !== shape.columns)) {

@@ -116,6 +116,8 @@ test("UTF-16 is read, and a legacy code page is refused with its line", () => {
   const utf16 = Buffer.from(`\uFEFF${csv(CLEAN, { delimiter: "\t" })}`, "utf16le");
   expect(contents(readTable(readDelimited(utf16, "a.txt")))).toEqual(contents(read(csv(CLEAN))));
   expect(() => readDelimited(Buffer.from(csv(CLEAN), "latin1"), "a.csv")).toThrow(/Line 2 of a.csv .* UTF-8/);
+  const named = readDelimited(Buffer.from([0x80, 0xe9, 0x0a, 0x31]), "a.csv", "windows-1252");
+  expect(named.value(0, 0)).toBe("€é");
 });
 
 test("a sheet's typed cells give the same table as text", () => {

@@ -70,5 +70,5 @@ test("a Worker that cannot load gets a message, and the next run works", async (
     const jobs = runner.createWorkerRunner();
     return [await jobs.run("macro", job).catch(String), (await jobs.run("macro", job)).outcome];
   }, jobOf(1));
-  expect(outcomes).toEqual([expect.stringMatching(/^UserError: Training could not run/), "finished"]);
+  expect(outcomes).toEqual([expect.stringMatching(/^UserError: The work could not be done/), "finished"]);
 });

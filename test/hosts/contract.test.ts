@@ -97,7 +97,9 @@ describe.each(READERS)("reading $name", ({ open }) => {
       45000,
     ]);
     expect([table.numberKind(1, 1), table.numberKind(1, 2)]).toEqual(["plain", "date"]);
-    expect((await reader.readTable({ kind: "range", sheetId: table.sheetId, area: at("C3") })).value(0, 0)).toBe(2);
+    expect(
+      (await reader.readTable({ kind: "selection", at: { sheetId: table.sheetId, area: at("C3:D3") } })).value(0, 0),
+    ).toBe(2);
     await expect(reader.readTable({ kind: "sheet", name: "Other" })).rejects.toThrow(/no sheet named "Other".*Data/);
   });
 });
@@ -184,14 +186,14 @@ describe.each(HOSTS)("editing $name", ({ create }) => {
 
   test("reads the table that a selection means", async () => {
     const { workbook, user } = await create();
-    const id = user.addSheet("My data", [["Title"], [], ["a", "b"], [1, 2], [3, 4], ["note"]]);
+    const id = user.addSheet("My data", [["Title"], [], ["a", "b"], [1, 2], [3, 4], [], [5, 6, null, "aside"]]);
     const read = async (area: object) => {
       user.select(id, { ...at("A1"), ...area });
       const { source, hasHeader } = await workbook.readTable({ kind: "selection" });
       return [source, hasHeader];
     };
-    expect(await read(at("B4"))).toEqual(["'My data'!A3:B6", undefined]);
-    expect(await read({ rows: 1_048_576, columns: 5 })).toEqual(["'My data'!A1:B6", undefined]);
+    expect(await read(at("B4"))).toEqual(["'My data'!A1:B7", undefined]);
+    expect(await read({ rows: 1_048_576, columns: 5 })).toEqual(["'My data'!A1:D7", undefined]);
     await expect(read(at("H20"))).rejects.toThrow(/no data there/);
     user.makeTable(id, at("A3:B5"));
     expect(await read(at("B4"))).toEqual(["'My data'!A3:B5", true]);

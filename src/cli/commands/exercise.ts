@@ -13,13 +13,14 @@ import { say, showProgress } from "../messages";
 interface ExerciseFlags extends OutputFlags, NetworkFlags {
   count?: number;
   roster?: string;
+  encoding?: string;
   blank?: string[];
   practice?: boolean;
   tolerance?: number;
 }
 
-async function studentsOf({ count, roster }: ExerciseFlags): Promise<string[]> {
-  if (roster !== undefined) return readRoster(await gridAt(roster, {}));
+async function studentsOf({ count, roster, encoding }: ExerciseFlags): Promise<string[]> {
+  if (roster !== undefined) return readRoster(await gridAt(roster, { encoding }));
   if (count === undefined) throw new UserError("Say who the exercises are for, with --count or --roster.");
   return new Array<string>(count).fill("");
 }

@@ -1,10 +1,9 @@
-import { addPredictions, findModel } from "../../actions/model";
+import { addPredictionsWithModel, findModel } from "../../actions/model";
 import type { CellGrid } from "../../data/cells";
 import { predictionsCsv } from "../../export/predictions-csv";
 import { openXlsx } from "../../hosts/xlsx/xlsx-reader";
 import type { Model } from "../../model/model";
 import { type Predictions, predictTable } from "../../model/predict";
-import { modelPlan } from "../../sheets/model/model-sheet";
 import { predictionNotes } from "../../sheets/model/prediction-notes";
 import { assertWritable, readInput, writeOutput } from "../files";
 import { extensionOf, gridAt, type OutputFlags, type ReadingFlags, readOptions } from "../inputs";
@@ -24,8 +23,7 @@ async function asCsv(grid: CellGrid, model: Model, flags: PredictFlags): Promise
 async function asWorkbook(grid: CellGrid, model: Model, flags: PredictFlags): Promise<Written> {
   const { createEmbeddedWorkbook } = await import("../../hosts/embedded/embedded-workbook");
   const workbook = await createEmbeddedWorkbook();
-  const [modelId] = await workbook.addSheets(() => [modelPlan(model, "Model")]);
-  const summary = await addPredictions(workbook, modelId, grid, readOptions(flags));
+  const summary = await addPredictionsWithModel(workbook, model, grid, readOptions(flags));
   return { ...summary, data: await workbook.toXlsx() };
 }
 

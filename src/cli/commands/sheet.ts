@@ -35,6 +35,7 @@ const NEED_DATA = [
   "shuffle",
   "raw",
   "header",
+  "encoding",
   "decimal",
   "dateOrder",
 ] as const;

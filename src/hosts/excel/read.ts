@@ -1,12 +1,12 @@
 import { type Area, type CellGrid, contains, lastCell } from "../../data/cells";
 import type { SheetSnapshot } from "../../sheets/snapshot";
-import { cellCount, intersection } from "../areas";
+import { cellCount, columnsOfRegion, intersection } from "../areas";
 import { noSuchSheet, nothingToRead, sameName } from "../rules";
 import { gridOf, snapshotOf } from "../stored/reading";
 import { type StoredSheet, valueAt } from "../stored/sheet";
 import type { ReadOptions, SheetInfo, TableSource } from "../workbook";
 import { codeOf } from "./errors";
-import { AREA_PROPERTIES, areaIfAny, areaOf, CELLS_PER_SYNC } from "./ranges";
+import { AREA_PROPERTIES, areaIfAny, areaOf, CELLS_PER_SYNC, rangeOf } from "./ranges";
 import { CellCopy } from "./read-cells";
 
 /** Up to this size, reading cells that nobody asked for costs less than another sync. */
@@ -68,24 +68,31 @@ export async function readSheet(
   return snapshotOf({ ...copy.sheet, names });
 }
 
-/** Queues what says where the table is. Once synced, `area` gives its likely cells, and `cell` a lone selected one. */
-function locate(
-  { workbook }: Excel.RequestContext,
-  source: TableSource,
-): { sheet: Excel.Worksheet; area(): Area | undefined; cell?(): Area | undefined } {
-  if (source.kind === "range") return { sheet: workbook.worksheets.getItem(source.sheetId), area: () => source.area };
-  const selected = source.kind === "selection" ? workbook.getSelectedRange().load(AREA_PROPERTIES) : undefined;
-  const sheet =
-    source.kind === "sheet" ? workbook.worksheets.getItem(source.name) : workbook.worksheets.getActiveWorksheet();
+interface Place {
+  sheet: Excel.Worksheet;
+  /** The table's likely cells. */
+  area(): Area | undefined;
+  /** The selected cell, if there is only one, and whether all its neighbours are blank. */
+  cell?(): (Area & { isAlone: boolean }) | undefined;
+}
+
+/** Queues what says where the table is. The place's functions work once that is synced. */
+function locate({ workbook }: Excel.RequestContext, source: TableSource): Place {
+  const key = source.kind === "sheet" ? source.name : source.at?.sheetId;
+  const sheet = key === undefined ? workbook.worksheets.getActiveWorksheet() : workbook.worksheets.getItem(key);
   const used = sheet.getUsedRangeOrNullObject(true).load(AREA_PROPERTIES);
-  if (!selected) return { sheet, area: () => areaIfAny(used) };
+  if (source.kind === "sheet") return { sheet, area: () => areaIfAny(used) };
+  const selected = (source.at ? rangeOf(sheet, source.at.area) : workbook.getSelectedRange()).load(AREA_PROPERTIES);
   const surrounding = selected.getSurroundingRegion().load(AREA_PROPERTIES);
-  const cell = (): Area | undefined => (cellCount(areaOf(selected)) === 1 ? areaOf(selected) : undefined);
-  const area = (): Area | undefined => {
-    if (cell()) return areaOf(surrounding);
-    return used.isNullObject ? undefined : intersection(areaOf(selected), areaOf(used));
+  const isOneCell = (): boolean => cellCount(areaOf(selected)) === 1;
+  return {
+    sheet,
+    area() {
+      if (isOneCell()) return columnsOfRegion(areaOf(surrounding), areaIfAny(used));
+      return used.isNullObject ? undefined : intersection(areaOf(selected), areaOf(used));
+    },
+    cell: () => (isOneCell() ? { ...areaOf(selected), isAlone: cellCount(areaOf(surrounding)) === 1 } : undefined),
   };
-  return { sheet, area, cell };
 }
 
 export async function readTable(
@@ -119,7 +126,7 @@ export async function readTable(
   const cell = place.cell?.();
   const area = found.find((table) => cell && contains(table.area, cell))?.area ?? likely;
   if (!contains(likely, area) || !contains(likely, lastCell(area))) await copy.read([area]);
-  if (cell && cellCount(area) === 1 && valueAt(copy.sheet, area.row, area.column) === null)
+  if (cell?.isAlone && area === likely && valueAt(copy.sheet, cell.row, cell.column) === null)
     throw nothingToRead(sheet.name);
   return gridOf({ ...copy.sheet, tables: found }, area);
 }

@@ -1,6 +1,6 @@
 import { type Area, areaAddress, type Cell, type CellGrid, contains, singleCell } from "../../data/cells";
 import type { SheetSnapshot } from "../../sheets/snapshot";
-import { boundingArea, cellCount, intersection } from "../areas";
+import { boundingArea, cellCount, columnsOfRegion, intersection } from "../areas";
 import { isDateFormat, noSuchSheet, nothingToRead, sameName, sheetPrefix } from "../rules";
 import type { SheetInfo, TableSource } from "../workbook";
 import { type CellFormat, type StoredSheet, valueAt } from "./sheet";
@@ -52,13 +52,13 @@ function selectedArea(sheet: StoredSheet, selected: Area): Area | undefined {
   const used = usedArea(sheet);
   if (cellCount(selected) > 1) return used && intersection(selected, used);
   const table = sheet.tables.find(({ area }) => contains(area, selected));
-  const area = table?.area ?? surroundingArea(sheet, singleCell(selected));
-  return cellCount(area) > 1 || valueAt(sheet, area.row, area.column) !== null ? area : undefined;
+  const region = surroundingArea(sheet, singleCell(selected));
+  const isEmpty = cellCount(region) === 1 && valueAt(sheet, region.row, region.column) === null;
+  return table?.area ?? (isEmpty ? undefined : columnsOfRegion(region, used));
 }
 
 export function sheetIdOf(source: TableSource, sheets: { id: string; name: string }[], activeId: string): string {
-  if (source.kind === "range") return source.sheetId;
-  if (source.kind === "selection") return activeId;
+  if (source.kind === "selection") return source.at?.sheetId ?? activeId;
   const names = sheets.map(({ name }) => name);
   const sheet = sheets.find(({ name }) => sameName(name, source.name));
   if (!sheet) throw noSuchSheet(source.name, names);
@@ -66,8 +66,7 @@ export function sheetIdOf(source: TableSource, sheets: { id: string; name: strin
 }
 
 export function tableOf(sheet: StoredSheet, source: TableSource, selected: Area): CellGrid & { sheetId: string } {
-  const area =
-    source.kind === "range" ? source.area : source.kind === "sheet" ? usedArea(sheet) : selectedArea(sheet, selected);
+  const area = source.kind === "sheet" ? usedArea(sheet) : selectedArea(sheet, source.at?.area ?? selected);
   if (!area) throw nothingToRead(sheet.name);
   return gridOf(sheet, area);
 }

@@ -3,8 +3,7 @@ import { absoluteAddress, columnLetters, quotedSheet } from "../../data/cells";
 import { inputNames, inputWidth, type NumberInput } from "../../data/preparation";
 import type { Model } from "../../model/model";
 import { ACTIVATIONS } from "../../network/activations";
-import { requireArea } from "../reading";
-import type { SheetSnapshot } from "../snapshot";
+import { requireArea, type SheetOutline } from "../reading";
 import { type FormulaColumn, outputSums, type Reference } from "./layer-formulas";
 import { PREPARATION_FIELDS, type PreparationField } from "./model-sheet";
 
@@ -38,7 +37,7 @@ export function resultHeaders({ target }: Model): string[] {
 /** `rawColumns` has the sheet column of each of the preparation's inputs, and results start at `firstResult`. */
 export function formulaColumns(
   model: Model,
-  modelSheet: SheetSnapshot,
+  modelSheet: SheetOutline,
   rawColumns: readonly number[],
   firstResult: number,
 ): FormulaColumns {

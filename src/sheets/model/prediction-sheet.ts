@@ -5,8 +5,8 @@ import { UserError } from "../../errors";
 import type { Model } from "../../model/model";
 import type { Predictions } from "../../model/predict";
 import type { Constant, Content, Region, SheetPlan } from "../plan";
+import type { SheetOutline } from "../reading";
 import { freeSheetName } from "../sheet-names";
-import type { SheetSnapshot } from "../snapshot";
 import type { StyleName } from "../styles";
 import { fittedWidth, headerRegion } from "../table-plan";
 import { type FormulaColumn, multiplicationsInARow } from "./layer-formulas";
@@ -87,7 +87,7 @@ export function predictionPlan(
   grid: CellGrid,
   predictions: Predictions,
   model: Model,
-  modelSheet: SheetSnapshot,
+  modelSheet: SheetOutline,
 ): { live: boolean; plan(takenNames: readonly string[]): SheetPlan } {
   const { table, inputs } = predictions;
   const rawColumns = inputs.map((input) => table.columns.findIndex(({ position }) => position === input.position));

@@ -18,12 +18,17 @@ export interface PickedTable {
   readAgain(): Promise<CellGrid>;
 }
 
-async function pick(workbook: Workbook, source: TableSource): Promise<PickedTable> {
+async function pick(workbook: Workbook, sheetName?: string): Promise<PickedTable> {
+  const source: TableSource =
+    sheetName === undefined
+      ? { kind: "selection", at: await workbook.selection() }
+      : { kind: "sheet", name: sheetName };
   const grid = await workbook.readTable(source);
-  const { sheetId, origin, rows, columns, hasHeader } = grid;
-  if (source.kind === "sheet") return { grid, sheetId, readAgain: () => workbook.readTable(source) };
-  const range: TableSource = { kind: "range", sheetId, area: { ...origin, rows, columns } };
-  return { grid, readAgain: async () => Object.assign(await workbook.readTable(range), { hasHeader }) };
+  return {
+    grid,
+    sheetId: source.kind === "sheet" ? grid.sheetId : undefined,
+    readAgain: () => workbook.readTable(source),
+  };
 }
 
 /** The workbook's sheets, kept up to date while `tab` is in view. */
@@ -44,14 +49,14 @@ function isUsers({ names }: SheetInfo): boolean {
 interface Props {
   sheets: readonly SheetInfo[];
   picked?: PickedTable;
-  onPick(table: PickedTable): void;
+  onPick(table: PickedTable): Promise<void>;
 }
 
 export function TablePicker({ sheets, picked, onPick }: Props): ReactElement {
   const { workbook, perform } = usePane();
   const readSheet = async (sheetId: string): Promise<void> => {
     const sheet = (await workbook.listSheets()).find(({ id }) => id === sheetId);
-    if (sheet) onPick(await pick(workbook, { kind: "sheet", name: sheet.name }));
+    if (sheet) await onPick(await pick(workbook, sheet.name));
   };
   const hasLooked = useRef(false);
   useEffect(() => {
@@ -60,8 +65,8 @@ export function TablePicker({ sheets, picked, onPick }: Props): ReactElement {
     if (!sheets.some((sheet) => sheet.active && isUsers(sheet))) return;
     // The user may have clicked in a table already. If not, nothing was asked for, so nothing is wrong.
     perform("Reading the table…", async () => {
-      const found = await pick(workbook, { kind: "selection" }).catch(() => undefined);
-      if (found && found.grid.rows > 2 && found.grid.columns > 1) onPick(found);
+      const found = await pick(workbook).catch(() => undefined);
+      if (found && found.grid.rows > 2 && found.grid.columns > 1) await onPick(found);
     });
   });
   const adding =
@@ -82,7 +87,7 @@ export function TablePicker({ sheets, picked, onPick }: Props): ReactElement {
         ]}
         onChange={(sheetId) => sheetId && perform("Reading the table…", () => readSheet(sheetId))}
       />
-      <ActionButton doing="Reading the table…" action={async () => onPick(await pick(workbook, { kind: "selection" }))}>
+      <ActionButton doing="Reading the table…" action={async () => onPick(await pick(workbook))}>
         Use the table at the selection
       </ActionButton>
       <Fold title="No table? Add a sample">

@@ -12,8 +12,9 @@ import { SETTINGS_NAMES } from "../../sheets/settings";
 import { ActionButton } from "../components/ActionButton";
 import { Choice, useForm } from "../components/fields";
 import { Columns, Hint, Section, Sections } from "../components/layout";
-import { TableFields, useTableForm } from "../components/TableForm";
+import { TableFields } from "../components/TableFields";
 import { useSheets } from "../components/TablePicker";
+import { useTableForm } from "../components/use-table-form";
 import { download } from "../files";
 import { optionalSeed } from "../form-values";
 import { usePane } from "../pane";
@@ -32,12 +33,12 @@ export function ModelTab(): ReactElement {
   const model = models.find(({ id }) => id === chosenId) ?? models.at(-1);
 
   /** With no table picked, it is the one that the user has clicked in. */
-  const cells = (): Promise<CellGrid> => table.values.picked?.readAgain() ?? workbook.readTable({ kind: "selection" });
+  const cells = (): Promise<CellGrid> => table.picked?.readAgain() ?? workbook.readTable({ kind: "selection" });
   const training =
-    (jobOn: (grid: CellGrid, seed: number) => Promise<ModelJob>): Action =>
+    (jobWith: (seed: number) => Promise<ModelJob>): Action =>
     async ({ progress, stoppable, thenDo }) => {
       const [settings, seed] = [settingsOf(expert.values), optionalSeed(expert.values.seed) ?? DEFAULT_SEED];
-      const job = { ...(await jobOn(await cells(), seed)), settings };
+      const job = { ...(await jobWith(seed)), settings };
       setReport(undefined);
       const result = await runner.run("model", job, {
         signal: stoppable(),
@@ -80,7 +81,7 @@ export function ModelTab(): ReactElement {
           primary
           disabled={!table.chosen}
           doing="Training…"
-          action={training(async (grid, seed) => ({ ...table.read(grid), seed }))}
+          action={training(async (seed) => ({ ...(await table.readAgain()), seed }))}
         >
           Train
         </ActionButton>
@@ -96,10 +97,7 @@ export function ModelTab(): ReactElement {
           />
           <Hint>
             These three work on{" "}
-            {table.values.picked
-              ? `the table chosen above, ${table.values.picked.grid.source}`
-              : "the table at the selection"}
-            .
+            {table.picked ? `the table chosen above, ${table.picked.grid.source}` : "the table at the selection"}.
           </Hint>
           <ActionButton doing="Predicting…" action={predicting}>
             Predict
@@ -107,8 +105,8 @@ export function ModelTab(): ReactElement {
           <Columns>
             <ActionButton
               doing="Training…"
-              action={training(async (grid, seed) =>
-                jobToTrainFurther(grid, await loadModel(workbook, model.id), seed, table.readOptions),
+              action={training(async (seed) =>
+                jobToTrainFurther(await cells(), await loadModel(workbook, model.id), seed, table.readOptions),
               )}
             >
               Train further

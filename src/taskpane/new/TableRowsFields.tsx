@@ -5,8 +5,9 @@ import { messageOf, UserError } from "../../errors";
 import { Tick, TextField, useForm } from "../components/fields";
 import { Stack } from "../components/layout";
 import { Message } from "../components/Message";
-import { type ChosenTable, TableFields, useTableForm } from "../components/TableForm";
+import { TableFields } from "../components/TableFields";
 import { useSheets } from "../components/TablePicker";
+import { type ChosenTable, useTableForm } from "../components/use-table-form";
 import { optionalWhole } from "../form-values";
 import { usePane } from "../pane";
 import type { TableRows } from "./new-form";
@@ -40,21 +41,17 @@ export function TableRowsFields({ onChange }: { onChange(supply?: TableSupply): 
   const form = useTableForm();
   const split = useForm<Split>({ trainRows: "", raw: false });
   const sheets = useSheets(usePane().tab === "New");
-  const {
-    chosen,
-    read,
-    values: { picked },
-  } = form;
+  const { chosen } = form;
   const { supply, problem } = useMemo((): { supply?: TableSupply; problem?: string } => {
-    if (!chosen || !picked) return {};
+    if (!form.chosen) return {};
     try {
-      const readAgain = async (): Promise<TableRows> => rowsOf(read(await picked.readAgain()), split.values);
-      return { supply: { rows: rowsOf(chosen, split.values), readAgain } };
+      const readAgain = async (): Promise<TableRows> => rowsOf(await form.readAgain(), split.values);
+      return { supply: { rows: rowsOf(form.chosen, split.values), readAgain } };
     } catch (error) {
       if (error instanceof UserError) return { problem: messageOf(error) };
       throw error;
     }
-  }, [chosen, picked, read, split.values]);
+  }, [form, split.values]);
   useEffect(() => onChange(supply), [onChange, supply]);
 
   return (

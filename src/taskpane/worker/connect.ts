@@ -1,9 +1,10 @@
-import type { JobKind, JobOf, ProgressOf, ResultOf, Runner, RunOptions } from "../../actions/runner";
+import type { RunOptions } from "../../actions/run-task";
+import type { JobKind, JobOf, ProgressOf, ResultOf, Runner } from "../../actions/runner";
 import { UserError } from "../../errors";
 import type { Reply, Request } from "./messages";
 
 const CRASHED =
-  "Training could not run in the background, and nothing was changed. " +
+  "The work could not be done in the background, and nothing was changed. " +
   "Check your connection and try again. If it happens again, close the pane and reopen it.";
 
 interface Run {

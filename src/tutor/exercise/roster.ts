@@ -11,7 +11,7 @@ const NAME_HEADER = /name|^students?$/i;
 export function readRoster(grid: CellGrid): string[] {
   const rows = valuesOf(grid)
     .map((cells) => cells.map(labelOf))
-    .filter((cells) => cells.some(Boolean));
+    .filter((cells) => cells.some((cell) => /[\p{L}\p{N}]/u.test(cell)));
   const headerRow = rows.findIndex(
     (cells) => HEADER.test(cells[0]) || cells.filter((cell) => HEADER.test(cell)).length > 1,
   );
