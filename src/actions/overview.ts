@@ -6,12 +6,14 @@ import { type Examples, type Layer, parameterCount } from "../network/network";
 import { type Design, isIterationSheet } from "../sheets/iteration/design";
 import { readExamples, readHistory, readLayers, readNumber } from "../sheets/iteration/state";
 import type { LossPoint } from "../training/macro-job";
-import { type BlockFilter, isRows, isState, openSheet } from "./open-sheet";
+import { type BlockFilter, isRows, isState, openSheet, type OpenSheet } from "./open-sheet";
 
 export interface Overview {
   sheetId: string;
   sheetName: string;
   design: Design;
+  /** The read behind it, unless that was an earlier one. */
+  opened?: OpenSheet;
   /** Each of these is absent while its cells are not all numbers. The check says why. */
   layers?: Layer[];
   iteration?: number;
@@ -43,13 +45,15 @@ function isCostly({ layers = [], examples }: Overview): boolean {
 export async function overview(workbook: WorkbookReader, recent?: Overview): Promise<Overview | undefined> {
   const active = (await workbook.listSheets()).find((info) => info.active);
   if (!active || !isIterationSheet(active.names)) return undefined;
-  if (recent?.sheetId === active.id && isCostly(recent)) return { ...recent, sheetName: active.name };
+  if (recent?.sheetId === active.id && isCostly(recent))
+    return { ...recent, sheetName: active.name, opened: undefined };
   const { sheet, design } = await openSheet(workbook, active.id, isShown);
   const rows = design.inputs === 2 && !design.exercise ? await openSheet(workbook, sheet.id, isRows) : undefined;
   return {
     sheetId: sheet.id,
     sheetName: sheet.name,
     design,
+    opened: { sheet, design },
     layers: ifReadable(() => readLayers(sheet, design)),
     iteration: ifReadable(() => readNumber(sheet, "iteration")),
     loss: ifReadable(() => readNumber(sheet, "loss")),

@@ -10,16 +10,17 @@ import { requireArea } from "../sheets/reading";
 import { blockAt, blocksToExplain, explain, type Explanation, type Parameter } from "../tutor/explain";
 import { gradientCheckPlan } from "../tutor/gradient-check";
 import { assertHelpAllowed } from "../tutor/hints";
-import { named, openSheet } from "./open-sheet";
+import { named, openSheet, type OpenSheet } from "./open-sheet";
 
-/** Undefined if the selection starts outside every block. */
-export async function explainSelection(workbook: Workbook): Promise<Explanation | undefined> {
+/** Undefined if the selection starts outside every block. `known`, a sheet that has just been opened, saves a read. */
+export async function explainSelection(workbook: Workbook, known?: OpenSheet): Promise<Explanation | undefined> {
   const { sheetId, area } = await workbook.selection();
-  const outline = await openSheet(workbook, sheetId);
+  const outline = known?.sheet.id === sheetId ? known : await openSheet(workbook, sheetId);
   const block = blockAt(outline.sheet, outline.design, area);
   if (!block) return undefined;
   const { sheet, design } = await openSheet(workbook, sheetId, named(blocksToExplain(block, outline.design)));
-  return explain(sheet, design, block, area);
+  // The blocks may have moved between the two reads.
+  return blockAt(sheet, design, area)?.name === block.name ? explain(sheet, design, block, area) : undefined;
 }
 
 export async function selectBlock(workbook: Workbook, sheetId: string, name: string): Promise<void> {

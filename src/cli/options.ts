@@ -27,7 +27,7 @@ export function list(text: string): string[] {
     .filter(Boolean);
 }
 
-export function repeated(text: string, earlier: string[] = []): string[] {
+function repeated(text: string, earlier: string[] = []): string[] {
   return [...earlier, text];
 }
 

@@ -11,7 +11,7 @@ const LONGEST_TEXT = 32_767;
 export const sheetGone = (): UserError =>
   new UserError("That sheet is no longer in the workbook. Choose another sheet, or make it again.");
 
-export const sheetNameTaken = (name: string): UserError =>
+const sheetNameTaken = (name: string): UserError =>
   new UserError(`The workbook already has a sheet named "${name}". Rename that sheet, then try again.`);
 
 export const noSuchSheet = (name: string, names: string[]): UserError =>

@@ -27,7 +27,7 @@ export interface Activation {
   initialisation: "xavier" | "he";
 }
 
-export function sigmoid(x: number): number {
+function sigmoid(x: number): number {
   return 1 / (1 + Math.exp(-x));
 }
 

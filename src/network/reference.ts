@@ -60,7 +60,7 @@ export function divisorOf(reduction: Reduction, rows: number): number {
   return reduction === "mean" ? rows : 1;
 }
 
-export function forward(layers: readonly Layer[], input: Matrix): LayerPass[] {
+function forward(layers: readonly Layer[], input: Matrix): LayerPass[] {
   const passes: LayerPass[] = [];
   for (const { activation, weights, bias } of layers) {
     const sums = weightedSums(passes.at(-1)?.activations ?? input, weights, bias);

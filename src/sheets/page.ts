@@ -112,7 +112,9 @@ export class Page {
     private readonly columns: number,
   ) {}
 
-  title(text: string): void {
+  /** `name` marks a sheet that has no settings as one of ours. */
+  title(text: string, name?: string): void {
+    if (name) this.areas.set(name, { row: this.row, column: 0, rows: 1, columns: 1 });
     this.text(this.row++, 0, "title", text);
   }
 

@@ -10,8 +10,11 @@ export type Content =
   | { values: Constant[][] }
   /** Written in the first cell; it spills over the whole area. */
   | { arrayFormula: string }
-  /** One ordinary formula for each cell. It needs no array evaluation outside SUMPRODUCT and MMULT. */
-  | { formulas: string[][] };
+  /**
+   * One ordinary formula for each cell. It needs no array evaluation outside SUMPRODUCT and MMULT.
+   * `filledDown` says that filling the first row down gives the others, so a host need send only that.
+   */
+  | { formulas: string[][]; filledDown?: boolean };
 
 /** Regions never overlap. */
 export interface Region {

@@ -6,7 +6,7 @@ import type { Constant } from "./plan";
 import { cellIn, describeContent, requireArea, valuesIn } from "./reading";
 import type { SheetSnapshot } from "./snapshot";
 
-export const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 1;
 
 /** The defined name of each kind of sheet's settings. A key may repeat, to make a list. */
 export const SETTINGS_NAMES = {
@@ -15,6 +15,9 @@ export const SETTINGS_NAMES = {
   key: "gridprop_key",
 } as const;
 export type SheetKind = keyof typeof SETTINGS_NAMES;
+
+/** Starts a name that a host gives a sheet until all of it is written. */
+export const UNFINISHED = "gridprop_unfinished_";
 
 export type Setting = [key: string, value: Constant];
 
@@ -39,6 +42,11 @@ export class Settings {
     private readonly sheet: SheetSnapshot,
     private readonly kind: SheetKind,
   ) {
+    if ([...sheet.names.keys()].some((name) => name.startsWith(UNFINISHED))) {
+      throw new UserError(
+        `The pane was closed before the sheet ${sheet.name} was finished. Delete it, and make it again.`,
+      );
+    }
     this.rows = valuesIn(sheet, requireArea(sheet, SETTINGS_NAMES[kind]));
     const format = this.number("format", 1);
     if (format > FORMAT_VERSION) {

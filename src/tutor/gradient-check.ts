@@ -111,7 +111,7 @@ export function gradientCheckPlan(
   const everything = [...copies, ...controls, ...passes.flatMap(({ panels }) => panels)];
   const page = new Page(freeSheetName(`Gradient ${nudged}`, takenNames), columnsFor(everything, 14));
   const subject = from === undefined ? "the bias of" : `the weight from ${unitPhrase(design, layer - 1, from)} to`;
-  page.title("Gradient check");
+  page.title("Gradient check", "gridprop_gradient");
   page.paragraph(
     `Backpropagation claims to find the slope of the loss along each weight. This sheet measures that slope instead, ` +
       `for ${subject} ${unitPhrase(design, layer, unit)} on the sheet ${sheet.name}: it nudges the value up and down, and ` +

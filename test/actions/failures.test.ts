@@ -9,6 +9,7 @@ import { localRunner } from "../../src/actions/runner";
 import { addGradientCheck, explainSelection, repair, selectBlock } from "../../src/actions/tutor";
 import { valuesOf } from "../../src/data/grid-values";
 import { UserError } from "../../src/errors";
+import { createExcelWorkbook } from "../../src/hosts/excel/excel-workbook";
 import { buildLesson } from "../../src/sheets/lessons/build-lesson";
 import { preset } from "../../src/sheets/lessons/presets";
 import { createExcel } from "../support/hosts";
@@ -182,4 +183,20 @@ test("looking, explaining and checking write nothing, so the user's undo list su
     workbook.readTable({ kind: "selection" }),
   ]);
   expect(office.writes).toBe(0);
+});
+
+test("a sheet that a closed pane left unfinished says so", async () => {
+  const host = await createExcel();
+  const execute = host.office.execute.bind(host.office);
+  // The pane goes after the cells are sent, and before the finishing touches are.
+  const closed = new Promise((resolve) => {
+    host.office.execute = (request) =>
+      host.office.syncs === 2 ? (resolve(0), new Promise(() => {})) : execute(request);
+  });
+  void generate(host.workbook, {});
+  await closed;
+  host.office.execute = execute;
+  await expect(check(createExcelWorkbook(), host.office.book.state.sheets[1].id)).rejects.toThrow(
+    /closed before the sheet Tutorial was finished/,
+  );
 });

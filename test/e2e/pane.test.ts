@@ -212,6 +212,22 @@ describe("an analyst", () => {
     await choose("Model sheet", "Model (2)");
   });
 
+  test("stops a long search, and still gets a model and an honest report", async () => {
+    const { input, target } = generatedRows({ rows: 4000, inputs: 8, outputs: 1, task: "binary", seed: 1 });
+    const rows = input.map((row, i) => [...row, ...target[i]]);
+    const { tab, click, button, sees, user } = await open({ prepare: (host) => host.user.addSheet("Long", rows) });
+    await tab("Model");
+    await sees("Read 4,000 rows");
+    await click("Expert settings");
+    await pane.choose("Optimizer", "sgd");
+    await pane.field("Epochs").fill("100000");
+    await button("Train").click();
+    await sees(/^Trying/);
+    await click("Stop");
+    await sees(/stopped/i);
+    expect(user.sheetNames().slice(2)).toEqual(["Report", "Model"]);
+  });
+
   test("gets an iteration sheet on a table sorted by class, with every class held out", async () => {
     const { choose, click, sees } = await open(withIris);
     await choose("Start from", "table");

@@ -132,3 +132,14 @@ test.each([
   const sheet = await host.workbook.readSheet(host.modelId);
   expect(() => readModel(sheet)).toThrow(message);
 });
+
+test("Excel is sent one row of prediction formulas, and fills it down", async () => {
+  const { workbook, office, user, modelId } = await saved("binary", createExcel);
+  const bytesFor = async (rows) => {
+    office.resetCounts();
+    const { sheetId } = await addPredictions(workbook, modelId, gridOf(trainingRows("binary", rows)));
+    expect(user.formula(sheetId, { row: rows, column: 6 })).toBe(`=1-H${rows + 1}`);
+    return office.bytes;
+  };
+  expect(((await bytesFor(400)) - (await bytesFor(200))) / 200).toBeLessThan(100);
+});

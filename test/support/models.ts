@@ -4,7 +4,7 @@ import { seededRandom } from "../../src/network/random";
 import { gridOf } from "./sheets";
 
 /** Text that a spreadsheet or a script might take for something else. */
-export const AWKWARD = ["=1+1", "-x", "@a", "1/2", "007", 'a"b*', "é\\'😀"];
+const AWKWARD = ["=1+1", "-x", "@a", "1/2", "007", 'a"b*', "é\\'😀"];
 const HEADERS = ["=skewed", "-kind", "@flag", "1/2"];
 
 const TARGETS = {

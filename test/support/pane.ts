@@ -20,7 +20,7 @@ export function controlsOf(page) {
       await field(label).selectOption(option);
       await idle();
     },
-    tab: (name) => page.getByRole("tab", { name }).click(),
+    tab: (name) => page.getByRole("tab", { name, exact: true }).click(),
     sees: (text) => page.getByText(text).locator("visible=true").first().waitFor(),
   };
 }

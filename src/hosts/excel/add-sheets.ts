@@ -1,8 +1,9 @@
 import { cellAddress, singleCell } from "../../data/cells";
 import type { Region, SheetPlan } from "../../sheets/plan";
+import { UNFINISHED } from "../../sheets/settings";
 import { cellCount } from "../areas";
 import { assertPlans, sheetPrefix } from "../rules";
-import { Batch, COMMAND_BYTES, entriesOf } from "./batch";
+import { Batch, COMMAND_BYTES, entriesOf, type Rows } from "./batch";
 import { addChart, dropGuessedSeries, styleChart } from "./charts";
 import { didNotSpill, withAftermath, workbookProtected } from "./errors";
 import { formatPage, formatRegion, setUpPrinting } from "./format";
@@ -35,10 +36,12 @@ async function fillSheet(batch: Batch, draft: Draft): Promise<void> {
   const { plan, sheet } = draft;
   const write = async ({ area, content }: Region): Promise<void> => {
     if (!content) return;
-    await batch.write(
-      (first, rows, columns) => rangeOf(sheet, { ...area, row: area.row + first, rows, columns }),
-      entriesOf(content),
-    );
+    const rowsAt: Rows = (first, rows, columns) => rangeOf(sheet, { ...area, row: area.row + first, rows, columns });
+    const fills = "filledDown" in content && content.filledDown && area.rows > 1;
+    await batch.write(rowsAt, entriesOf(content).slice(0, fills ? 1 : undefined));
+    if (!fills) return;
+    await batch.makeRoom(COMMAND_BYTES * 2);
+    rowsAt(0, 1, area.columns).autoFill(rangeOf(sheet, area), "FillCopy");
   };
   // Constants come first, so that no formula is calculated twice.
   const isConstant = ({ content }: Region): boolean => content !== undefined && "values" in content;
@@ -143,7 +146,7 @@ export async function addSheets(
   assertPlans(plans, takenNames);
   if (plans.length === 0) return [];
 
-  const attempt: Attempt = { mark: `unfinished_${Math.random().toString(36).slice(2)}`, ids: [] };
+  const attempt: Attempt = { mark: UNFINISHED + Math.random().toString(36).slice(2, 12), ids: [] };
   try {
     await build(context, plans, attempt);
     return attempt.ids;

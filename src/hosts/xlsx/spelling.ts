@@ -17,7 +17,7 @@ export function textFromFile(text: string): string {
   return text.replace(/_x([\dA-Fa-f]{4})_/g, (_escape, code) => String.fromCharCode(parseInt(code, 16)));
 }
 
-export function escapeXml(text: string): string {
+function escapeXml(text: string): string {
   return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 }
 

@@ -76,7 +76,7 @@ const FORMULAS: Record<CalculatedKind, (operands: Operands, design: Design, laye
 };
 
 /** Without its leading "=". */
-export function formulaOf(block: CalculatedBlock, design: Design): Formula {
+function formulaOf(block: CalculatedBlock, design: Design): Formula {
   return FORMULAS[block.kind](block.operands, design, block.layer);
 }
 

@@ -6,7 +6,7 @@ import { type Design, shapeText } from "./design";
 
 /** Over all the sheets of a chain. */
 export const MAX_LIVE_CELLS = 2_000_000;
-export const MAX_LIVE_ROWS = 50_000;
+const MAX_LIVE_ROWS = 50_000;
 export const MAX_LAYER_WIDTH = 4_000;
 export const MAX_CHAIN = 50;
 

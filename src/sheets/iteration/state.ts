@@ -1,7 +1,6 @@
 // The network and rows that an iteration sheet holds now.
 import { cellAddress } from "../../data/cells";
 import { UserError } from "../../errors";
-import type { Matrix } from "../../network/matrix";
 import type { Examples, Layer, Network } from "../../network/network";
 import { targetProblem } from "../../network/rules";
 import type { LossPoint } from "../../training/macro-job";
@@ -11,29 +10,21 @@ import { HISTORY_POINTS } from "./blocks";
 import type { Architecture, Design } from "./design";
 import { layerNames } from "./names";
 
-/** Builds the layers from their blocks, wherever those are kept. */
-export function layersFrom(
-  architecture: Architecture,
-  block: (name: string, shape: { rows: number; columns: number }) => Matrix,
-): Layer[] {
-  return architecture.layers.map(({ activation, units, hasBias }, layer) => {
-    const names = layerNames(architecture, layer);
-    const inputs = architecture.layers[layer - 1]?.units ?? architecture.inputs;
-    return {
-      activation,
-      weights: block(names.weights, { rows: units, columns: inputs }),
-      bias: hasBias ? block(names.bias, { rows: units, columns: 1 }).flat() : null,
-    };
-  });
-}
-
 /** `renamed` picks the updated or the starting weights in place of the current ones. */
 export function readLayers(
   sheet: SheetSnapshot,
   architecture: Architecture,
   renamed = (name: string) => name,
 ): Layer[] {
-  return layersFrom(architecture, (name, shape) => requireNumbers(sheet, renamed(name), shape));
+  return architecture.layers.map(({ activation, units, hasBias }, layer) => {
+    const names = layerNames(architecture, layer);
+    const inputs = architecture.layers[layer - 1]?.units ?? architecture.inputs;
+    return {
+      activation,
+      weights: requireNumbers(sheet, renamed(names.weights), { rows: units, columns: inputs }),
+      bias: hasBias ? requireNumbers(sheet, renamed(names.bias), { rows: units, columns: 1 }).flat() : null,
+    };
+  });
 }
 
 export function readNumber(sheet: SheetSnapshot, name: string): number {

@@ -100,7 +100,7 @@ function lessonOnTable(request: LessonRequest, data: TableChoice): Lesson {
   const fixedInputs = spec.layers[0].weights?.[0].length ?? rows.inputs;
   if (fixedInputs !== rows.inputs) {
     throw new UserError(
-      `layers[0].weights is for ${counted(fixedInputs, "input")}, but ${table.source} gives ${rows.inputs}.`,
+      `layers[0].weights is for ${counted(fixedInputs, "input")}, but ${table.source} gives ${rows.inputs}. ${rows.notes.filter((note) => note.startsWith("Left out")).join("")}`.trim(),
     );
   }
   const scoring = target.task === "regression" ? "numbers" : "classes";

@@ -3,7 +3,7 @@ import { build, dot, maximum } from "../../network/matrix";
 import type { Examples } from "../../network/network";
 import { seededRandom } from "../../network/random";
 
-export function rounded(value: number, decimals: number): number {
+function rounded(value: number, decimals: number): number {
   // Adding 0 turns −0 into 0.
   return Number(value.toFixed(decimals)) + 0;
 }

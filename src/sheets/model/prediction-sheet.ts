@@ -105,6 +105,7 @@ export function predictionPlan(
     table.columns.length + formulasInARow <= SHEET_COLUMNS;
   const filledDown = ({ formula }: FormulaColumn): Content => ({
     formulas: Array.from({ length: table.rows }, (_, row) => [`=${formula(row + 2)}`]),
+    filledDown: true,
   });
 
   const contents = live ? results.map(filledDown) : valueContents(predictions, model);

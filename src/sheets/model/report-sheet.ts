@@ -117,7 +117,7 @@ export function reportPlan(report: Report, name: string, modelName: string): She
       : [];
 
   const page: Page = new Page(name, columnsFor([...scores, columns, settings], 14));
-  page.title("Model report");
+  page.title("Model report", "gridprop_report");
   page.paragraph(`Predicting ${report.target} from ${report.source}. The model itself is on the sheet ${modelName}.`);
   page.gap();
   page.heading("Verdict");

@@ -16,14 +16,15 @@ function useExplanation(): Explanation | string {
   const { workbook, overview, reads, tab } = usePane();
   const [explanation, setExplanation] = useState<Explanation | string>(PROMPT);
   const isWanted = tab === "Tutor" && !!overview;
+  const opened = overview?.opened;
   useEffect(() => {
     if (!isWanted) return undefined;
     let isCurrent = true;
-    void explainSelection(workbook)
+    void explainSelection(workbook, opened)
       .catch(messageOf)
       .then((found) => isCurrent && setExplanation(found ?? PROMPT));
     return () => void (isCurrent = false);
-  }, [workbook, reads, isWanted]);
+  }, [workbook, reads, isWanted, opened]);
   // Until the next one arrives, an explanation may be of the sheet that the user has just left.
   return typeof explanation === "string" || explanation.sheetId === overview?.sheetId ? explanation : PROMPT;
 }

@@ -2,6 +2,7 @@ import { type Area, areaAddress, type CellValue, isError } from "../../../src/da
 import { boundingArea, cellCount, forEachCell } from "../../../src/hosts/areas";
 import { typeInto } from "../../../src/hosts/embedded/typing";
 import { GRID, sheetPrefix } from "../../../src/hosts/rules";
+import { movedFormula } from "../../../src/hosts/stored/references";
 import { surroundingArea } from "../../../src/hosts/stored/reading";
 import { clearContent, type StoredSheet, valueAt } from "../../../src/hosts/stored/sheet";
 import { EVENTS, type ExcelState } from "./excel-state";
@@ -112,6 +113,23 @@ export class Range {
   Clear(what: string) {
     if (what !== "Contents") throw new Error(`The test host can't clear ${what}.`);
     this.edit((sheet) => clearContent(sheet, this.area));
+  }
+  AutoFill({ area }: Range, type: string) {
+    const { row: top, column: left, rows, columns } = this.area;
+    if (type !== "FillCopy" || rows !== 1) throw new Error(`The test host can't fill ${rows} rows by ${type}.`);
+    this.excel.require(
+      area.row === top && area.column === left && area.columns === columns && area.rows > 1,
+      "InvalidArgument",
+    );
+    this.edit((sheet) =>
+      forEachCell(area, (row, column) => {
+        const source = sheet.formulas.get(top, column)!;
+        sheet.formulas.set(row, column, {
+          ...source,
+          text: movedFormula(source.text, { row: top, column }, { row, column }),
+        });
+      }),
+    );
   }
   Merge() {
     this.record("Merged", true);
