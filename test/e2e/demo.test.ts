@@ -17,7 +17,6 @@ test("the demo makes and trains sheets and models, which go on working after Sav
     await sees("Iteration 1,001,");
 
     await tab("Model");
-    await click("No table? Add a sample");
     await click("Iris");
     await click("Train");
     await click("Predict");

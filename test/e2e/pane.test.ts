@@ -261,7 +261,6 @@ describe("an analyst", () => {
       route.fulfill({ status: 503, headers: { "access-control-allow-origin": "*" } }),
     );
     await tab("Model");
-    await click("No table? Add a sample");
     await sees("© I-Cheng Yeh");
     expect(outsideRequests).toEqual([OFFICE_JS]);
     await click("Get the transfusion data");

@@ -81,7 +81,6 @@ test("the pane gets the data, and beats the book's Solver fit", async () => {
       route.fulfill({ path: transfusion, headers: { "access-control-allow-origin": "*" } }),
     );
     await choose("Start from", "table");
-    await click("No table? Add a sample");
     await click("Get the transfusion data");
     await sees("Read 748 rows");
     await click("Rate, seed and chain");

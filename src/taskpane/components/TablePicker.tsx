@@ -90,7 +90,7 @@ export function TablePicker({ sheets, picked, onPick }: Props): ReactElement {
       <ActionButton doing="Reading the table…" action={async () => onPick(await pick(workbook))}>
         Use the table at the selection
       </ActionButton>
-      <Fold title="No table? Add a sample">
+      <Fold key={String(!picked)} title="No table? Add a sample" startsOpen={!picked}>
         <ActionButton doing="Downloading…" action={adding((samples) => samples.addTransfusionData(workbook))}>
           Get the transfusion data
         </ActionButton>

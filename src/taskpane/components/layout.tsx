@@ -94,11 +94,10 @@ export function Code({ children }: Parent): ReactElement {
   return <p className={useStyles().code}>{children}</p>;
 }
 
-/** Closed until it is asked for. */
-export function Fold({ title, children }: Parent & { title: string }): ReactElement {
+export function Fold({ title, startsOpen, children }: Parent & { title: string; startsOpen?: boolean }): ReactElement {
   const styles = useStyles();
   return (
-    <Accordion collapsible>
+    <Accordion collapsible defaultOpenItems={startsOpen ? ["fold"] : []}>
       <AccordionItem value="fold">
         <AccordionHeader className={styles.foldHeader}>{title}</AccordionHeader>
         <AccordionPanel className={styles.foldPanel}>
