@@ -5,18 +5,29 @@ import type { Constant } from "../sheets/plan";
 const FORMULA = /^(?![+-][\d.,\s]*\d([eE][+-]?\d+)?%?$)[=+\-@\t\r]/;
 /** Text that would otherwise be read as a number or a date. */
 const LOOKS_NUMERIC = /^0\d|^\d+\/\d+$/;
-const ROWS_AT_A_TIME = 10_000;
+const ROWS_AT_A_TIME = 2000;
 
-/** `rowAt` is called for each row in turn, so that a large table is never held twice. */
-export function csvText(rows: number, rowAt: (row: number) => Constant[]): string {
-  const pieces: string[] = [];
+/** UTF-8. `rowAt` is called for each row in turn, so that a large table is held only as bytes. */
+export function csvBytes(rows: number, rowAt: (row: number) => Constant[]): Uint8Array {
+  const encoder = new TextEncoder();
+  const quotes = (value: unknown): boolean => typeof value === "string" && LOOKS_NUMERIC.test(value);
+  const pieces: Uint8Array[] = [];
+  let isAscii = true;
   for (let first = 0; first < rows; first += ROWS_AT_A_TIME) {
     const some = Array.from({ length: Math.min(ROWS_AT_A_TIME, rows - first) }, (_, offset) =>
       rowAt(first + offset).map((value) => (typeof value === "boolean" ? String(value).toUpperCase() : value)),
     );
-    const quotes = (value: unknown): boolean => typeof value === "string" && LOOKS_NUMERIC.test(value);
-    pieces.push(Papa.unparse(some, { escapeFormulae: FORMULA, quotes, newline: "\n" }), "\n");
+    const text = `${Papa.unparse(some, { escapeFormulae: FORMULA, quotes, newline: "\n" })}\n`;
+    const bytes = encoder.encode(text);
+    isAscii &&= bytes.length === text.length;
+    pieces.push(bytes);
   }
   // Excel reads a file as UTF-8 only after this mark, which other programs are better off without.
-  return (pieces.some((piece) => /[^\0-\x7f]/.test(piece)) ? "\uFEFF" : "") + pieces.join("");
+  return joined(isAscii ? pieces : [encoder.encode("\uFEFF"), ...pieces]);
+}
+
+function joined(pieces: readonly Uint8Array[]): Uint8Array {
+  const whole = new Uint8Array(pieces.reduce((length, piece) => length + piece.length, 0));
+  pieces.reduce((offset, piece) => (whole.set(piece, offset), offset + piece.length), 0);
+  return whole;
 }

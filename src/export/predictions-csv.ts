@@ -4,7 +4,7 @@ import type { Predictions } from "../model/predict";
 import { resultHeaders } from "../sheets/model/prediction-formulas";
 import { resultsOf } from "../sheets/model/prediction-sheet";
 import type { Constant } from "../sheets/plan";
-import { csvText } from "./csv";
+import { csvBytes } from "./csv";
 
 const SERIAL_OF_1970 = 25_569;
 const SECONDS_IN_A_DAY = 86_400;
@@ -22,9 +22,9 @@ function asGiven(grid: CellGrid, row: number, column: number): Constant {
 }
 
 /** One row for each data row, in order: the given columns, `prediction`, then any probabilities. */
-export function predictionsCsv(grid: CellGrid, predictions: Predictions, model: Model): string {
+export function predictionsCsv(grid: CellGrid, predictions: Predictions, model: Model): Uint8Array {
   const { columns, gridRows } = predictions.table;
-  return csvText(gridRows.length + 1, (line) =>
+  return csvBytes(gridRows.length + 1, (line) =>
     line === 0
       ? [...columns.map(({ name }) => name), ...resultHeaders(model)]
       : [

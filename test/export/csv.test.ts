@@ -1,11 +1,11 @@
 import Papa from "papaparse";
-import { csvText } from "../../src/export/csv";
+import { csvBytes } from "../../src/export/csv";
 import { predictionsCsv } from "../../src/export/predictions-csv";
 import { predictTable } from "../../src/model/predict";
 import { NEW_ROWS, trained } from "../support/models";
 import { gridOf } from "../support/sheets";
 
-const line = (...cells) => csvText(1, () => cells);
+const line = (...cells) => Buffer.from(csvBytes(1, () => cells)).toString();
 
 test("text that a spreadsheet would run is marked as text, and numbers are left alone", () => {
   expect(line("=1+1", "-x", "@a", "+cmd|x", "-1+1", "=a\nb")).toBe(`"'=1+1","'-x","'@a","'+cmd|x","'-1+1","'=a\nb"\n`);
@@ -24,7 +24,11 @@ test("predictions are the given columns, the prediction, then each class's proba
     numberKind: (_, column) => (column === 5 ? "date" : "plain"),
   };
   const predictions = predictTable(grid, model);
-  const [header, first, ...rest] = Papa.parse(predictionsCsv(grid, predictions, model).trim()).data;
+  const [header, first, ...rest] = Papa.parse(
+    Buffer.from(predictionsCsv(grid, predictions, model))
+      .toString()
+      .trim(),
+  ).data;
   expect(header).toEqual(["note", "1/2", "'@FLAG", "'-kind", "'=skewed", "when", "prediction", "p(007)", "p(=1+1)"]);
   expect(first.slice(0, 6)).toEqual(["'=plain", "0.5", "TRUE", "007", "12.5", "2024-01-01 12:00:00"]);
   expect([first.slice(7).map(Number), rest.length]).toEqual([predictions.probabilities(0), 4]);

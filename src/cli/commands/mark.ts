@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { markFiles } from "../../actions/marking";
-import { csvText } from "../../export/csv";
+import { csvBytes } from "../../export/csv";
 import { marksSummary } from "../../tutor/exercise/marks-table";
 import { assertWritable, explained, writeOutput } from "../files";
 import { extensionOf, fileAt, type OutputFlags } from "../inputs";
@@ -27,7 +27,7 @@ export async function mark(given: string[], flags: OutputFlags & { key: string }
   const table = await markFiles(files, fileAt(flags.key));
   writeOutput(
     flags.output,
-    csvText(table.length, (row) => table[row]),
+    csvBytes(table.length, (row) => table[row]),
     flags,
   );
   say(`${marksSummary(table)} Wrote ${flags.output}.`);

@@ -7,13 +7,13 @@ import { type Predictions, predictTable } from "../../model/predict";
 import { predictionNotes } from "../../sheets/model/prediction-notes";
 import { assertWritable, readInput, writeOutput } from "../files";
 import { extensionOf, gridAt, type OutputFlags, type ReadingFlags, readOptions } from "../inputs";
-import { say } from "../messages";
+import { say, showProgress } from "../messages";
 
 interface PredictFlags extends OutputFlags, ReadingFlags {
   modelSheet?: string;
 }
 
-type Written = { data: Uint8Array | string; predictions: Predictions; live?: boolean };
+type Written = { data: Uint8Array; predictions: Predictions; live?: boolean };
 
 async function asCsv(grid: CellGrid, model: Model, flags: PredictFlags): Promise<Written> {
   const predictions = predictTable(grid, model, readOptions(flags));
@@ -24,6 +24,7 @@ async function asWorkbook(grid: CellGrid, model: Model, flags: PredictFlags): Pr
   const { createEmbeddedWorkbook } = await import("../../hosts/embedded/embedded-workbook");
   const workbook = await createEmbeddedWorkbook();
   const summary = await addPredictionsWithModel(workbook, model, grid, readOptions(flags));
+  showProgress("Calculating the formulas…");
   return { ...summary, data: await workbook.toXlsx() };
 }
 

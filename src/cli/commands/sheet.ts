@@ -82,6 +82,7 @@ export async function sheet(flags: SheetFlags): Promise<void> {
     );
     if (outcome === "diverged") divergence = divergenceMessage(finished.job.network.learningRate);
   }
+  showProgress("Calculating the formulas…");
   writeOutput(output, await workbook.toXlsx(), flags);
   say(`Wrote ${output}.`);
   if (divergence) throw new UserError(divergence);

@@ -14,7 +14,7 @@ import { formulaColumns, resultHeaders } from "./prediction-formulas";
 
 const MAX_PREDICTION_FORMULAS = 500_000;
 const MAX_PREDICTION_MULTIPLICATIONS = 100_000_000;
-const MAX_PREDICTION_CELLS = 15_000_000;
+const MAX_PREDICTION_CELLS = 5_000_000;
 const [SHEET_ROWS, SHEET_COLUMNS] = [1_048_576, 16_384];
 const FLAGS_WIDTH = 45;
 
