@@ -279,6 +279,16 @@ describe("mishaps", () => {
     expect([user.sheetNames().length, await pane.activeSheet().number("iteration")]).toEqual([2, 1000]);
   });
 
+  test("a retry takes the corrected field", async () => {
+    const sheet = await withExample("tutorial");
+    await pane.field("Iterations").fill("many");
+    await pane.click("Run");
+    await pane.sees(/^Iterations must be a whole number/);
+    await pane.field("Iterations").fill("3");
+    await pane.click("Try again");
+    expect(await sheet.number("iteration")).toBe(3);
+  });
+
   test("a run that cannot be written is written on a retry, without training again", async () => {
     const sheet = await withExample("tutorial");
     const { button, field, click, sees, office } = pane;

@@ -1,5 +1,5 @@
 import { Button } from "@fluentui/react-components";
-import type { ReactElement, ReactNode } from "react";
+import { type ReactElement, type ReactNode, useEffect, useRef } from "react";
 import { usePane } from "../pane";
 import type { Action } from "../use-activity";
 
@@ -28,6 +28,9 @@ export function ActionButton({
   children,
 }: Props): ReactElement {
   const { busy, perform } = usePane();
+  // "Try again" must see the form as it is then, since the user may have corrected it.
+  const latest = useRef(action);
+  useEffect(() => void (latest.current = action));
   return (
     <Button
       appearance={primary ? "primary" : "secondary"}
@@ -35,7 +38,7 @@ export function ActionButton({
       style={narrow ? { minWidth: 0 } : undefined}
       // It keeps the keyboard's focus while it waits.
       disabledFocusable={!!busy || disabled}
-      onClick={({ detail }) => (repeatable || detail < 2) && perform(doing, action)}
+      onClick={({ detail }) => (repeatable || detail < 2) && perform(doing, (controls) => latest.current(controls))}
     >
       {children}
     </Button>
