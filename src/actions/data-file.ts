@@ -16,7 +16,7 @@ const WORKBOOK_EXTENSION = /\.(xls[xmb]?|xlt[xm]|ods)$/i;
 
 /** Of several sheets, only the one named after the file is taken unasked. */
 function defaultSheet(sheets: readonly SheetInfo[], fileName: string): SheetInfo | undefined {
-  const stem = fileName.replace(/^.*[/\\]/, "").replace(WORKBOOK_EXTENSION, "");
+  const stem = fileName.replace(WORKBOOK_EXTENSION, "");
   return sheets.length === 1 ? sheets[0] : sheets.find(({ name }) => sameName(name, stem));
 }
 

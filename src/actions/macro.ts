@@ -53,7 +53,7 @@ function assertTrainable({ sheet, design }: OpenSheet): void {
   }
 }
 
-async function openToTrain(workbook: Workbook, sheetId: string | undefined, withRows = false): Promise<OpenSheet> {
+async function openToTrain(workbook: Workbook, sheetId?: string, withRows = false): Promise<OpenSheet> {
   const open = await openSheet(workbook, sheetId, isState, ...(withRows ? [isRows] : []));
   assertTrainable(open);
   return open;
@@ -77,11 +77,10 @@ function writeState(workbook: Workbook, sheetId: string, { layers, iteration, hi
 /** `points` count from the sheet's present iteration. Weights edited before the first update are the starting ones. */
 function advanced({ sheet, design }: OpenSheet, layers: Layer[], points: readonly LossPoint[]): State {
   const first = readNumber(sheet, "iteration");
-  const later = points.map(({ iteration, loss }) => ({ iteration: first + iteration, loss }));
   return {
     layers,
-    iteration: later[later.length - 1].iteration,
-    history: extendedHistory(readHistory(sheet), later),
+    iteration: first + points[points.length - 1].iteration,
+    history: extendedHistory(readHistory(sheet), first, points),
     start: first === 0 ? readLayers(sheet, design) : undefined,
   };
 }
@@ -147,13 +146,13 @@ export async function saveRun(workbook: Workbook, { sheetId, job, firstIteration
   await writeState(workbook, sheetId, advanced(open, result.layers, result.history));
 }
 
-export async function reset(workbook: Workbook, sheetId?: string): Promise<void> {
-  const { sheet, design } = await openToTrain(workbook, sheetId);
+export async function reset(workbook: Workbook): Promise<void> {
+  const { sheet, design } = await openToTrain(workbook);
   await writeState(workbook, sheet.id, { layers: readLayers(sheet, design, startName), iteration: 0, history: [] });
 }
 
-export async function redraw(workbook: Workbook, seed: number, sheetId?: string): Promise<void> {
-  const { sheet, design } = await openToTrain(workbook, sheetId);
+export async function redraw(workbook: Workbook, seed: number): Promise<void> {
+  const { sheet, design } = await openToTrain(workbook);
   const random = seededRandom(seed);
   const layers = readLayers(sheet, design, startName).map(({ activation, weights, bias }, i) => ({
     activation,

@@ -1,6 +1,7 @@
 // Saving, finding and using trained models.
 import type { CellGrid } from "../data/cells";
 import { UserError } from "../errors";
+import { sameName } from "../hosts/rules";
 import type { SheetInfo, Workbook, WorkbookReader } from "../hosts/workbook";
 import type { Model, ModelResult } from "../model/model";
 import { type Predictions, predictTable, type ReadOptions } from "../model/predict";
@@ -22,8 +23,12 @@ export async function saveModel(workbook: Workbook, { model, report }: ModelResu
   return ids[1];
 }
 
+export function isModelSheet({ names }: SheetInfo): boolean {
+  return names.includes(SETTINGS_NAMES.model);
+}
+
 export async function listModels(workbook: WorkbookReader): Promise<SheetInfo[]> {
-  return (await workbook.listSheets()).filter(({ names }) => names.includes(SETTINGS_NAMES.model));
+  return (await workbook.listSheets()).filter(isModelSheet);
 }
 
 export async function loadModel(workbook: WorkbookReader, sheetId: string): Promise<Model> {
@@ -33,7 +38,7 @@ export async function loadModel(workbook: WorkbookReader, sheetId: string): Prom
 /** The workbook's only model, or the one on the named sheet. */
 export async function findModel(workbook: WorkbookReader, sheetName?: string): Promise<Model> {
   const models = await listModels(workbook);
-  const chosen = models.filter(({ name }) => sheetName === undefined || name.toLowerCase() === sheetName.toLowerCase());
+  const chosen = models.filter(({ name }) => sheetName === undefined || sameName(name, sheetName));
   if (chosen.length === 1) return loadModel(workbook, chosen[0].id);
   if (models.length === 0) throw new UserError("The workbook has no model sheet. Train a model first.");
   throw new UserError(`Choose a model with --model-sheet: ${models.map(({ name }) => `"${name}"`).join(", ")}.`);

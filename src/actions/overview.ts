@@ -1,6 +1,6 @@
 // What the pane shows of the active sheet.
 import { UserError } from "../errors";
-import type { WorkbookReader } from "../hosts/workbook";
+import type { SheetInfo, WorkbookReader } from "../hosts/workbook";
 import { sum } from "../network/matrix";
 import { type Examples, type Layer, parameterCount } from "../network/network";
 import { type Design, isIterationSheet } from "../sheets/iteration/design";
@@ -42,8 +42,12 @@ function isCostly({ layers = [], examples }: Overview): boolean {
 }
 
 /** Undefined unless the active sheet is an iteration sheet. `recent` is one since which no action has run. */
-export async function overview(workbook: WorkbookReader, recent?: Overview): Promise<Overview | undefined> {
-  const active = (await workbook.listSheets()).find((info) => info.active);
+export async function overview(
+  workbook: WorkbookReader,
+  sheets: readonly SheetInfo[],
+  recent?: Overview,
+): Promise<Overview | undefined> {
+  const active = sheets.find((info) => info.active);
   if (!active || !isIterationSheet(active.names)) return undefined;
   if (recent?.sheetId === active.id && isCostly(recent))
     return { ...recent, sheetName: active.name, opened: undefined };

@@ -1,4 +1,5 @@
 // From what the command line names to what the actions take.
+import { basename } from "node:path";
 import { type FileOptions, readDataFile } from "../actions/data-file";
 import type { InputFile } from "../actions/input-file";
 import type { CellGrid } from "../data/cells";
@@ -48,7 +49,7 @@ export function recipeFrom(flags: NetworkFlags): Recipe | undefined {
 
 /** A report names its source, and the folders on this machine are no business of the report's readers. */
 export async function gridAt(path: string, options: FileOptions): Promise<CellGrid> {
-  return readDataFile({ ...fileAt(path), name: path.replace(/^.*[/\\]/, "") }, options);
+  return readDataFile({ ...fileAt(path), name: basename(path) }, options);
 }
 
 export function readOptions({ header, decimal, dateOrder }: ReadingFlags): TableOptions {

@@ -37,6 +37,9 @@ export interface CellGrid {
   separator?: string;
 }
 
+/** The size of an Excel sheet. */
+export const GRID = { rows: 1_048_576, columns: 16_384 } as const;
+
 export function isError(value: CellValue): value is CellError {
   return typeof value === "object" && value !== null;
 }

@@ -13,6 +13,7 @@ import {
   areaAddress,
   type Cell,
   contains,
+  GRID,
   isError,
   lastCell,
   singleCell,
@@ -20,7 +21,7 @@ import {
 import { areaBetween, FIRST_CELL } from "../hosts/areas";
 import type { EmbeddedWorkbook } from "../hosts/embedded/embedded-workbook";
 import { typeInto } from "../hosts/embedded/typing";
-import { GRID, sheetPrefix } from "../hosts/rules";
+import { sheetPrefix } from "../hosts/rules";
 import { columnPixels } from "../hosts/sizes";
 import { usedArea } from "../hosts/stored/reading";
 import { blankSheet, type StoredSheet, valueAt } from "../hosts/stored/sheet";

@@ -1,7 +1,6 @@
-import type { CellGrid } from "../data/cells";
+import { type CellGrid, GRID } from "../data/cells";
 import { UserError } from "../errors";
 import { FIRST_CELL, forEachCell } from "../hosts/areas";
-import { GRID } from "../hosts/rules";
 import { blankSheet, type StoredSheet } from "../hosts/stored/sheet";
 
 const PLAIN_NUMBER = /^-?(0|[1-9]\d{0,14})(\.\d+)?$/;

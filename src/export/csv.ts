@@ -28,6 +28,10 @@ export function csvBytes(rows: number, rowAt: (row: number) => Constant[]): Uint
 
 function joined(pieces: readonly Uint8Array[]): Uint8Array {
   const whole = new Uint8Array(pieces.reduce((length, piece) => length + piece.length, 0));
-  pieces.reduce((offset, piece) => (whole.set(piece, offset), offset + piece.length), 0);
+  let offset = 0;
+  for (const piece of pieces) {
+    whole.set(piece, offset);
+    offset += piece.length;
+  }
   return whole;
 }

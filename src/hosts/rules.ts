@@ -1,10 +1,9 @@
 // What every host refuses, in the same words.
-import { type Area, quotedSheet } from "../data/cells";
+import { type Area, GRID, quotedSheet } from "../data/cells";
 import { UserError } from "../errors";
 import type { Content, SheetPlan } from "../sheets/plan";
 import type { BlockWrite } from "./workbook";
 
-export const GRID = { rows: 1_048_576, columns: 16_384 } as const;
 const LONGEST_FORMULA = 8192;
 const LONGEST_TEXT = 32_767;
 

@@ -8,7 +8,7 @@ import { MAX_SEED } from "../network/random";
 import { fit } from "../training/fit";
 import type { FitResult, Rows } from "../training/fit-options";
 import { relevance, scaledRows, withInputsScaled } from "./focus";
-import type { Model } from "./model";
+import { type Model, OUTPUT_ACTIVATIONS } from "./model";
 import type { Recipe } from "./report";
 import type { Run, Step } from "./run";
 import { classCounts } from "./splits";
@@ -17,7 +17,6 @@ import { passWork } from "./work";
 
 const ROWS_BETWEEN_PAUSES = 5000;
 const FOCUS_ROUNDS = 4;
-const OUTPUT_ACTIVATIONS = { binary: "sigmoid", multiclass: "softmax", regression: "linear" } as const;
 
 /** Rows ready for the trainer, with what was learned from them to make them so. */
 export interface Prepared {

@@ -6,11 +6,13 @@ import type { Layer } from "../network/network";
 import type { OptimizerName } from "../training/fit-options";
 import type { Report } from "./report";
 
+export const OUTPUT_ACTIVATIONS = { binary: "sigmoid", multiclass: "softmax", regression: "linear" } as const;
+
 /** All that is needed to predict, and to train further. */
 export interface Model {
   preparation: Preparation;
   target: TargetCoding;
-  /** The last is sigmoid for two classes, softmax for many, and linear for a number. Every layer has a bias. */
+  /** The last has its task's output activation. Every layer has a bias. */
   layers: Layer[];
   /** What it was trained with, and where training further starts its search. Predictions do not use it. */
   weightDecay: number;

@@ -2,12 +2,13 @@
 import { useEffect, useState } from "react";
 import { type Overview, overview as readOverview } from "../actions/overview";
 import { messageOf } from "../errors";
-import type { Workbook } from "../hosts/workbook";
+import type { SheetInfo, Workbook } from "../hosts/workbook";
 
 /** Holding an arrow key down must not send a request for each cell. */
 const SETTLE_MILLISECONDS = 150;
 
 export interface ActiveSheet {
+  sheets: SheetInfo[];
   overview?: Overview;
   /** Why the workbook could not be read, the last time. */
   problem?: string;
@@ -16,7 +17,7 @@ export interface ActiveSheet {
 }
 
 export function useActiveSheet(workbook: Workbook, paused: boolean): ActiveSheet {
-  const [state, setState] = useState<ActiveSheet>({ reads: 0 });
+  const [state, setState] = useState<ActiveSheet>({ sheets: [], reads: 0 });
   useEffect(() => {
     if (paused) return undefined;
     let latest = 0;
@@ -24,10 +25,14 @@ export function useActiveSheet(workbook: Workbook, paused: boolean): ActiveSheet
     let timer: ReturnType<typeof setTimeout> | undefined;
     const read = async (): Promise<void> => {
       const mine = ++latest;
-      const found = await readOverview(workbook, recent).then(
-        (overview) => ({ overview: (recent = overview), problem: undefined }),
-        (error: unknown) => ({ problem: messageOf(error) }),
-      );
+      // What cannot be read now stays as it was last seen.
+      const found: Partial<ActiveSheet> = { problem: undefined };
+      try {
+        found.sheets = await workbook.listSheets();
+        found.overview = recent = await readOverview(workbook, found.sheets, recent);
+      } catch (error) {
+        found.problem = messageOf(error);
+      }
       if (mine === latest) setState((now) => ({ ...now, ...found, reads: now.reads + 1 }));
     };
     void read();

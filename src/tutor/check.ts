@@ -100,7 +100,6 @@ export function checkSheet(sheet: SheetSnapshot): CheckResult {
   });
   if (design.exercise?.mode === "assessed") results = withoutVerdicts(results, design.exercise.blanks, blocks);
 
-  const areas = new Map([...places].map(([block, { area }]) => [block.name, area]));
   const judged = new Set(
     results.filter(({ status }) => status === "right" || status === "wrong").map(({ block }) => block),
   );
@@ -108,7 +107,7 @@ export function checkSheet(sheet: SheetSnapshot): CheckResult {
     sheetId: sheet.id,
     sheetName: sheet.name,
     design,
-    blocks: results.map((result) => ({ ...result, cell: result.finding?.cell ?? areas.get(result.block) })),
+    blocks: results,
     findings: results.flatMap(({ finding }) => finding ?? []),
     cellsChecked: sum(blocks.filter((block) => isCalculated(block) && judged.has(block.name)).map(cellCount)),
   };

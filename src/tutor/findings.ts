@@ -28,8 +28,6 @@ export type Status =
 export interface BlockResult {
   block: string;
   status: Status;
-  /** The finding's cell, or else the block's first. */
-  cell?: Cell;
   finding?: Finding;
 }
 

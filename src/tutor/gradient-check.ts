@@ -5,7 +5,7 @@ import { type Block, isCalculated, shapeOf } from "../sheets/iteration/block";
 import { blocksOf } from "../sheets/iteration/blocks";
 import { link } from "../sheets/iteration/contents";
 import type { Design } from "../sheets/iteration/design";
-import { formulaContent } from "../sheets/iteration/formulas";
+import { formulaContent, perRow } from "../sheets/iteration/formulas";
 import { blocksToLoss } from "../sheets/iteration/forward-blocks";
 import { layerNames, unitPhrase } from "../sheets/iteration/names";
 import { blockPanel } from "../sheets/iteration/panels";
@@ -105,7 +105,7 @@ export function gradientCheckPlan(
   };
   const slopes = [
     slope("measured_slope", "(loss_plus − loss_minus) / (2 × epsilon)", "=(loss_plus-loss_minus)/(2*epsilon)"),
-    slope("backprop_slope", `From ${names.delta}`, `=-${pull}${design.reduction === "mean" ? "/ROWS(input)" : ""}`),
+    slope("backprop_slope", `From ${names.delta}`, `=-${pull}${perRow(design)}`),
   ];
 
   const everything = [...copies, ...controls, ...passes.flatMap(({ panels }) => panels)];

@@ -1,4 +1,5 @@
 import { map, maximum, total } from "../network/matrix";
+import { divisorOf } from "../network/reference";
 import type { CalculatedBlock } from "../sheets/iteration/block";
 import type { Design } from "../sheets/iteration/design";
 import { entry, expectedValues, type Operands } from "./expected";
@@ -33,7 +34,7 @@ function operandSize(block: CalculatedBlock, operands: Operands, design: Design)
       return () => 1;
     case "binaryLoss":
     case "softmaxLoss":
-      return () => total(sizes.sums) / (design.reduction === "mean" ? design.rows : 1);
+      return () => total(sizes.sums) / divisorOf(design.reduction, design.rows);
     case "squaredError":
       return () => total(sizes.target);
     default:

@@ -25,9 +25,9 @@ const REASONS: Partial<Record<BlockKind, Reason>> = {
   bias: (_, layer) => `The biases of ${layer} let a unit be active even when all that comes in is 0.`,
   sums: ({ operands }, layer) =>
     `${operands.input} is known, so ${layer} can weigh it. Every unit multiplies each value by its own weight, and adds them up.`,
-  activations: (_, layer, { layers }) =>
+  activations: (block, layer, { layers }) =>
     `The sums of ${layer} are known, so each goes through the activation function. ` +
-    (layer === layerPhrase({ inputs: 0, layers }, layers.length - 1)
+    (block.layer === layers.length - 1
       ? "That gives the network's answer."
       : "The next layer takes these as its inputs."),
   rowMaxima: () => "Softmax starts by finding each row's largest sum, so that the next step cannot overflow.",

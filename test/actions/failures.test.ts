@@ -33,7 +33,10 @@ const ACTIONS = {
     () =>
       generate(workbook, { recipe, chain: 2 }),
   check: async (host) => (await onSheet(host), () => check(host.workbook)),
-  overview: async (host) => (await onSheet(host), () => overview(host.workbook)),
+  overview: async (host) => (
+    await onSheet(host),
+    async () => overview(host.workbook, await host.workbook.listSheets())
+  ),
   step: async (host) => (await onSheet(host), () => step(host.workbook)),
   "starting a run": async (host) => (await onSheet(host), () => run(host.workbook, localRunner, 5)),
   async "saving a run"(host) {
@@ -177,7 +180,7 @@ test("looking, explaining and checking write nothing, so the user's undo list su
   office.resetCounts();
   await selectBlock(workbook, id, "W_h_new");
   await Promise.all([
-    overview(workbook),
+    overview(workbook, await workbook.listSheets()),
     explainSelection(workbook),
     check(workbook),
     workbook.readTable({ kind: "selection" }),

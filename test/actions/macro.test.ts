@@ -149,7 +149,8 @@ test("a long history keeps its ends, and stays evenly spread", () => {
   for (let iteration = 0; iteration < 3000; iteration++)
     history = extendedHistory(
       history,
-      [iteration, iteration + 1].map((at) => ({ iteration: at, loss: at })),
+      iteration,
+      [0, 1].map((at) => ({ iteration: at, loss: iteration + at })),
     );
   const places = history.map(({ iteration }) => iteration);
   expect([places.length, places[0], places.at(-1)]).toEqual([200, 0, 3000]);

@@ -27,37 +27,23 @@ interface TrainFlags
   modelSheet?: string;
 }
 
-function settingsOf(flags: TrainFlags): Settings {
-  const {
-    hidden,
-    activation = ["tanh"],
-    optimizer,
-    learningRate,
-    batchSize,
-    epochs,
-    weightDecay,
-    classWeights,
-    trainRows,
-    heldOut,
-  } = flags;
-  if (flags.activation && (!hidden || (activation.length !== 1 && activation.length !== hidden.length))) {
+function hiddenOf({ hidden, activation }: TrainFlags): Settings["hidden"] {
+  if (activation && (!hidden || (activation.length !== 1 && activation.length !== hidden.length))) {
     throw new UserError("--activation needs --hidden, and either one name or one for each hidden layer.");
   }
-  return {
-    hidden: hidden?.map((units, layer) => ({ units, activation: activation[layer] ?? activation[0] })),
-    optimizer,
-    learningRate,
-    batchSize,
-    epochs,
-    weightDecay,
-    classWeights,
-    transform: flags.transform && flags.transform === "yes",
-    split: trainRows
-      ? { kind: "first", rows: trainRows }
-      : heldOut === undefined
-        ? undefined
-        : { kind: "random", heldOutShare: heldOut },
-  };
+  return hidden?.map((units, layer) => ({ units, activation: activation?.[layer] ?? activation?.[0] ?? "tanh" }));
+}
+
+function splitOf({ trainRows, heldOut }: TrainFlags): Settings["split"] {
+  if (trainRows) return { kind: "first", rows: trainRows };
+  return heldOut === undefined ? undefined : { kind: "random", heldOutShare: heldOut };
+}
+
+function settingsOf(flags: TrainFlags): Settings {
+  const { optimizer, learningRate, batchSize, epochs, weightDecay, classWeights } = flags;
+  const asGiven = { optimizer, learningRate, batchSize, epochs, weightDecay, classWeights };
+  const transform = flags.transform && flags.transform === "yes";
+  return { hidden: hiddenOf(flags), ...asGiven, transform, split: splitOf(flags) };
 }
 
 /** A function of its own, so that the file's text can be freed before training starts. */

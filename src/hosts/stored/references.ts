@@ -7,9 +7,9 @@ import {
   translateFormulaToA1,
   translateFormulaToR1C1,
 } from "@borgar/fx";
-import { type Area, type Cell, cellAddress } from "../../data/cells";
+import { type Area, type Cell, cellAddress, GRID } from "../../data/cells";
 import { areaBetween } from "../areas";
-import { GRID, sameName } from "../rules";
+import { sameName } from "../rules";
 import type { Shift } from "./layer";
 
 type Reference = NonNullable<ReturnType<typeof parseA1Ref>>;

@@ -1,6 +1,6 @@
-import { type Area, type Cell, type CellValue, contains } from "../../data/cells";
+import { type Area, type Cell, type CellValue, contains, GRID } from "../../data/cells";
 import { cellCount, columnOf, parseArea } from "../areas";
-import { GRID, isDateFormat } from "../rules";
+import { isDateFormat } from "../rules";
 import { movedFormula } from "../stored/references";
 import { type CellFormat, type Formula, noResults, type StoredSheet } from "../stored/sheet";
 import { type Attributes, isTrue, type XmlHandler } from "./package";

@@ -2,9 +2,8 @@
 import { strFromU8, strToU8, unzipSync, Zip, ZipDeflate } from "fflate";
 import initialise, * as xlsx from "wasm-xlsxwriter/web";
 import wasm from "wasm-xlsxwriter/web/wasm_xlsxwriter_bg.wasm";
-import { absoluteAddress, areaAddress, lastCell, quotedSheet } from "../../data/cells";
+import { absoluteAddress, areaAddress, GRID, lastCell, quotedSheet } from "../../data/cells";
 import { boundingArea } from "../areas";
-import { GRID } from "../rules";
 import { usedArea } from "../stored/reading";
 import type { CellFormat, StoredSheet, StoredWorkbook } from "../stored/sheet";
 import { rowsXml } from "./write-cells";

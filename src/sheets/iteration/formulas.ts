@@ -20,7 +20,7 @@ export function firstClassNumber({ layers }: Architecture): number {
   return layers[layers.length - 1].units === 1 ? 0 : 1;
 }
 
-function perRow(design: Design): string {
+export function perRow(design: Design): string {
   return design.reduction === "mean" ? "/ROWS(input)" : "";
 }
 

@@ -1,4 +1,5 @@
 // The iteration sheet, from top to bottom.
+import { counted } from "../../data/text";
 import { type ChartPanel, columnsFor, type Figure, Page, type Panel } from "../page";
 import type { SheetPlan } from "../plan";
 import { settingsPanel } from "../settings";
@@ -45,8 +46,7 @@ const HEADINGS: Record<Exclude<Section, "headline">, { text: string; lead?: stri
 
 function summary(design: Design): string {
   const activations = design.layers.map(({ activation }) => activation).join(", ");
-  const rows = `${design.rows.toLocaleString("en")} ${design.rows === 1 ? "row" : "rows"}`;
-  const loss = `${design.loss} loss ${design.reduction === "mean" ? "averaged" : "summed"} over ${rows}`;
+  const loss = `${design.loss} loss ${design.reduction === "mean" ? "averaged" : "summed"} over ${counted(design.rows, "row")}`;
   return `The network is ${shapeText(design)} (${activations}), with ${loss}.`;
 }
 

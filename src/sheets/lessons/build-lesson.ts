@@ -99,9 +99,8 @@ function lessonOnTable(request: LessonRequest, data: TableChoice): Lesson {
 
   const fixedInputs = spec.layers[0].weights?.[0].length ?? rows.inputs;
   if (fixedInputs !== rows.inputs) {
-    throw new UserError(
-      `layers[0].weights is for ${counted(fixedInputs, "input")}, but ${table.source} gives ${rows.inputs}. ${rows.notes.filter((note) => note.startsWith("Left out")).join("")}`.trim(),
-    );
+    const misfit = `layers[0].weights is for ${counted(fixedInputs, "input")}, but ${table.source} gives ${rows.inputs}.`;
+    throw new UserError([misfit, ...rows.leftOut].join(" "));
   }
   const scoring = target.task === "regression" ? "numbers" : "classes";
   const size = {

@@ -1,4 +1,5 @@
 import type { TaskKind } from "../../data/target";
+import { OUTPUT_ACTIVATIONS } from "../../model/model";
 import type { LossName } from "../../network/network";
 import type { LayerSpec, Spec } from "../../network/spec";
 import type { Scoring } from "../iteration/design";
@@ -30,9 +31,11 @@ export interface Output {
 }
 
 export function suggestedOutput(task: TaskKind, classes: number): Output {
-  if (task === "regression") return { layer: { activation: "linear", units: 1 }, loss: "squared" };
-  if (task === "binary") return { layer: { activation: "sigmoid", units: 1 }, loss: "squared" };
-  return { layer: { activation: "softmax", units: classes }, loss: "cross-entropy" };
+  const isMany = task === "multiclass";
+  return {
+    layer: { activation: OUTPUT_ACTIVATIONS[task], units: isMany ? classes : 1 },
+    loss: isMany ? "cross-entropy" : "squared",
+  };
 }
 
 export function suggestedSpec(task: TaskKind, classes: number): Spec {

@@ -29,6 +29,8 @@ export interface TableRows {
   encode(): Pick<Lesson, "examples" | "heldOut" | "scaling">;
   labels: Labels;
   notes: string[];
+  /** The one among the notes that says which columns are not inputs. */
+  leftOut: string[];
 }
 
 export function asMatrix(values: Float64Array, columns: number): Matrix {
@@ -69,6 +71,15 @@ function scalingOf(inputs: readonly Input[]): Scaling {
   return { mean: each("centre", 0), deviation: each("scale", 1) };
 }
 
+/** One sentence, or none. */
+function leftOut(table: Table, target: Target, used: readonly Input[]): string[] {
+  const unused = table.columns.filter(({ name }) => name !== target.name && !used.some((input) => input.name === name));
+  const reasons = unused.map((column) => `${quoted(column.name)} (${"reason" in column ? column.reason : "constant"})`);
+  return unused.length > 0
+    ? [`Left out: ${reasons.slice(0, 10).join(", ")}${unused.length > 10 ? " and more" : ""}.`]
+    : [];
+}
+
 function notesOn(table: Table, target: Target, split: Split, used: readonly Input[], raw: boolean): string[] {
   const heldOut =
     split.heldOut.length > 0 ? `, and ${split.heldOut.length.toLocaleString("en")} more are held out` : "";
@@ -84,10 +95,7 @@ function notesOn(table: Table, target: Target, split: Split, used: readonly Inpu
     return "values" in column && column.values.includes(NaN);
   };
   if (used.some(hasBlanks)) notes.push("A blank number takes the training mean.");
-  const unused = table.columns.filter(({ name }) => name !== target.name && !used.some((input) => input.name === name));
-  const reasons = unused.map((column) => `${quoted(column.name)} (${"reason" in column ? column.reason : "constant"})`);
-  if (unused.length > 0)
-    notes.push(`Left out: ${reasons.slice(0, 10).join(", ")}${unused.length > 10 ? " and more" : ""}.`);
+  notes.push(...leftOut(table, target, used));
   for (const { reason, count } of target.dropped) notes.push(`Dropped: ${counted(count, "row")} (${reason}).`);
   const trained = new Set(Array.from(split.training, (row) => target.values[row]));
   const absent = target.labels.filter((_, index) => !trained.has(index));
@@ -129,6 +137,7 @@ export function tableRows(
       },
     }),
     labels: labelsOf(preparation, coding),
+    leftOut: leftOut(table, target, preparation.inputs),
     notes: notesOn(table, target, split, preparation.inputs, raw),
   };
 }

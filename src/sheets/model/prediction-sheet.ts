@@ -1,5 +1,5 @@
 // The prediction sheet: the given columns, then the results, then any working.
-import { type CellGrid, isError } from "../../data/cells";
+import { type CellGrid, GRID, isError } from "../../data/cells";
 import type { Column } from "../../data/table";
 import { UserError } from "../../errors";
 import type { Model } from "../../model/model";
@@ -15,7 +15,6 @@ import { formulaColumns, resultHeaders } from "./prediction-formulas";
 const MAX_PREDICTION_FORMULAS = 500_000;
 const MAX_PREDICTION_MULTIPLICATIONS = 100_000_000;
 const MAX_PREDICTION_CELLS = 5_000_000;
-const [SHEET_ROWS, SHEET_COLUMNS] = [1_048_576, 16_384];
 const FLAGS_WIDTH = 45;
 
 interface SheetColumn {
@@ -92,9 +91,9 @@ export function predictionPlan(
   const { table, inputs } = predictions;
   const rawColumns = inputs.map((input) => table.columns.findIndex(({ position }) => position === input.position));
   const { results, working } = formulaColumns(model, modelSheet, rawColumns, table.columns.length);
-  if (table.rows >= SHEET_ROWS || table.rows * (table.columns.length + results.length) > MAX_PREDICTION_CELLS) {
+  if (table.rows >= GRID.rows || table.rows * (table.columns.length + results.length) > MAX_PREDICTION_CELLS) {
     throw new UserError(
-      `The predictions would not fit a sheet, whose limits are ${(SHEET_ROWS - 1).toLocaleString("en")} rows and ` +
+      `The predictions would not fit a sheet, whose limits are ${(GRID.rows - 1).toLocaleString("en")} rows and ` +
         `${MAX_PREDICTION_CELLS.toLocaleString("en")} cells. Predict fewer rows, or write a .csv file with gridprop predict.`,
     );
   }
@@ -102,7 +101,7 @@ export function predictionPlan(
   const live =
     table.rows * formulasInARow <= MAX_PREDICTION_FORMULAS &&
     table.rows * multiplicationsInARow(model.layers) <= MAX_PREDICTION_MULTIPLICATIONS &&
-    table.columns.length + formulasInARow <= SHEET_COLUMNS;
+    table.columns.length + formulasInARow <= GRID.columns;
   const filledDown = ({ formula }: FormulaColumn): Content => ({
     formulas: Array.from({ length: table.rows }, (_, row) => [`=${formula(row + 2)}`]),
     filledDown: true,

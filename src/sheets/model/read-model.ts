@@ -4,7 +4,7 @@ import type { Input } from "../../data/preparation";
 import { TASK_KINDS, type TargetCoding } from "../../data/target";
 import { labelOf } from "../../data/text";
 import { UserError } from "../../errors";
-import type { Model } from "../../model/model";
+import { type Model, OUTPUT_ACTIVATIONS } from "../../model/model";
 import { assertLayersFit } from "../../network/rules";
 import { type Architecture, readArchitecture } from "../iteration/design";
 import { readLayers } from "../iteration/state";
@@ -12,8 +12,6 @@ import { cellIn, describeContent, notANumberMessage, requireArea, requireNumbers
 import { Settings } from "../settings";
 import type { SheetSnapshot } from "../snapshot";
 import { PREPARATION_FIELDS, type PreparationField, transposedName } from "./model-sheet";
-
-const OUTPUT_OF = { binary: "sigmoid", multiclass: "softmax", regression: "linear" } as const;
 
 /** Whether `readModel` needs the cells of the block with this name. */
 export function isSavedBlock(name: string): boolean {
@@ -62,7 +60,7 @@ function readInputs(sheet: SheetSnapshot, count: number): Input[] {
 function readCoding(sheet: SheetSnapshot, settings: Settings, { layers }: Architecture): TargetCoding {
   const [name, task] = [settings.text("predicts"), settings.choice("task", TASK_KINDS)];
   const { units, activation } = layers[layers.length - 1];
-  if (activation !== OUTPUT_OF[task] || units > 1 !== (task === "multiclass")) {
+  if (activation !== OUTPUT_ACTIVATIONS[task] || units > 1 !== (task === "multiclass")) {
     throw new UserError(
       `The settings on the sheet ${sheet.name} have been changed: its last layer does not suit the task ${task}.`,
     );

@@ -6,10 +6,11 @@ import { UserError } from "../../errors";
 import type { ExerciseMode } from "../../sheets/iteration/design";
 import { designOf, type Lesson } from "../../sheets/iteration/lesson";
 import { buildLesson } from "../../sheets/lessons/build-lesson";
-import { preset, PRESET_NAMES, type PresetName } from "../../sheets/lessons/presets";
+import { preset, type PresetName } from "../../sheets/lessons/presets";
 import { readRoster } from "../../tutor/exercise/roster";
 import { blankChoices, type ExerciseOptions, MAX_VARIANTS } from "../../tutor/exercise/variant";
 import { ActionButton } from "../components/ActionButton";
+import { PRESET_CHOICES } from "../components/choices";
 import { Choice, FilePicker, TextField, Tick, useForm } from "../components/fields";
 import { Columns, Fold, Hint, Section } from "../components/layout";
 import { download, inputFile } from "../files";
@@ -83,10 +84,7 @@ export function Exercises(): ReactElement {
         <Choice
           label="Network"
           {...bind("network")}
-          choices={[
-            ...PRESET_NAMES.map((name) => [name, `Example: ${preset(name).sheetName}`] as const),
-            ["sheet", "As on the active sheet"],
-          ]}
+          choices={[...PRESET_CHOICES, ["sheet", "As on the active sheet"]]}
         />
         <Fold title={`Blank blocks: ${blanks.length} of ${choices.length}`}>
           <Columns>

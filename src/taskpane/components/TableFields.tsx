@@ -3,12 +3,11 @@ import { type ReactElement, useState } from "react";
 import { ROLES } from "../../data/roles";
 import type { Column, Table } from "../../data/table";
 import { counted } from "../../data/text";
-import type { SheetInfo } from "../../hosts/workbook";
+import { TASK_CHOICES } from "./choices";
 import { Choice } from "./fields";
 import { Fold, Hint, SmallTable, Stack } from "./layout";
 import { Message } from "./Message";
 import { TablePicker } from "./TablePicker";
-import { TASK_CHOICES } from "./task-choices";
 import type { TableForm } from "./use-table-form";
 
 const FIRST_COLUMNS = 30;
@@ -45,7 +44,7 @@ function Roles({ form, table }: { form: TableForm; table: Table }): ReactElement
   );
 }
 
-export function TableFields({ form, sheets }: { form: TableForm; sheets: readonly SheetInfo[] }): ReactElement {
+export function TableFields({ form }: { form: TableForm }): ReactElement {
   const { chosen, problem, picked, reading, pick, changeReading, changeAim } = form;
   const columns = chosen?.table.columns ?? [];
   const ignored = columns.filter(({ role }) => role === "ignored").length;
@@ -54,7 +53,7 @@ export function TableFields({ form, sheets }: { form: TableForm; sheets: readonl
   const automatic = ["", "Work it out"] as const;
   return (
     <Stack>
-      <TablePicker sheets={sheets} picked={picked} onPick={pick} />
+      <TablePicker picked={picked} onPick={pick} />
       {unreadable && <Message intent="warning">{unreadable}</Message>}
       {chosen && (
         <>

@@ -1,5 +1,5 @@
 // Chooses a table in the workbook, or adds a sample one, and reads it.
-import { type ReactElement, useEffect, useRef, useState } from "react";
+import { type ReactElement, useEffect, useRef } from "react";
 import type { CellGrid } from "../../data/cells";
 import { SAMPLES } from "../../data/samples";
 import type { SheetInfo, TableSource, Workbook } from "../../hosts/workbook";
@@ -31,29 +31,17 @@ async function pick(workbook: Workbook, sheetName?: string): Promise<PickedTable
   };
 }
 
-/** The workbook's sheets, kept up to date while `tab` is in view. */
-export function useSheets(inView: boolean): SheetInfo[] {
-  const { workbook, reads } = usePane();
-  const [sheets, setSheets] = useState<SheetInfo[]>([]);
-  useEffect(() => {
-    // On a failure the old list stays, and the next action says what is wrong.
-    if (inView) workbook.listSheets().then(setSheets, () => undefined);
-  }, [workbook, reads, inView]);
-  return sheets;
-}
-
 function isUsers({ names }: SheetInfo): boolean {
   return !names.some((name) => name.startsWith("gridprop_"));
 }
 
 interface Props {
-  sheets: readonly SheetInfo[];
   picked?: PickedTable;
   onPick(table: PickedTable): Promise<void>;
 }
 
-export function TablePicker({ sheets, picked, onPick }: Props): ReactElement {
-  const { workbook, perform } = usePane();
+export function TablePicker({ picked, onPick }: Props): ReactElement {
+  const { workbook, sheets, perform } = usePane();
   const readSheet = async (sheetId: string): Promise<void> => {
     const sheet = (await workbook.listSheets()).find(({ id }) => id === sheetId);
     if (sheet) await onPick(await pick(workbook, sheet.name));

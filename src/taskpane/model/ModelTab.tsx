@@ -1,5 +1,5 @@
 import { type ReactElement, useState } from "react";
-import { addModelLesson, addPredictions, loadModel, saveModel } from "../../actions/model";
+import { addModelLesson, addPredictions, isModelSheet, loadModel, saveModel } from "../../actions/model";
 import type { CellGrid } from "../../data/cells";
 import { UserError } from "../../errors";
 import type { ExportFormat } from "../../export/formats";
@@ -8,12 +8,10 @@ import { jobToTrainFurther } from "../../model/predict";
 import type { Report } from "../../model/report";
 import { DEFAULT_SEED } from "../../network/spec";
 import { predictionNotes } from "../../sheets/model/prediction-notes";
-import { SETTINGS_NAMES } from "../../sheets/settings";
 import { ActionButton } from "../components/ActionButton";
 import { Choice, useForm } from "../components/fields";
 import { Columns, Hint, Section, Sections } from "../components/layout";
 import { TableFields } from "../components/TableFields";
-import { useSheets } from "../components/TablePicker";
 import { useTableForm } from "../components/use-table-form";
 import { download } from "../files";
 import { optionalSeed } from "../form-values";
@@ -23,13 +21,12 @@ import { ExpertFields, NO_EXPERT_VALUES, settingsOf } from "./ExpertFields";
 import { ReportView } from "./ReportView";
 
 export function ModelTab(): ReactElement {
-  const { workbook, runner, tab, showTab, suggestIterations } = usePane();
-  const sheets = useSheets(tab === "Model");
+  const { workbook, runner, sheets, showTab, suggestIterations } = usePane();
   const table = useTableForm();
   const expert = useForm(NO_EXPERT_VALUES);
   const [report, setReport] = useState<Report>();
   const [chosenId, setChosenId] = useState("");
-  const models = sheets.filter(({ names }) => names.includes(SETTINGS_NAMES.model));
+  const models = sheets.filter(isModelSheet);
   const model = models.find(({ id }) => id === chosenId) ?? models.at(-1);
 
   /** With no table picked, it is the one that the user has clicked in. */
@@ -75,7 +72,7 @@ export function ModelTab(): ReactElement {
         <Hint>
           Choose a table and the column to predict. You get a tested model, and a report on how far to trust it.
         </Hint>
-        <TableFields form={table} sheets={sheets} />
+        <TableFields form={table} />
         <ExpertFields form={expert} />
         <ActionButton
           primary

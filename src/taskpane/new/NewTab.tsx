@@ -2,11 +2,11 @@ import { Field, Spinner, Textarea } from "@fluentui/react-components";
 import { lazy, type ReactElement, Suspense, useState } from "react";
 import { generate } from "../../actions/iteration";
 import { TooManyRowsError } from "../../sheets/iteration/limits";
-import { preset, PRESET_NAMES } from "../../sheets/lessons/presets";
+import { preset } from "../../sheets/lessons/presets";
 import { ActionButton } from "../components/ActionButton";
+import { PRESET_CHOICES, TASK_CHOICES } from "../components/choices";
 import { Choice, TextField, Tick, useForm } from "../components/fields";
 import { Columns, Fold, Hint, Paragraph, Section, Sections, Stack } from "../components/layout";
-import { TASK_CHOICES } from "../components/task-choices";
 import { usePane } from "../pane";
 import type { Action } from "../use-activity";
 import { NetworkFields } from "./NetworkFields";
@@ -17,7 +17,7 @@ import type { TableSupply } from "./TableRowsFields";
 const TableRowsFields = lazy(async () => ({ default: (await import("./TableRowsFields")).TableRowsFields }));
 
 const STARTS = [
-  ...PRESET_NAMES.map((name) => [name, `Example: ${preset(name).sheetName}`] as const),
+  ...PRESET_CHOICES,
   ["table", "A table in this workbook"],
   ["own", "A network of my own"],
   ["spec", "A spec, in JSON"],

@@ -6,10 +6,8 @@ import { Tick, TextField, useForm } from "../components/fields";
 import { Stack } from "../components/layout";
 import { Message } from "../components/Message";
 import { TableFields } from "../components/TableFields";
-import { useSheets } from "../components/TablePicker";
 import { type ChosenTable, useTableForm } from "../components/use-table-form";
 import { optionalWhole } from "../form-values";
-import { usePane } from "../pane";
 import type { TableRows } from "./new-form";
 
 export interface TableSupply {
@@ -40,7 +38,6 @@ function rowsOf(chosen: ChosenTable, split: Split): TableRows {
 export function TableRowsFields({ onChange }: { onChange(supply?: TableSupply): void }): ReactElement {
   const form = useTableForm();
   const split = useForm<Split>({ trainRows: "", raw: false });
-  const sheets = useSheets(usePane().tab === "New");
   const { chosen } = form;
   const { supply, problem } = useMemo((): { supply?: TableSupply; problem?: string } => {
     if (!form.chosen) return {};
@@ -56,7 +53,7 @@ export function TableRowsFields({ onChange }: { onChange(supply?: TableSupply): 
 
   return (
     <Stack>
-      <TableFields form={form} sheets={sheets} />
+      <TableFields form={form} />
       {problem && <Message intent="warning">{problem}</Message>}
       {chosen && (
         <>

@@ -28,13 +28,12 @@ function lossChart(history: readonly LossPoint[]): ChartData {
 /** The sheet as it will be when the run so far is saved. */
 function withProgress(overview: Overview, { layers, iterations, history }: MacroProgress): Overview {
   const first = overview.iteration ?? 0;
-  const later = history.map(({ iteration, loss }) => ({ iteration: first + iteration, loss }));
   return {
     ...overview,
     layers,
     iteration: first + iterations,
-    loss: later.at(-1)?.loss,
-    history: extendedHistory(overview.history ?? [], later),
+    loss: history.at(-1)?.loss,
+    history: extendedHistory(overview.history ?? [], first, history),
   };
 }
 

@@ -1,7 +1,7 @@
-import { type Area, areaAddress, type CellValue, isError } from "../../../src/data/cells";
+import { type Area, areaAddress, type CellValue, GRID, isError } from "../../../src/data/cells";
 import { boundingArea, cellCount, forEachCell } from "../../../src/hosts/areas";
 import { typeInto } from "../../../src/hosts/embedded/typing";
-import { GRID, sheetPrefix } from "../../../src/hosts/rules";
+import { sheetPrefix } from "../../../src/hosts/rules";
 import { movedFormula } from "../../../src/hosts/stored/references";
 import { surroundingArea } from "../../../src/hosts/stored/reading";
 import { clearContent, type StoredSheet, valueAt } from "../../../src/hosts/stored/sheet";
