@@ -1,6 +1,8 @@
 import { check } from "../../src/actions/iteration";
 import { addModelLesson, addPredictions, findModel, listModels, loadModel, saveModel } from "../../src/actions/model";
+import { localRunner } from "../../src/actions/runner";
 import { valuesOf } from "../../src/data/grid-values";
+import { readTable } from "../../src/data/table";
 import { openXlsx } from "../../src/hosts/xlsx/xlsx-reader";
 import { predictTable } from "../../src/model/predict";
 import { readModel } from "../../src/sheets/model/read-model";
@@ -142,4 +144,16 @@ test("Excel is sent one row of prediction formulas, and fills it down", async ()
     return office.bytes;
   };
   expect(((await bytesFor(400)) - (await bytesFor(200))) / 200).toBeLessThan(100);
+});
+
+test("a class that is neither held out nor predicted stays out of the report's means", async () => {
+  const rows = trainingRows("binary");
+  rows[1][4] = "rare";
+  const job = { table: readTable(gridOf(rows)), target: 4, seed: 1, settings: { hidden: [], weightDecay: 0.01 } };
+  const result = await localRunner.run("model", job);
+  const { classes, precision, recall, f1 } = result.report.metrics;
+  expect(classes.find(({ label }) => label === "rare")).toMatchObject({ heldOutRows: 0, f1: null });
+  const host = await createEmbedded();
+  await saveModel(host.workbook, result);
+  expectClose((await handle(host, undefined).values("scores")).slice(2), [precision, recall, f1], 1e-12);
 });

@@ -54,8 +54,10 @@ function classScores(metrics: ClassMetrics, isBinary: boolean): Panel[] {
   ];
   // A class with no held-out rows has no recall to average.
   const present = metrics.classes.filter(({ heldOutRows }) => heldOutRows > 0).length;
+  // One that is never predicted either has no scores at all.
+  const scored = metrics.classes.filter(({ f1 }) => f1 !== null).length;
   const overall = (column: number): string =>
-    isBinary ? `INDEX(class_scores,2,${column})` : `AVERAGE(INDEX(class_scores,0,${column}))`;
+    isBinary ? `INDEX(class_scores,2,${column})` : `SUM(INDEX(class_scores,0,${column}))/${scored}`;
   const threshold: Panel = {
     name: "threshold",
     title: "threshold",

@@ -66,7 +66,7 @@ function chartPanels(
         caption: chart.title,
         rows: y.length,
         style: "record",
-        numberFormat: y.every(Number.isInteger) ? undefined : formatFor([x, y]),
+        numberFormat: [x, y].some((values) => values.every(Number.isInteger)) ? undefined : formatFor([x, y]),
       } as const;
       if (chart.kind !== "scatter") {
         points.push({
