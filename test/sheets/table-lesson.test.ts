@@ -2,6 +2,7 @@ import { check } from "../../src/actions/iteration";
 import { localRunner } from "../../src/actions/runner";
 import { SAMPLES } from "../../src/data/samples";
 import { readTable } from "../../src/data/table";
+import { chainPlans } from "../../src/sheets/iteration/layout";
 import { TooManyRowsError } from "../../src/sheets/iteration/limits";
 import { buildLesson } from "../../src/sheets/lessons/build-lesson";
 import { generatedRows } from "../../src/sheets/lessons/generated-rows";
@@ -129,4 +130,12 @@ test("5,000 rows go through 13-20-10-10-1; more are refused, with a sample that 
   expect(refusal).toBeInstanceOf(TooManyRowsError);
   expect(buildLesson(request(8000, refusal.rowsThatFit)).examples.input).toHaveLength(refusal.rowsThatFit);
   expect(() => buildLesson(request(8000, refusal.rowsThatFit + 1))).toThrow(/2,000,000 cells/);
+});
+
+test("on a long table, the rate and every weight come before the rows, not hundreds of rows down", () => {
+  const rows = generated(300, 12, "binary");
+  const [{ names }] = chainPlans(buildLesson({ data: data(rows), hidden: [9] }), 1, []);
+  const rowOf = (wanted) => names.find(({ name }) => name === wanted).area.row;
+  for (const name of ["learning_rate", "W_h", "b_h", "W_o", "b_o"])
+    expect(rowOf(name)).toBeLessThanOrEqual(rowOf("input"));
 });

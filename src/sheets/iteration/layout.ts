@@ -110,17 +110,19 @@ export function iterationPlan(lesson: Lesson, name: string, previous?: string): 
     support: [...scalingPanels(lesson, design), settingsPanel("iteration", designSettings(design))],
     record: design.exercise ? [] : [lossChart(() => page)],
   };
+  const isTall = design.rows > TALL_PAGE_ROWS;
   const sections = Object.entries(HEADINGS).map(([section, heading]) => {
     const own = blocks.filter((block) => block.section === section);
-    // Among the scores, the totals come before the long columns behind them.
-    if (section === "scores") own.sort((a, b) => Number(a.rows.of === "rows") - Number(b.rows.of === "rows"));
+    // Totals and weights come before the long columns, which would otherwise push them far down.
+    if (section === "scores" || (section === "given" && isTall))
+      own.sort((a, b) => Number(a.rows.of === "rows") - Number(b.rows.of === "rows"));
     const panels = own.map((block) => ({
       ...blockPanel(block, design, lesson.labels, contentOf(block)),
       numberFormat: formatOf(block),
     }));
     return { heading, panels: [...panels, ...(extras[section as Section] ?? [])] };
   });
-  const least = design.rows > TALL_PAGE_ROWS ? TALL_PAGE_COLUMNS : PAGE_COLUMNS;
+  const least = isTall ? TALL_PAGE_COLUMNS : PAGE_COLUMNS;
   const page: Page = new Page(
     name,
     columnsFor(
