@@ -1,5 +1,6 @@
 // Data flows one way: a folder of src imports only from those before it, and no file imports itself by any path.
-const ORDER = "core network training formulas data model lesson sheets export hosts workers actions apps".split(" ");
+const ORDER =
+  "core network training formulas data model lesson marking audit sheets export hosts workers actions apps".split(" ");
 
 module.exports = {
   options: { tsPreCompilationDeps: true, includeOnly: "^src/", exclude: "^src/training/kernels/" },

@@ -4,7 +4,19 @@ import importSort from "eslint-plugin-simple-import-sort";
 import globals from "globals";
 import tseslint from "typescript-eslint";
 
-const PURE_FOLDERS = ["core", "network", "training", "formulas", "data", "model", "lesson", "sheets", "export"];
+const PURE_FOLDERS = [
+  "core",
+  "network",
+  "training",
+  "formulas",
+  "data",
+  "model",
+  "lesson",
+  "marking",
+  "audit",
+  "sheets",
+  "export",
+];
 
 export default tseslint.config(
   { ignores: ["dist/", "build/", "**/node_modules/"] },

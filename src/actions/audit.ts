@@ -1,4 +1,6 @@
 // Checking, correcting and explaining networks that were built by hand.
+import type { HandBuiltTutor } from "../audit/explain";
+import type { AuditChoices, AuditJob, CellChange, NetworkAudit } from "../audit/result";
 import type { Cell } from "../core/cells";
 import { UserError } from "../core/errors";
 import type { Content, SheetEdit } from "../core/sheet/plan";
@@ -7,12 +9,10 @@ import { runToEnd } from "../core/task";
 import { quoted } from "../core/wording";
 import type { WholeSheet } from "../formulas/workbook-snapshot";
 import type { SheetInfo, Workbook, WorkbookReader } from "../hosts/workbook";
-import type { HandBuiltTutor } from "../lesson/audit/explain";
-import type { AuditChoices, AuditJob, CellChange, NetworkAudit } from "../lesson/audit/result";
 import type { Runner } from "../workers/runner";
 
-export type { CellAccount, HandBuiltTutor } from "../lesson/audit/explain";
-export type { AuditChoices, AuditFinding, CellChange, NetworkAudit } from "../lesson/audit/result";
+export type { CellAccount, HandBuiltTutor } from "../audit/explain";
+export type { AuditChoices, AuditFinding, CellChange, NetworkAudit } from "../audit/result";
 
 /** Gridprop's own sheets have checks of their own. */
 function isOurs({ names }: SheetInfo): boolean {
@@ -63,15 +63,15 @@ export async function auditNetworks(
 ): Promise<NetworkAudit[]> {
   const job = await jobFor(reader, choices);
   if (!job) return [];
-  if (!runner) return runToEnd((await import("../lesson/audit/audit")).auditWorkbook(job));
-  const { packAudit } = await import("../lesson/audit/job");
+  if (!runner) return runToEnd((await import("../audit/audit")).auditWorkbook(job));
+  const { packAudit } = await import("../audit/job");
   const networks = await runner.run("audit", packAudit(job), { signal });
   if (!networks) throw new UserError("stopped", "Stopped. Nothing was checked.");
   return networks;
 }
 
 export async function openTutor(reader: WorkbookReader, sheetId: string): Promise<HandBuiltTutor> {
-  const { HandBuiltTutor } = await import("../lesson/audit/explain");
+  const { HandBuiltTutor } = await import("../audit/explain");
   const workbook = await reader.readWorkbook({ sheetIds: [sheetId] });
   return new HandBuiltTutor({ workbook, sheetIds: [sheetId] });
 }

@@ -4,19 +4,19 @@ import type { SheetPlan } from "../core/sheet/plan";
 import { counted } from "../core/wording";
 import { csvBytes } from "../export/csv";
 import type { Workbook } from "../hosts/workbook";
-import { gradebookOf, type GradebookOptions } from "../lesson/class/gradebook";
-import { marksTable } from "../lesson/class/marks-table";
-import { type Platform, PLATFORM_NAMES } from "../lesson/class/platform-names";
-import { type ClassResults, settled } from "../lesson/class/results";
-import { numberedFileName } from "../lesson/class/student";
-import { classSummary } from "../lesson/class/summary";
+import { gradebookOf, type GradebookOptions } from "../marking/class/gradebook";
+import { marksTable } from "../marking/class/marks-table";
+import { type Platform, PLATFORM_NAMES } from "../marking/class/platform-names";
+import { type ClassResults, settled } from "../marking/class/results";
+import { numberedFileName } from "../marking/class/student";
+import { classSummary } from "../marking/class/summary";
 import { feedbackPlan } from "../sheets/class/feedback-sheet";
 import { marksPlan } from "../sheets/class/marks-sheet";
 import { summaryPlan } from "../sheets/class/summary-sheet";
 import { type PlannedFile, plannedFile } from "./planned-file";
 
-export { classSummary, costliest } from "../lesson/class/summary";
-export { DEFAULT_ASSIGNMENT, PLATFORM_NAMES, PLATFORMS } from "../lesson/class/platform-names";
+export { classSummary, costliest } from "../marking/class/summary";
+export { DEFAULT_ASSIGNMENT, PLATFORM_NAMES, PLATFORMS } from "../marking/class/platform-names";
 
 function resultPlans(marking: ClassResults, taken: readonly string[]): SheetPlan[] {
   return [marksPlan(marking, taken), summaryPlan(classSummary(marking), taken)];

@@ -1,7 +1,7 @@
 // A class set of exercises, as files.
-import { numberedFileName, type Student } from "../lesson/class/student";
 import { variantsOf } from "../lesson/exercise/variant";
 import type { Lesson } from "../lesson/lesson";
+import { numberedFileName, type Student } from "../marking/class/student";
 import { classListPlan } from "../sheets/class/class-list-sheet";
 import { keyPlans } from "../sheets/class/key-sheet";
 import { chainPlans } from "../sheets/iteration/layout";

@@ -4,8 +4,8 @@ import { UserError } from "../core/errors";
 import { quoted } from "../core/wording";
 import { readDelimited } from "../data/detect/delimited";
 import { sameName } from "../hosts/rules";
-import { readRoster, type Roster, type RosterOptions } from "../lesson/class/roster";
-import { DETAIL_HEADERS, detailsOf } from "../lesson/class/student";
+import { readRoster, type Roster, type RosterOptions } from "../marking/class/roster";
+import { DETAIL_HEADERS, detailsOf } from "../marking/class/student";
 import { codePageNote, isWorkbook } from "./data-file";
 import type { InputFile } from "./input-file";
 

@@ -1,5 +1,5 @@
+import { auditPacked } from "../audit/audit";
 import { searchWeights } from "../formulas/solve/search";
-import { auditPacked } from "../lesson/audit/audit";
 import { explainPart, explainTable } from "../model/explain/explain";
 import { outputsOfPart } from "../model/search/shared-outputs";
 import { runTrial } from "../model/search/trial";

@@ -11,8 +11,8 @@ import { recipeOf } from "../../src/lesson/presets/recipe";
 import { iterate } from "../../src/network/reference";
 import { parseSpec } from "../../src/network/spec";
 import { localRunner } from "../../src/workers/runner";
-import { cellsFor, MAZUR, quantitiesOf } from "../lesson/audit/corpus";
-import { cellAt, workbookOf } from "../lesson/audit/workbooks";
+import { cellsFor, MAZUR, quantitiesOf } from "../audit/corpus";
+import { cellAt, workbookOf } from "../audit/workbooks";
 import { createEmbedded, createExcel, HOSTS } from "../support/hosts";
 
 const fixture = (name: string) => readFileSync(`test/fixtures/hand-built/${name}.xlsx`);

@@ -6,12 +6,12 @@ import { openEmbeddedWorkbook } from "../../src/hosts/embedded/embedded-workbook
 import { openXlsx } from "../../src/hosts/xlsx/xlsx-reader";
 import { checkSheet } from "../../src/lesson/check/check";
 import { summaryOf } from "../../src/lesson/check/summary";
-import { markSheet } from "../../src/lesson/exercise/mark";
 import { blankChoices, variantsOf } from "../../src/lesson/exercise/variant";
 import { hintsFor } from "../../src/lesson/explain/hints";
 import { designOf } from "../../src/lesson/lesson";
 import { buildLesson } from "../../src/lesson/presets/build-lesson";
 import { preset, PRESET_NAMES } from "../../src/lesson/presets/presets";
+import { markSheet } from "../../src/marking/mark";
 import { readKey } from "../../src/sheets/class/key-sheet";
 import { chainPlans } from "../../src/sheets/iteration/layout";
 import { createEmbedded, HOSTS } from "../support/hosts";

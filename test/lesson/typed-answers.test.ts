@@ -1,11 +1,11 @@
 import { addExercise, lessonOnSheet } from "../../src/actions/exercise";
 import { checkIteration } from "../../src/actions/iteration";
 import { seededRandom } from "../../src/core/random";
-import { markSheet } from "../../src/lesson/exercise/mark";
 import { variantsOf } from "../../src/lesson/exercise/variant";
 import { givenValues } from "../../src/lesson/lesson";
 import { buildLesson } from "../../src/lesson/presets/build-lesson";
 import { preset } from "../../src/lesson/presets/presets";
+import { markSheet } from "../../src/marking/mark";
 import { createEmbedded } from "../support/hosts";
 import { HAND_WORKED_PRESETS } from "../support/presets";
 import { handle } from "../support/sheets";

@@ -1,8 +1,8 @@
 import { classSet } from "../../src/actions/class-set";
 import { markFiles } from "../../src/actions/marking";
 import { openEmbeddedWorkbook } from "../../src/hosts/embedded/embedded-workbook";
-import { marksTable } from "../../src/lesson/class/marks-table";
 import { buildLesson } from "../../src/lesson/presets/build-lesson";
+import { marksTable } from "../../src/marking/class/marks-table";
 import { handle } from "./sheets";
 import { createUser } from "./user";
 

@@ -1,7 +1,7 @@
+import type { NetworkParts } from "../../audit/result";
 import { cellAddress } from "../../core/cells";
 import { hasCode, UserError } from "../../core/errors";
 import type { SheetInfo, WorkbookReader } from "../../hosts/workbook";
-import type { NetworkParts } from "../../lesson/audit/result";
 import { summaryOf } from "../../lesson/check/summary";
 import { isIterationSheet } from "../../lesson/design";
 import { type AuditChoices, auditNetworks, type NetworkAudit, sheetNamed } from "../audit";

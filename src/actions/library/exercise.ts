@@ -1,8 +1,8 @@
 import { UserError } from "../../core/errors";
 import { quoted } from "../../core/wording";
-import { readRoster } from "../../lesson/class/roster";
 import { MAX_VARIANTS } from "../../lesson/exercise/variant";
 import { buildLesson } from "../../lesson/presets/build-lesson";
+import { readRoster } from "../../marking/class/roster";
 import { DEFAULT_SEED } from "../../network/spec";
 import { classSet } from "../class-set";
 import { isGuessable } from "../exercise";

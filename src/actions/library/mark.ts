@@ -1,8 +1,8 @@
 import type { Constant } from "../../core/sheet/plan";
-import type { GradebookOptions } from "../../lesson/class/gradebook";
-import { marksTable } from "../../lesson/class/marks-table";
-import type { Platform } from "../../lesson/class/platform-names";
-import type { ClassSummary } from "../../lesson/class/summary";
+import type { GradebookOptions } from "../../marking/class/gradebook";
+import { marksTable } from "../../marking/class/marks-table";
+import type { Platform } from "../../marking/class/platform-names";
+import type { ClassSummary } from "../../marking/class/summary";
 import { classSummary, feedbackFiles, gradebookFile, marksFile } from "../class-results";
 import { markFiles } from "../marking";
 import type { PlannedFile } from "../planned-file";

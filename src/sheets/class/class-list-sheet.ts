@@ -3,7 +3,7 @@ import type { SheetPlan } from "../../core/sheet/plan";
 import { requireArea, valuesIn } from "../../core/sheet/reading";
 import type { SheetSnapshot } from "../../core/sheet/snapshot";
 import { labelOf } from "../../data/parse/labels";
-import { DETAIL_HEADERS, DETAILS, type Student } from "../../lesson/class/student";
+import { DETAIL_HEADERS, DETAILS, type Student } from "../../marking/class/student";
 import { tablePlan } from "../table-plan";
 
 export const CLASS_LIST_NAME = "gridprop_class_list";

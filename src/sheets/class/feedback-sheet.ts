@@ -4,10 +4,10 @@ import { isCalculated } from "../../lesson/blocks/block";
 import { blocksOf } from "../../lesson/blocks/blocks";
 import { captionOf } from "../../lesson/blocks/captions";
 import { formulaText } from "../../lesson/blocks/formulas";
-import { percentOf } from "../../lesson/class/marks-table";
-import { scoreOf } from "../../lesson/class/results";
 import type { Design } from "../../lesson/design";
-import type { Marks } from "../../lesson/exercise/mark";
+import { percentOf } from "../../marking/class/marks-table";
+import { scoreOf } from "../../marking/class/results";
+import type { Marks } from "../../marking/mark";
 import { Page } from "../page";
 
 export function feedbackPlan(student: string, marks: Marks, design: Design): SheetPlan {

@@ -1,6 +1,6 @@
 import type { SheetPlan } from "../../core/sheet/plan";
-import { marksTable } from "../../lesson/class/marks-table";
-import type { ClassResults } from "../../lesson/class/results";
+import { marksTable } from "../../marking/class/marks-table";
+import type { ClassResults } from "../../marking/class/results";
 import { LINE_POINTS, wrappedLines } from "../page";
 import { tablePlan } from "../table-plan";
 

@@ -1,6 +1,6 @@
 import type { Constant, SheetPlan } from "../../core/sheet/plan";
 import { PALETTE } from "../../core/sheet/styles";
-import type { ClassSummary } from "../../lesson/class/summary";
+import type { ClassSummary } from "../../marking/class/summary";
 import { type ChartPanel, Page, type Panel } from "../page";
 import { freeSheetName } from "../sheet-names";
 

@@ -6,13 +6,13 @@ import { isCalculated, isLessonStep, operandsOf } from "../../../src/lesson/bloc
 import { blocksOf } from "../../../src/lesson/blocks/blocks";
 import { workedOut } from "../../../src/lesson/blocks/reference-values";
 import { readDesign } from "../../../src/lesson/design";
-import { markSheet } from "../../../src/lesson/exercise/mark";
 import { variantsOf } from "../../../src/lesson/exercise/variant";
 import { explainCell } from "../../../src/lesson/explain/explain";
 import { walkThrough } from "../../../src/lesson/explain/walk";
 import { designOf, givenValues } from "../../../src/lesson/lesson";
 import { buildLesson } from "../../../src/lesson/presets/build-lesson";
 import { recipeOf } from "../../../src/lesson/presets/recipe";
+import { markSheet } from "../../../src/marking/mark";
 import { expectClose } from "../../support/close";
 import { handle, withSheet } from "../../support/sheets";
 import { keyOf, typingInto } from "../hand-worker";

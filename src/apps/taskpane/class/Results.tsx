@@ -2,9 +2,9 @@
 import type { ReactElement } from "react";
 import { DEFAULT_ASSIGNMENT, PLATFORM_NAMES, PLATFORMS } from "../../../actions/class-results";
 import { counted } from "../../../core/wording";
-import type { Platform } from "../../../lesson/class/platform-names";
-import type { ClassResults } from "../../../lesson/class/results";
-import type { ClassSummary } from "../../../lesson/class/summary";
+import type { Platform } from "../../../marking/class/platform-names";
+import type { ClassResults } from "../../../marking/class/results";
+import type { ClassSummary } from "../../../marking/class/summary";
 import { ActionButton } from "../components/ActionButton";
 import { Choice, TextField, useForm } from "../components/fields";
 import { Columns, Hint, Paragraph, Section } from "../components/layout";

@@ -1,0 +1,49 @@
+// The marker's verdict on one answer: by what its formula calculates where that can be told, or else by its values.
+import { gatherOperands } from "../lesson/blocks/expected";
+import type { ValuesOf } from "../lesson/blocks/reference-values";
+import type { BlockVerdict } from "../lesson/check/findings";
+import { defeatedFormula, mayBeHandWorking, unknownFormula, wrongFormula } from "../lesson/check/formula-faults";
+import type { FormulaJudge } from "../lesson/check/formula-judge";
+import { type BlockEvidence, compareWith, fault, hasFormula, judgeEntries, wrongValues } from "../lesson/check/judge";
+
+export interface AnswerVerdict extends BlockVerdict {
+  byFormula?: boolean;
+}
+
+/**
+ * An answer is right if it follows from the key's values, or from the student's own earlier answers (follow-through).
+ */
+function byValues(evidence: BlockEvidence, truth: ValuesOf): BlockVerdict {
+  const exact = { ...evidence, rounding: { error: evidence.rounding?.error ?? 0 } };
+  const withKey = compareWith(exact, gatherOperands(evidence.block, truth) ?? {});
+  const withOwn = evidence.operands ? compareWith(evidence, evidence.operands) : withKey;
+  return withKey.wrong.length === 0 || withOwn.wrong.length === 0
+    ? { status: "right" }
+    : wrongValues(evidence, withOwn);
+}
+
+function rightFormula(evidence: BlockEvidence, formulas: FormulaJudge, truth: ValuesOf): BlockVerdict {
+  const outcome = formulas.outcomeOn(evidence.block, evidence.area, truth);
+  if (!outcome || outcome.kind === "agrees") return { status: "right" };
+  if (outcome.kind === "differs")
+    return fault(evidence, outcome.cell, "has a formula that is wrong for this variant's numbers");
+  return { ...defeatedFormula(evidence, outcome), status: "right" };
+}
+
+/** `truth` has the key's values. */
+export function markBlock(evidence: BlockEvidence, formulas: FormulaJudge, truth: ValuesOf): AnswerVerdict {
+  const { sheet, block, area } = evidence;
+  const entries = judgeEntries(evidence);
+  if (entries?.finding?.mistake === "typed-number" || !hasFormula(sheet, area))
+    return entries ?? byValues(evidence, truth);
+
+  const formula = formulas.verdict(block, area);
+  // A #SPILL! on a right formula is an earlier block's, passed on.
+  if (formula.kind === "right") return { ...rightFormula(evidence, formulas, truth), byFormula: true };
+  if (entries) return entries;
+  if (formula.kind === "unknown")
+    return { ...byValues(evidence, truth), valuesOnly: unknownFormula(evidence, formula.reason) };
+  if (formula.afterSlip) return { status: "right", byFormula: true };
+  if (mayBeHandWorking(evidence, formula)) return byValues(evidence, truth);
+  return { ...wrongFormula(evidence, formula), byFormula: true };
+}
