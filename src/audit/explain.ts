@@ -64,7 +64,7 @@ export class HandBuiltTutor {
       return { ...account, name: account.address, sentences: [`It ${what}.`] };
     }
     const reads = tape.cellsRead(node).sort((a, b) => inReadingOrder(tape.cellOf(a), tape.cellOf(b)));
-    const slopes = tape.recording.tape.slopes(node, reads);
+    const slopes = tape.recording.tape.gradient(node, reads);
     return {
       ...account,
       sentences: this.roleOf(node, naming),
@@ -105,7 +105,7 @@ export class HandBuiltTutor {
         `The slope can't be told: the formula in ${naming.address(opaque.cell)} ${opaque.reason}.`,
         { sheet: tape.graph.workbook.sheets[opaque.cell.sheet].name, cell: cellAddress(opaque.cell) },
       );
-    const [slope] = tape.recording.tape.slopes(node, inputs);
+    const [slope] = tape.recording.tape.gradient(node, inputs);
     const [of, by] = [naming.node(node), naming.node(inputs[0])];
     if (!behind.has(inputs[0])) return { slope: 0, sentence: `${of} does not depend on ${by}, so its slope is 0.` };
     if (!Number.isFinite(slope + tape.value(node)))

@@ -1,8 +1,9 @@
 // A formula's text as a tree. Its references are relative, so all the cells of a filled range share one tree.
-import { type AstExpression, parse, parseA1Ref, parseStructRef, type ReferenceStruct, tokenize } from "@borgar/fx";
+import { type AstExpression, parseA1Ref, parseStructRef, type ReferenceStruct } from "@borgar/fx";
 import { type Cell, type CellValue } from "../core/cells";
 import { FUNCTIONS } from "./functions";
 import type { SheetFunction } from "./functions/sheet-function";
+import { parseFormula, SPILL_FUNCTION } from "./syntax";
 import type { Grid } from "./values";
 
 /** A row or column number, or a distance from the formula's own. */
@@ -93,11 +94,11 @@ function converted(node: AstExpression | null, cell: Cell): Expression {
     case "ReferenceIdentifier":
       return referenceTo(node.value, cell);
     case "UnaryExpression":
-      if (node.operator === "#") return { type: "spill", anchor: convert(node.arguments[0]) };
       return callOf(`unary ${node.operator}`, node.arguments.map(convert));
     case "BinaryExpression":
       return callOf(node.operator, node.arguments.map(convert));
     case "CallExpression":
+      if (node.callee.name === SPILL_FUNCTION) return { type: "spill", anchor: convert(node.arguments[0]) };
       return callOf(node.callee.name?.toUpperCase() ?? "LAMBDA on the spot", node.arguments.map(convert));
     case "LambdaExpression":
       return { type: "lambda", parameters: node.params.map(({ name }) => name), body: convert(node.body) };
@@ -112,7 +113,7 @@ function converted(node: AstExpression | null, cell: Cell): Expression {
 /** The tree of the formula in `cell`. */
 export function parseExpression(formula: string, cell: Cell): Expression {
   try {
-    return converted(parse(tokenize(formula), { looseRefCalls: true }), cell);
+    return converted(parseFormula(formula), cell);
   } catch {
     return { type: "unsupported", reason: "is written in an unusual way" };
   }

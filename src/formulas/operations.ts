@@ -1,14 +1,14 @@
-// The operations on numbers from which every function is built. Each is one record, with its value and its slopes.
+// The operations on numbers from which every function is built. Each is one record, with its value and its derivatives.
 import type { CellError } from "../core/cells";
 import { ERRORS, finite, isErrorValue, type Numeric, type Scalar, Traced } from "./values";
 
 /** A partial derivative, given the first two operands and the result. */
-type Slope = (a: number, b: number, result: number) => number;
+type PartialDerivative = (a: number, b: number, result: number) => number;
 
 export interface Operation {
   value(a: number, b: number, c: number): number | CellError;
   /** One for each operand. */
-  slopes: readonly Slope[];
+  partials: readonly PartialDerivative[];
   /** Its 1 and 0 stand for TRUE and FALSE. */
   isTest?: boolean;
   /** It is given an error as NaN. Any other operation passes the error on. */
@@ -19,7 +19,7 @@ export interface Operation {
 const SAME_NUMBER = 1e-15;
 
 const { isFinite, isNaN } = Number;
-const [zero, one]: Slope[] = [() => 0, () => 1];
+const [zero, one]: PartialDerivative[] = [() => 0, () => 1];
 
 /** Below 0 if `a` is the smaller. */
 export function compareNumbers(a: number, b: number): number {
@@ -43,49 +43,53 @@ function round(x: number, digits: number): number {
 }
 
 function test(holds: (a: number, b: number) => boolean): Operation {
-  return { value: (a, b) => Number(holds(a, b)), slopes: new Array<Slope>(holds.length).fill(zero), isTest: true };
+  return {
+    value: (a, b) => Number(holds(a, b)),
+    partials: new Array<PartialDerivative>(holds.length).fill(zero),
+    isTest: true,
+  };
 }
 
 const RECORDS = {
   /** A leaf that stands for a cell. */
-  input: { value: () => NaN, slopes: [] },
-  constant: { value: () => NaN, slopes: [] },
-  copy: { value: (x) => x, slopes: [one] },
-  "+": { value: (a, b) => a + b, slopes: [one, one] },
-  "-": { value: (a, b) => a - b, slopes: [one, () => -1] },
-  "*": { value: (a, b) => a * b, slopes: [(_, b) => b, (a) => a] },
-  "/": { value: divide, slopes: [(_, b) => 1 / b, (_, b, y) => -y / b] },
+  input: { value: () => NaN, partials: [] },
+  constant: { value: () => NaN, partials: [] },
+  copy: { value: (x) => x, partials: [one] },
+  "+": { value: (a, b) => a + b, partials: [one, one] },
+  "-": { value: (a, b) => a - b, partials: [one, () => -1] },
+  "*": { value: (a, b) => a * b, partials: [(_, b) => b, (a) => a] },
+  "/": { value: divide, partials: [(_, b) => 1 / b, (_, b, y) => -y / b] },
   "^": {
     value: power,
-    slopes: [
+    partials: [
       (a, b) => (b === 2 ? 2 * a : b === 0 ? 0 : b * a ** (b - 1)),
       (a, _, y) => (a === 0 ? 0 : y * Math.log(a)),
     ],
   },
-  "unary -": { value: (x) => 0 - x, slopes: [() => -1] },
-  "unary %": { value: (x) => x / 100, slopes: [() => 0.01] },
-  ABS: { value: Math.abs, slopes: [Math.sign] },
-  SIGN: { value: Math.sign, slopes: [zero] },
-  INT: { value: Math.floor, slopes: [zero] },
-  // Whoever rounds a step of their working means the unrounded one, so the slope passes straight through.
-  ROUND: { value: round, slopes: [one, zero] },
+  "unary -": { value: (x) => 0 - x, partials: [() => -1] },
+  "unary %": { value: (x) => x / 100, partials: [() => 0.01] },
+  ABS: { value: Math.abs, partials: [Math.sign] },
+  SIGN: { value: Math.sign, partials: [zero] },
+  INT: { value: Math.floor, partials: [zero] },
+  // Whoever rounds a step of their working means the unrounded one, so this is a straight-through estimator.
+  ROUND: { value: round, partials: [one, zero] },
   MOD: {
     value: (a, b) => (b === 0 ? ERRORS.division : a - b * Math.floor(a / b)),
-    slopes: [one, (a, b) => -Math.floor(a / b)],
+    partials: [one, (a, b) => -Math.floor(a / b)],
   },
-  SQRT: { value: Math.sqrt, slopes: [(_, __, y) => 0.5 / y] },
-  EXP: { value: Math.exp, slopes: [(_, __, y) => y] },
-  LN: { value: (x) => (x > 0 ? Math.log(x) : ERRORS.number), slopes: [(x) => 1 / x] },
+  SQRT: { value: Math.sqrt, partials: [(_, __, y) => 0.5 / y] },
+  EXP: { value: Math.exp, partials: [(_, __, y) => y] },
+  LN: { value: (x) => (x > 0 ? Math.log(x) : ERRORS.number), partials: [(x) => 1 / x] },
   LOG: {
     value: (x, base) => (x > 0 && base > 0 ? divide(Math.log(x), Math.log(base)) : ERRORS.number),
-    slopes: [(x, base) => 1 / (x * Math.log(base)), (_, base, y) => -y / (base * Math.log(base))],
+    partials: [(x, base) => 1 / (x * Math.log(base)), (_, base, y) => -y / (base * Math.log(base))],
   },
-  SINH: { value: Math.sinh, slopes: [Math.cosh] },
-  COSH: { value: Math.cosh, slopes: [Math.sinh] },
-  TANH: { value: Math.tanh, slopes: [(_, __, y) => 1 - y * y] },
-  // Of equal operands, the first takes the slope.
-  MAX: { value: (a, b) => Math.max(a, b), slopes: [(a, b) => Number(a >= b), (a, b) => Number(a < b)] },
-  MIN: { value: (a, b) => Math.min(a, b), slopes: [(a, b) => Number(a <= b), (a, b) => Number(a > b)] },
+  SINH: { value: Math.sinh, partials: [Math.cosh] },
+  COSH: { value: Math.cosh, partials: [Math.sinh] },
+  TANH: { value: Math.tanh, partials: [(_, __, y) => 1 - y * y] },
+  // Of equal operands, the first takes the gradient.
+  MAX: { value: (a, b) => Math.max(a, b), partials: [(a, b) => Number(a >= b), (a, b) => Number(a < b)] },
+  MIN: { value: (a, b) => Math.min(a, b), partials: [(a, b) => Number(a <= b), (a, b) => Number(a > b)] },
   "=": test((a, b) => compareNumbers(a, b) === 0),
   "<>": test((a, b) => compareNumbers(a, b) !== 0),
   "<": test((a, b) => compareNumbers(a, b) < 0),
@@ -98,12 +102,12 @@ const RECORDS = {
   ISERROR: { ...test((x) => isNaN(x)), takesErrors: true },
   IF: {
     value: (condition, yes, no) => (isNaN(condition) ? NaN : condition ? yes : no),
-    slopes: [zero, (condition) => Number(condition !== 0), (condition) => Number(condition === 0)],
+    partials: [zero, (condition) => Number(condition !== 0), (condition) => Number(condition === 0)],
     takesErrors: true,
   },
   IFERROR: {
     value: (tried, fallback) => (isNaN(tried) ? fallback : tried),
-    slopes: [(tried) => Number(!isNaN(tried)), (tried) => Number(isNaN(tried))],
+    partials: [(tried) => Number(!isNaN(tried)), (tried) => Number(isNaN(tried))],
     takesErrors: true,
   },
 } satisfies Record<string, Operation>;

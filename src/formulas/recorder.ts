@@ -28,8 +28,8 @@ export class Recorder implements Tracer {
   constructor(
     /** The cell whose formula is being calculated. */
     private readonly currentCell: () => SheetCell,
-    /** Whether a value that has no slope, such as a lookup's key, may be taken to stay as it is. */
-    private readonly mayHold: boolean,
+    /** Whether a value that has no derivative, such as a lookup's key, may be taken to stay as it is. */
+    private readonly mayDetach: boolean,
   ) {}
 
   input(cell: SheetCell, value: number, kind: Traced["kind"] = "number"): Traced {
@@ -55,8 +55,8 @@ export class Recorder implements Tracer {
     return this.codes[node] === CODES.input && !Number.isNaN(this.values[node]);
   }
 
-  hold(traced: Traced, use: string): CellValue {
-    if (!this.mayHold) throw new UnsupportedError(use);
+  detach(traced: Traced, use: string): CellValue {
+    if (!this.mayDetach) throw new UnsupportedError(use);
     return this.valueOf(traced);
   }
 

@@ -65,9 +65,9 @@ abstract class TracingCalculator extends Calculator {
   private readonly mismatches: SheetCell[] = [];
   private readonly intersecting = new Set<FilledFormula>();
 
-  constructor(graph: FormulaGraph, mayHold: boolean) {
+  constructor(graph: FormulaGraph, mayDetach: boolean) {
     super(graph);
-    this.recorder = new Recorder(() => this.current, mayHold);
+    this.recorder = new Recorder(() => this.current, mayDetach);
   }
 
   spill(anchor: SheetCell): Value {

@@ -36,7 +36,9 @@ export class Tape {
   }
 
   operands(node: number): number[] {
-    return OPERATIONS[this.data.codes[node]].slopes.map((_, index) => this.data.operands[MOST_OPERANDS * node + index]);
+    return OPERATIONS[this.data.codes[node]].partials.map(
+      (_, index) => this.data.operands[MOST_OPERANDS * node + index],
+    );
   }
 
   /** Calculates `nodes`, which ascend, again in `values`. All other nodes are held. */
@@ -59,33 +61,33 @@ export class Tape {
     }
   }
 
-  /** The chain rule, from the last of `nodes` to the first. `slopes` starts as 1 at the output and 0 elsewhere. */
-  backward(values: Float64Array, slopes: Float64Array, nodes: ArrayLike<number> = this.all()): void {
+  /** The backward pass, from the last of `nodes` to the first. `adjoints` starts as 1 at the output and 0 elsewhere. */
+  backward(values: Float64Array, adjoints: Float64Array, nodes: ArrayLike<number> = this.all()): void {
     const { codes, operands } = this.data;
     for (let index = nodes.length - 1; index >= 0; index--) {
       const node = nodes[index];
-      const slope = slopes[node];
+      const adjoint = adjoints[node];
       // This also keeps the NaN of a branch that was not taken out of the sums.
-      if (slope === 0) continue;
+      if (adjoint === 0) continue;
       const code = codes[node];
       const at = MOST_OPERANDS * node;
       const left = operands[at];
       const right = operands[at + 1];
       if (code === MULTIPLY) {
-        slopes[left] += slope * values[right];
-        slopes[right] += slope * values[left];
+        adjoints[left] += adjoint * values[right];
+        adjoints[right] += adjoint * values[left];
       } else if (code === ADD) {
-        slopes[left] += slope;
-        slopes[right] += slope;
+        adjoints[left] += adjoint;
+        adjoints[right] += adjoint;
       } else if (code === SUBTRACT) {
-        slopes[left] += slope;
-        slopes[right] -= slope;
+        adjoints[left] += adjoint;
+        adjoints[right] -= adjoint;
       } else {
-        const partials = OPERATIONS[code].slopes;
+        const partials = OPERATIONS[code].partials;
         for (let operand = 0; operand < partials.length; operand++) {
           const target = operands[at + operand];
           const partial = codes[target] === CONSTANT ? 0 : partials[operand](values[left], values[right], values[node]);
-          if (partial !== 0) slopes[target] += slope * partial;
+          if (partial !== 0) adjoints[target] += adjoint * partial;
         }
       }
     }
@@ -122,12 +124,12 @@ export class Tape {
     return nodes;
   }
 
-  /** The slope of one node against each of some others, with the rest of those held. */
-  slopes(output: number, inputs: readonly number[], values = this.values): number[] {
-    const slopes = new Float64Array(output + 1);
-    slopes[output] = 1;
-    this.backward(values, slopes, this.between(inputs, [output]));
-    return inputs.map((node) => slopes[node] ?? 0);
+  /** The partial derivative of one node with respect to each of some others. */
+  gradient(output: number, inputs: readonly number[], values = this.values): number[] {
+    const adjoints = new Float64Array(output + 1);
+    adjoints[output] = 1;
+    this.backward(values, adjoints, this.between(inputs, [output]));
+    return inputs.map((node) => adjoints[node] ?? 0);
   }
 
   private all(): Int32Array {

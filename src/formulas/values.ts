@@ -9,7 +9,7 @@ export interface Tracer {
   /** Whether no values of the inputs can make it an error. */
   isInput(traced: Traced): boolean;
   /** Its present value, for a use that a tape can't follow. It may refuse: `use` completes "The formula …". */
-  hold(traced: Traced, use: string): CellValue;
+  detach(traced: Traced, use: string): CellValue;
 }
 
 /** A value that depends on a tape's inputs. Calculating with it adds to that tape. */
@@ -102,9 +102,9 @@ export function finite(
   return Number.isNaN(result) ? ERRORS.number : overflow;
 }
 
-/** For keys, positions and sizes, which have no slope. `use` completes "The formula …". */
-export function held(value: Scalar, use: string): CellValue {
-  return value instanceof Traced ? value.tracer.hold(value, use) : value;
+/** For keys, positions and sizes, which have no derivative. `use` completes "The formula …". */
+export function detached(value: Scalar, use: string): CellValue {
+  return value instanceof Traced ? value.tracer.detach(value, use) : value;
 }
 
 export function isGrid(value: Value): value is Grid<Scalar> {

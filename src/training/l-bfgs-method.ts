@@ -2,7 +2,7 @@
 import type { Task } from "../core/task";
 
 const HISTORY_SIZE = 10;
-const MOST_TRIALS = 25;
+const MAX_TRIALS = 25;
 /** The weak Wolfe conditions, which can be met across a ReLU's corner too. */
 const SUFFICIENT_DECREASE = 1e-4;
 const CURVATURE_CONDITION = 0.9;
@@ -119,8 +119,9 @@ export abstract class LBfgsMethod<Vector> {
     const { space, origin, direction } = this;
     const { parameters } = space;
     this.chooseDirection();
-    const slope = space.dot(this.originGradient, direction);
-    if (!(slope < 0)) return false;
+    // The directional derivative at the origin.
+    const derivative = space.dot(this.originGradient, direction);
+    if (!(derivative < 0)) return false;
 
     let short = 0;
     let long = Infinity;
@@ -130,18 +131,18 @@ export abstract class LBfgsMethod<Vector> {
       yield* this.evaluate();
       if (space.isStopped()) return false;
       const rise = this.objective - start;
-      if (rise <= SUFFICIENT_DECREASE * length * slope) {
-        const flatter = space.dot(this.gradient, direction) >= CURVATURE_CONDITION * slope;
-        if (flatter || trial >= MOST_TRIALS) return true;
+      if (rise <= SUFFICIENT_DECREASE * length * derivative) {
+        const meetsCurvature = space.dot(this.gradient, direction) >= CURVATURE_CONDITION * derivative;
+        if (meetsCurvature || trial >= MAX_TRIALS) return true;
         short = length;
         length = long === Infinity ? 4 * length : (short + long) / 2;
-      } else if (trial >= MOST_TRIALS) {
+      } else if (trial >= MAX_TRIALS) {
         if (short === 0 || length === short) return false;
         length = short;
       } else {
         long = length;
         // The lowest point of the parabola through what is known, kept clear of the ends.
-        const share = (-slope * length) / (2 * (rise - slope * length));
+        const share = (-derivative * length) / (2 * (rise - derivative * length));
         length = short > 0 ? (short + long) / 2 : length * (share > 0.1 ? Math.min(share, 0.5) : 0.1);
       }
     }

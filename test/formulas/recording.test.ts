@@ -17,7 +17,7 @@ async function graphWith(entries, numbers = NUMBERS, create = createEmbedded) {
   return new FormulaGraph(await workbook.readWorkbook());
 }
 
-test("a tape gives IronCalc's values for other inputs, and the slopes of its central differences", async () => {
+test("a tape gives IronCalc's values for other inputs, and the derivatives of its central differences", async () => {
   const formulas = randomFormulas(11, 400).map(({ text }) => text);
   const entries = formulas.map((formula, i) => [`E${4 * i + 1}`, `=SUM(${formula})`]);
   const other = NUMBERS.map((row, i) => row.map((x, j) => 0.31 - x * 0.83 + 0.07 * i * j));
@@ -35,7 +35,7 @@ test("a tape gives IronCalc's values for other inputs, and the slopes of its cen
   tape.forward(values);
 
   const wrong = [];
-  let slopesCompared = 0;
+  let derivativesCompared = 0;
   formulas.forEach((formula, i) => {
     const cell = at(`E${4 * i + 1}`);
     const [ours, theirs] = [values[nodeAt(cell)], here.shown(cell)];
@@ -45,19 +45,21 @@ test("a tape gives IronCalc's values for other inputs, and the slopes of its cen
     if (Number.isNaN(ours) && (typeof theirs === "object" || /[<>=]/.test(formula))) return;
     if (!(Math.abs(ours - theirs) <= 1e-9 * Math.max(1, Math.abs(theirs)))) wrong.push({ formula, ours, theirs });
     if (formula.includes("ROUND")) return;
-    const slope = tape.slopes(nodeAt(cell), inputs, values).reduce((sum, x, index) => sum + x * direction[index], 0);
+    const derivative = tape
+      .gradient(nodeAt(cell), inputs, values)
+      .reduce((sum, x, index) => sum + x * direction[index], 0);
     const difference = (above.shown(cell) - below.shown(cell)) / (2 * STEP);
-    // SQRT has no slope at 0.
-    if (!Number.isFinite(slope) && formula.includes("SQRT")) return;
-    if (!(Math.abs(slope - difference) <= 1e-5 * Math.max(1, Math.abs(difference), Math.abs(ours))))
-      wrong.push({ formula, slope, difference });
-    slopesCompared += Number(slope !== 0);
+    // SQRT has no derivative at 0.
+    if (!Number.isFinite(derivative) && formula.includes("SQRT")) return;
+    if (!(Math.abs(derivative - difference) <= 1e-5 * Math.max(1, Math.abs(difference), Math.abs(ours))))
+      wrong.push({ formula, derivative, difference });
+    derivativesCompared += Number(derivative !== 0);
   });
   expect(wrong).toEqual([]);
-  expect(slopesCompared).toBeGreaterThan(150);
+  expect(derivativesCompared).toBeGreaterThan(150);
 });
 
-test.each(HOSTS)("$name: slopes pass through spills, lookups and other sheets", async ({ create }) => {
+test.each(HOSTS)("$name: derivatives pass through spills, lookups and other sheets", async ({ create }) => {
   const graph = await graphWith(
     [
       ["E1", "=A1:B2*2"],
@@ -72,8 +74,10 @@ test.each(HOSTS)("$name: slopes pass through spills, lookups and other sheets", 
   );
   const { tape, nodeAt, mismatches } = runToEnd(recordPath(graph, INPUTS, at("K1")));
   expect(mismatches).toEqual([]);
-  const slopes = tape.slopes(nodeAt(at("K1")), INPUTS.map(nodeAt));
-  [5.2, 4.2, -2, 4.2, 6.2, 0, 0, 0, 0].forEach((slope, index) => expect(slopes[index]).toBeCloseTo(slope, 12));
+  const derivatives = tape.gradient(nodeAt(at("K1")), INPUTS.map(nodeAt));
+  [5.2, 4.2, -2, 4.2, 6.2, 0, 0, 0, 0].forEach((derivative, index) =>
+    expect(derivatives[index]).toBeCloseTo(derivative, 12),
+  );
 });
 
 test("a whole recording takes what it can't follow as an input, and can try another formula", async () => {
@@ -92,7 +96,7 @@ test("a whole recording takes what it can't follow as an input, and can try anot
   const nodes = ["E1", "G9", "E2", "E3"].map((address) => nodeAt(at(address)));
   expect(nodes.map((node) => tape.operation(node))).toEqual(["input", "input", "+", "copy"]);
   expect(nodes.map((node) => graph.address(cellOf(node), 1))).toEqual(["E1", "G9", "E2", "E3"]);
-  expect(tape.slopes(nodes[3], [nodeAt(at("A1")), nodes[1]])).toEqual([5, 1]);
+  expect(tape.gradient(nodes[3], [nodeAt(at("A1")), nodes[1]])).toEqual([5, 1]);
   const [tried] = recordFormula("=E1*C1", at("E2"));
   expect([tape.values[tried], nodeAt(at("E2"))]).toEqual([10.5, nodes[2]]);
 });

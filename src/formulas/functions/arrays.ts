@@ -5,11 +5,11 @@ import type { Grid, Numeric, Scalar, Value } from "../values";
 import {
   broadcast,
   buildGrid,
+  detached,
   ERRORS,
   finite,
   firstItem,
   gridOf,
-  held,
   isErrorValue,
   isNumber,
   isSingle,
@@ -130,7 +130,9 @@ export const ARRAYS: Record<string, SheetFunction> = {
   CHOOSEROWS: general(2, MANY, ([array, ...positions]) => chosenRows(gridOf(array), positions)),
   CHOOSECOLS: general(2, MANY, ([array, ...positions]) => transposed(chosenRows(transposed(gridOf(array)), positions))),
   SEQUENCE: general(1, 4, ([rows, columns = 1, start = 1, step = 1]) => {
-    const [first, by] = [start, step].map((value) => held(firstItem(value ?? 1), "makes a SEQUENCE from the weights"));
+    const [first, by] = [start, step].map((value) =>
+      detached(firstItem(value ?? 1), "makes a SEQUENCE from the weights"),
+    );
     if (typeof first !== "number" || typeof by !== "number") return ERRORS.value;
     return generated([rows, columns], (row, column, width) => first + by * (row * width + column));
   }),

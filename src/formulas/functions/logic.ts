@@ -3,10 +3,10 @@ import { asTruth, CODES, compareNumbers, fold, operate, type OperationName, OPER
 import type { Numeric, Scalar, Value } from "../values";
 import {
   broadcast,
+  detached,
   ERRORS,
   firstItem,
   gridOf,
-  held,
   isErrorValue,
   isScalar,
   isSingle,
@@ -97,7 +97,7 @@ function commonKind(choices: readonly Scalar[]): Traced["kind"] | undefined {
 }
 
 function chosen<Choice extends Value>(condition: Scalar, yes: Choice, no: Choice): Choice | Scalar {
-  const truth = held(toCondition(condition), "chooses between values of different types by the weights");
+  const truth = detached(toCondition(condition), "chooses between values of different types by the weights");
   return isErrorValue(truth) ? truth : ((truth ? yes : no) ?? 0);
 }
 

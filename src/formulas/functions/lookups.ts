@@ -3,9 +3,9 @@ import type { CellError, CellValue } from "../../core/cells";
 import type { Scalar, Value } from "../values";
 import {
   broadcast,
+  detached,
   ERRORS,
   firstItem,
-  held,
   isErrorValue,
   isScalar,
   isSingle,
@@ -54,11 +54,11 @@ class KeyList {
 /** Gives a key's place, from 0. The keys are read once, however many are looked for. */
 function finderIn(keys: Value, type: MatchType): (wanted: Scalar) => number | CellError {
   const { rows, columns } = shapeOf(keys);
-  const listed = (): KeyList => new KeyList(itemsOf(keys).map((item) => held(item, KEY_USE)));
+  const listed = (): KeyList => new KeyList(itemsOf(keys).map((item) => detached(item, KEY_USE)));
   const failure = isScalar(keys) && isErrorValue(keys) ? keys : undefined;
   let list: KeyList | undefined;
   return (wanted) => {
-    const key = held(wanted, KEY_USE);
+    const key = detached(wanted, KEY_USE);
     if (isErrorValue(key)) return key;
     if (failure) return failure;
     if (typeof key === "string" && /[*?~]/.test(key)) throw new UnsupportedError("looks up text with a wildcard");

@@ -3,8 +3,8 @@ import { CODES, operate, type OperationName, OPERATIONS } from "../operations";
 import type { Numeric, Scalar, Value } from "../values";
 import {
   broadcast,
+  detached,
   firstItem,
-  held,
   isErrorValue,
   isNumber,
   isScalar,
@@ -15,7 +15,7 @@ import {
   UnsupportedError,
 } from "../values";
 
-/** A worksheet function or an operator. Those that do arithmetic do it by operations, which have the slopes. */
+/** A worksheet function or an operator. Those that do arithmetic do it by operations, which have the derivatives. */
 export interface SheetFunction {
   /** The fewest and the most arguments. */
   arity: readonly [number, number];
@@ -32,8 +32,8 @@ export function general(fewest: number, most: number, value: SheetFunction["valu
 
 /** An operation on each cell of any arrays. `defaults` stand for its last operands, if those are left out. */
 export function elementwise(name: OperationName, ...defaults: number[]): SheetFunction {
-  const { value, slopes } = OPERATIONS[CODES[name]];
-  const [fewest, most] = [slopes.length - defaults.length, slopes.length];
+  const { value, partials } = OPERATIONS[CODES[name]];
+  const [fewest, most] = [partials.length - defaults.length, partials.length];
   const each = (cells: readonly Scalar[]): Numeric => {
     const a = toNumber(cells[0]);
     const b = most === 1 ? 0 : toNumber(cells[1]);
@@ -68,7 +68,7 @@ export function aggregate(name: string, combine: (numbers: readonly Numeric[]) =
 export function wholeNumbers(values: readonly Value[]): number[] | CellError {
   if (!values.every(isSingle)) throw new UnsupportedError("gives an array where one number is usual");
   const numbers = values.map((value) =>
-    toNumber(held(firstItem(value), "takes a position or a size from the weights")),
+    toNumber(detached(firstItem(value), "takes a position or a size from the weights")),
   );
   return numbers.find(isErrorValue) ?? (numbers as number[]).map(Math.trunc);
 }

@@ -1,14 +1,7 @@
 // Excel's formulas, respelled so that IronCalc gives Excel's answers. Nothing is ever translated back.
-import {
-  type AstExpression,
-  type CallExpression,
-  type Identifier,
-  parse,
-  parseA1Ref,
-  stringifyA1Ref,
-  tokenize,
-} from "@borgar/fx";
+import { type AstExpression, type CallExpression, type Identifier, parseA1Ref, stringifyA1Ref } from "@borgar/fx";
 import { absoluteAddress } from "../../core/cells";
+import { parseFormula, SPILL_FUNCTION } from "../../formulas/syntax";
 import { cellCount } from "../areas";
 import { sameName } from "../rules";
 import { areaOf, sheetOf } from "../stored/references";
@@ -123,7 +116,7 @@ class Translator {
 
   formula(text: string): EngineFormula {
     try {
-      return this.expression(parse(tokenize(text), { looseRefCalls: true }));
+      return this.expression(parseFormula(text));
     } catch {
       return single("#NAME?");
     }
@@ -144,9 +137,6 @@ class Translator {
       case "ReferenceIdentifier":
         return this.reference(node.value);
       case "UnaryExpression":
-        if (node.operator === "#" && node.arguments[0].type === "ReferenceIdentifier") {
-          return this.reference(node.arguments[0].value, "spill");
-        }
         return this.unary(node.operator, this.expression(node.arguments[0]));
       case "Identifier":
         return this.reference(node.name);
@@ -183,11 +173,15 @@ class Translator {
   private unary(operator: string, operand: EngineFormula): EngineFormula {
     if (operator === "-") return combine(`(0-${operand.text})`, operand);
     if (operator === "%") return combine(`(${operand.text}/100)`, operand);
-    if (operator === "#") return { text: `${operand.text}#`, isArray: true };
     return operator === "@" ? single(`@${operand.text}`) : operand;
   }
 
   private call({ callee, arguments: nodes }: CallExpression): EngineFormula {
+    if (callee.type === "Identifier" && callee.name === SPILL_FUNCTION) {
+      const [anchor] = nodes;
+      if (anchor?.type === "ReferenceIdentifier") return this.reference(anchor.value, "spill");
+      return { text: `${this.expression(anchor).text}#`, isArray: true };
+    }
     const parts = nodes.map((node) => this.expression(node));
     if (callee.type === "Identifier" && sameName(callee.name, "LOOKUP") && parts.length > 1 && parts[0].isArray) {
       // IronCalc's LOOKUP takes one value and reads every key. With the keys 1, 2, 3 …, INDEX does the same for less.
