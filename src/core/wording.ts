@@ -1,5 +1,6 @@
-export function shortened(text: string): string {
-  return text.length > 60 ? `${text.slice(0, 57).replace(/\p{Surrogate}$/u, "")}…` : text;
+/** At most `longest` characters, and never half of one. */
+export function shortened(text: string, longest = 60): string {
+  return text.length > longest ? `${text.slice(0, longest - 1).replace(/\p{Surrogate}$/u, "")}…` : text;
 }
 
 /** A user's text inside a message. */

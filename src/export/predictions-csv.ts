@@ -1,7 +1,7 @@
 import { format } from "numfmt";
 import { type CellGrid, isError } from "../core/cells";
 import type { Constant } from "../core/sheet/plan";
-import { isoText } from "../data/parse/date-serial";
+import { isoText, withDateAsText } from "../data/parse/date-serial";
 import { readNumber } from "../data/parse/number-text";
 import type { Model } from "../model/model";
 import type { Predictions } from "../model/predict";
@@ -37,14 +37,13 @@ export function predictionsCsv(predictions: Predictions, model: Model): Uint8Arr
   const { columns, gridRows } = predictions.table;
   const { grid } = predictions.layout;
   const { dates } = model.target;
-  const written = (value: Constant): Constant => (dates ? isoText(Number(value), dates) : value);
   const [reasons, reasonsOf] = [reasonHeaders(predictions.reasons?.count), reasonWriter(predictions, model)];
   const padded = (texts: string[]): Constant[] => reasons.map((_, i) => texts[i] ?? null);
   const headers = [...resultHeaders(model), ...(predictions.range ? RANGE_HEADERS : []), ...reasons];
   const results = (row: number): Constant[] => [
-    written(predictions.prediction(row)),
+    withDateAsText(predictions.prediction(row), dates),
     ...predictions.probabilities(row),
-    ...predictions.bounds(row).map(written),
+    ...predictions.bounds(row).map((end) => withDateAsText(end, dates)),
     ...padded(reasonsOf(row)),
   ];
   return csvBytes(gridRows.length + 1, (line) =>

@@ -3,6 +3,7 @@ import { MAX_SEED } from "../core/random";
 import { quoted } from "../core/wording";
 import type { Target } from "../data/prepare/target";
 import { ACTIVATIONS } from "../network/activations";
+import { costsOf } from "./decision/decision-rule";
 import { namedClass } from "./decision/positive-class";
 import type { Settings } from "./model";
 
@@ -24,17 +25,18 @@ function checkNumber(name: string, value: number | undefined, rule: string, obey
   throw new UserError("invalid-option", `${name} must be ${rule}, not ${value}.`);
 }
 
-function checkDecision({ positive, costMissed, costFalseAlarm, classWeights }: Settings, target: Target): void {
-  const hasCosts = (costMissed ?? costFalseAlarm) !== undefined;
-  if (target.task !== "binary" && (hasCosts || positive !== undefined)) {
+function checkDecision(settings: Settings, target: Target): void {
+  const { positive, costMissed, costFalseAlarm, classWeights } = settings;
+  const costs = costsOf(settings);
+  if (target.task !== "binary" && (costs || positive !== undefined)) {
     const kind = target.task === "regression" ? "a number" : `${target.labels.length} classes`;
-    const what = hasCosts ? "The costs of a miss and a false alarm are" : "A class to act on is";
+    const what = costs ? "The costs of a miss and a false alarm are" : "A class to act on is";
     throw new UserError(
       "invalid-option",
       `${what} for two classes, but ${quoted(target.name)} is predicted as ${kind}.`,
     );
   }
-  if (hasCosts && classWeights !== undefined)
+  if (costs && classWeights !== undefined)
     throw new UserError(
       "invalid-option",
       "Costs and class weights would each set the threshold. Give only one of them.",

@@ -3,6 +3,7 @@ import type { Area } from "../core/cells";
 import { sum } from "../core/matrix";
 import type { ChartPlan, Constant, Content, PrintSetup, Region, SheetPlan } from "../core/sheet/plan";
 import type { StyleName } from "../core/sheet/styles";
+import { shortened } from "../core/wording";
 import { pageHeight, SCALED_PAGE_HEIGHT, SMALLEST_SCALE } from "./printing";
 
 const COLUMN_WIDTH = 11.5;
@@ -58,10 +59,6 @@ export interface HeadlineFigure {
   numberFormat?: string;
 }
 
-function shortened(label: string, longest = LONGEST_LABEL): string {
-  return label.length > longest ? `${label.slice(0, longest - 1)}…` : label;
-}
-
 /** The panel with row labels that fit one column. */
 export function withShortRowLabels(panel: Panel): Panel {
   const { rowLabel } = panel;
@@ -69,7 +66,7 @@ export function withShortRowLabels(panel: Panel): Panel {
 }
 
 function labelsOf(count: number, label?: (index: number) => string): string[] {
-  return label ? Array.from({ length: count }, (_, index) => shortened(label(index))) : [];
+  return label ? Array.from({ length: count }, (_, index) => shortened(label(index), LONGEST_LABEL)) : [];
 }
 
 export function wrappedLines(text: string, width: number): number {

@@ -77,3 +77,15 @@ test("a perfect score on a few rows keeps a wide interval", () => {
   expect(scored("accuracy", Array(10).fill(1), Array(10).fill(1)).estimate.low).toBeLessThan(0.75);
   expect(scored("AUC", [1, 1, 1, 0, 0, 0], [3, 4, 5, 0, 1, 2]).estimate.low).toBeLessThan(0.6);
 });
+
+// Student's t at 97.5%, from printed tables.
+test.each([
+  [2, 12.706],
+  [3, 4.303],
+  [31, 2.042],
+])("a comparison over %i rows takes %f standard errors", (rows, t) => {
+  const influence = new Float64Array(rows).fill(Math.sqrt(rows - 1) / rows);
+  const judged = (value) =>
+    compare({ value, influence }, { value: 0, influence: influence.map(() => 0) }, independent(rows));
+  expect([judged(t - 0.001), judged(t + 0.001)]).toEqual(["no better", "better"]);
+});

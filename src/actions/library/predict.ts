@@ -1,6 +1,6 @@
 import type { CellGrid } from "../../core/cells";
 import { UserError } from "../../core/errors";
-import { isoText } from "../../data/parse/date-serial";
+import { withDateAsText } from "../../data/parse/date-serial";
 import { predictionsCsv } from "../../export/predictions-csv";
 import { chooseRange } from "../../model/decision/ranges";
 import { withThreshold } from "../../model/decision/threshold";
@@ -93,13 +93,11 @@ function rowsOf(predictions: Predictions, model: Model, firstIndex: number): Pre
   const [{ target }, { reasons }] = [model, predictions];
   const reasonsOf = reasonWriter(predictions, model);
   const labels = "labels" in target ? target.labels : [];
-  const written = <Value>(value: Value): Value | string =>
-    target.dates ? isoText(Number(value), target.dates) : value;
   return Array.from(predictions.table.gridRows, (gridRow, row) => {
-    const [low, high] = predictions.bounds(row).map(written);
+    const [low, high] = predictions.bounds(row).map((end) => withDateAsText(end, target.dates));
     return {
       index: firstIndex + gridRow,
-      prediction: written(predictions.prediction(row)),
+      prediction: withDateAsText(predictions.prediction(row), target.dates),
       ...(predictions.range && { low, high }),
       probabilities: Object.fromEntries(predictions.probabilities(row).map((share, i) => [labels[i], share])),
       ...(reasons && { reasons: reasonsOf(row), explanation: explanationOf(predictions, reasons, model, row) }),

@@ -33,3 +33,8 @@ export function isoText(serial: number, style: DateStyle = dateStyleOf([serial])
   const [day, time] = [moment.slice(0, 10), moment.slice(11, 19)];
   return { date: day, "date and time": `${day} ${time}`, time }[style];
 }
+
+/** A predicted value outside a workbook: ISO text if the target holds dates. */
+export function withDateAsText<Value>(value: Value, dates: DateStyle | undefined): Value | string {
+  return dates ? isoText(Number(value), dates) : value;
+}

@@ -7,11 +7,11 @@ import type { Dataset } from "../estimators/estimator";
 import { fitLayers } from "../estimators/network";
 import { encodePieces, learnPieces, type Piece } from "../estimators/pieces";
 import type { OutOfFold } from "../evaluate/evaluate";
-import { type SamplingDesign, samplingDesignOf, wideningForClusters } from "../evaluate/intervals";
+import { type SamplingDesign, wideningForClusters } from "../evaluate/intervals";
 import type { Model } from "../model";
 import { encoded } from "../outputs";
 import type { Run, Step } from "../search/progress";
-import type { Validation } from "../validation/plan";
+import { testedDesign, type Validation } from "../validation/plan";
 import { logSpreads, type Ranges, type Spread } from "./ranges";
 
 const PARTS = 4;
@@ -125,7 +125,7 @@ export function* fitRanges(
   { table, target }: Run,
   model: Pick<Model, "preparation"> & { target: NumberCoding },
   outOfFold: OutOfFold,
-  { splitter, summary, timeColumn }: Validation,
+  validation: Validation,
 ): Step<Ranges> {
   const inputs = inputCount(model.preparation);
   const most = Math.max(FEWEST_ROWS, Math.min(MOST_ROWS, Math.floor(MOST_VALUES / inputs)));
@@ -144,8 +144,7 @@ export function* fitRanges(
     pieces: yield* learnPieces(regressionData(Float32Array.from(sums), new Float32Array(rows.length)), PIECES),
   };
 
-  const traits = { crossValidated: summary.crossValidated, forecast: timeColumn !== undefined };
-  const design = samplingDesignOf(splitter.clusters(rows), traits);
+  const design = testedDesign(validation, rows);
   const parts = partsOf(design);
   const middle = mean(errors.logSizes);
   const trials: { inputScale: number; power: number; fitted: Float64Array; loss: number }[] = [];

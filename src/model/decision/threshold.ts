@@ -83,8 +83,12 @@ function refuse(message: string): never {
   throw new UserError("invalid-option", message, { field: "threshold" });
 }
 
+export function isThreshold(value: unknown): value is number {
+  return typeof value === "number" && value >= 0 && value <= 1;
+}
+
 export function assertThreshold(threshold: number): void {
-  if (typeof threshold !== "number" || !(threshold >= 0 && threshold <= 1))
+  if (!isThreshold(threshold))
     refuse(`The threshold must be a probability from 0 to 1, such as 0.3, not ${threshold}.`);
 }
 

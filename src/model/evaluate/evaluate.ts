@@ -12,11 +12,10 @@ import { type ClassMetrics, type HeldOut, type Report, type Warning, WARNING_KIN
 import { judge } from "../report/verdict";
 import { columnWarnings, testWarnings } from "../report/warnings";
 import type { Run, Step } from "../search/progress";
-import { classCounts, rowsForRarerClass } from "../validation/class-counts";
-import { MAX_TESTED_ROWS, type Validation } from "../validation/plan";
-import { ENOUGH_SCORED_ROWS, type Fold } from "../validation/splitter";
+import { classCounts, enoughScoredRows } from "../validation/class-counts";
+import { MAX_TESTED_ROWS, testedDesign, type Validation } from "../validation/plan";
+import type { Fold } from "../validation/splitter";
 import { permutationImportance } from "./importance";
-import { samplingDesignOf } from "./intervals";
 import {
   areaUnderCurve,
   countedScores,
@@ -140,7 +139,7 @@ function heldOutRows(
 
 /** The folds that the verdict rests on, thinned to the report's limit. */
 function scoredFolds(folds: TestedFold[], { summary }: Validation, target: Target): TestedFold[] {
-  const enough = Math.max(ENOUGH_SCORED_ROWS, rowsForRarerClass(target));
+  const enough = enoughScoredRows(target);
   const rowsIn = (some: TestedFold[]): number => sum(some.map(({ validation }) => validation.length));
   const kept = summary.kind === "random" ? folds.filter((_, i) => rowsIn(folds.slice(0, i)) < enough) : folds;
   const share = Math.min(1, MAX_TESTED_ROWS / rowsIn(kept));
@@ -157,7 +156,7 @@ function scoredFolds(folds: TestedFold[], { summary }: Validation, target: Targe
 
 export function* evaluateModel(run: Run, validation: Validation, tested: Tested): Step<Evaluation> {
   const { table, target } = run;
-  const { timeColumn, splitter, summary } = validation;
+  const { timeColumn } = validation;
   const folds = scoredFolds(tested.folds, validation, target);
   const { rows: byFold, outputs: byFoldOutputs } = pooled(folds);
   const order = indices(byFold.length).sort((a, b) => byFold[a] - byFold[b]);
@@ -179,11 +178,10 @@ export function* evaluateModel(run: Run, validation: Validation, tested: Tested)
     ...(yield* columnWarnings(run, validation, folds[0], run.random)),
     ...testWarnings(validation, target, rows.length, metrics),
   ].sort((a, b) => WARNING_KINDS.indexOf(a.kind) - WARNING_KINDS.indexOf(b.kind));
-  const forecast = timeColumn !== undefined;
-  const forecasts = forecast ? naiveForecasts(table, target, timeColumn, folds) : [];
+  const forecasts = timeColumn === undefined ? [] : naiveForecasts(table, target, timeColumn, folds);
   const verdict = yield* judge({
     ...{ target, validation, actual, outputs, metrics, warnings },
-    design: samplingDesignOf(splitter.clusters(rows), { crossValidated: summary.crossValidated, forecast }),
+    design: testedDesign(validation, rows),
     linear: linears.every((one) => one !== undefined) ? inTableOrder(joined(linears)) : undefined,
     decide: (chances) => (regression ? chances : decisions(coding, chances)),
     threshold: regression ? undefined : coding.threshold,

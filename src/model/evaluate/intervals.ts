@@ -1,5 +1,6 @@
 // 95% intervals and paired comparisons, from each row's influence on a score (the delta method).
 // Rows of one cluster move together, so variances are cluster-robust. No interval collapses on a perfect score.
+import tQuantile from "@stdlib/stats-base-dists-t-quantile";
 import { extent, mean } from "../../core/statistics";
 
 /** A value and its 95% interval. */
@@ -43,12 +44,6 @@ export function samplingDesignOf(
   return { clusters, clusterCount: numbers.size, ...traits };
 }
 
-/** The 97.5% quantile of Student's t, by its Cornish–Fisher expansion in 1 / degrees of freedom. */
-function studentT(freedom: number): number {
-  const f = Math.max(freedom, 1);
-  return Z + 2.372272 / f + 2.822499 / f ** 2 + 2.55585 / f ** 3 + 1.58953 / f ** 4;
-}
-
 function clusterTotals(values: Float64Array, { clusters, clusterCount }: SamplingDesign): Float64Array {
   const totals = new Float64Array(clusterCount);
   values.forEach((value, row) => (totals[clusters[row]] += value));
@@ -62,7 +57,8 @@ function varianceOfSum(terms: Float64Array): number {
 
 /** How many standard errors make 95%. A forecast's folds train on the past only, so no pair of rows counts twice. */
 function criticalValue({ clusterCount, crossValidated, forecast }: SamplingDesign): number {
-  return studentT(clusterCount - 1) * Math.sqrt(crossValidated && !forecast ? CROSS_VALIDATION_FACTOR : 1);
+  const t = tQuantile(0.975, Math.max(clusterCount - 1, 1));
+  return t * Math.sqrt(crossValidated && !forecast ? CROSS_VALIDATION_FACTOR : 1);
 }
 
 /** The variance of a prediction for one more cluster, as a multiple of the variance of the clusters' mean. */

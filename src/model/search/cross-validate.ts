@@ -5,9 +5,9 @@ import { thinned } from "../../core/statistics";
 import { estimatorOf, type Fitted, type Recipe } from "../estimators";
 import type { DataShape } from "../estimators/estimator";
 import { encoded, inTargetUnits } from "../outputs";
-import { rowsForRarerClass } from "../validation/class-counts";
+import { enoughScoredRows } from "../validation/class-counts";
 import type { Validation } from "../validation/plan";
-import { ENOUGH_SCORED_ROWS, type Fold, FOLDS } from "../validation/splitter";
+import { type Fold, FOLDS } from "../validation/splitter";
 import type { Scored } from "./blend";
 import type { Candidate } from "./candidates";
 import { type EncodedRows, encodeRows, learnEncoding, type LearningProblem } from "./datasets";
@@ -48,7 +48,7 @@ export function drawSeed({ random }: Run): number {
 /** Groups and periods differ from each other however many rows they have, so those splits always use every fold. */
 export function drawFolds(run: Run, { splitter, rows, groupColumn, timeColumn }: Validation): Step<Fold[]> {
   const isRandom = (groupColumn ?? timeColumn) === undefined;
-  const enough = Math.max(ENOUGH_SCORED_ROWS, Math.min(MOST_SCORED_ROWS, rowsForRarerClass(run.target)));
+  const enough = Math.min(MOST_SCORED_ROWS, enoughScoredRows(run.target));
   const count = isRandom ? Math.min(FOLDS, Math.ceil((FOLDS * enough) / rows.length)) : FOLDS;
   return splitter.folds(rows, count, run.random);
 }

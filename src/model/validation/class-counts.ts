@@ -7,10 +7,12 @@ export function classCounts({ labels, values }: Target, rows: Uint32Array): numb
   return counts;
 }
 
+const ENOUGH_ROWS = 2500;
 const ENOUGH_OF_A_CLASS = 200;
 
-/** Of two classes, a score is only as sure as the rarer allows. These many rows hold enough of it; otherwise 0. */
-export function rowsForRarerClass(target: Target): number {
-  if (target.task !== "binary") return 0;
-  return (ENOUGH_OF_A_CLASS * target.rows.length) / Math.min(...classCounts(target, target.rows));
+/** A random split stops adding folds at this many. Of two classes, a score is only as sure as the rarer allows. */
+export function enoughScoredRows(target: Target): number {
+  if (target.task !== "binary") return ENOUGH_ROWS;
+  const rarer = Math.min(...classCounts(target, target.rows));
+  return Math.max(ENOUGH_ROWS, (ENOUGH_OF_A_CLASS * target.rows.length) / rarer);
 }

@@ -6,6 +6,7 @@ import type { Task } from "../../core/task";
 import { counted, quoted } from "../../core/wording";
 import { findColumn, type Table } from "../../data/detect/table";
 import type { Target } from "../../data/prepare/target";
+import { type SamplingDesign, samplingDesignOf } from "../evaluate/intervals";
 import { classCounts } from "./class-counts";
 import { keysOf, rowsByKey } from "./column-keys";
 import { findPossibleGroup } from "./find-groups";
@@ -61,6 +62,12 @@ interface ValidationJob extends LabelledTable {
   settings: { split?: Split };
   /** A saved model keeps its inputs. */
   from?: unknown;
+}
+
+/** How the errors of these tested rows depend on each other. */
+export function testedDesign({ splitter, summary, timeColumn }: Validation, rows: Uint32Array): SamplingDesign {
+  const traits = { crossValidated: summary.crossValidated, forecast: timeColumn !== undefined };
+  return samplingDesignOf(splitter.clusters(rows), traits);
 }
 
 function checkEnough(target: Target): void {

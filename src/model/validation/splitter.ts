@@ -5,8 +5,6 @@ import type { Table } from "../../data/detect/table";
 import type { Target } from "../../data/prepare/target";
 
 export const FOLDS = 5;
-/** A random split stops adding folds once it has scored this many rows, unless a rare class needs more. */
-export const ENOUGH_SCORED_ROWS = 2500;
 export const MIN_TRAINING_ROWS = 10;
 export const ROWS_BETWEEN_PAUSES = 50_000;
 

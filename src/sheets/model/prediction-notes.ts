@@ -6,7 +6,7 @@ import { roundedProbability } from "../../model/decision/threshold";
 import type { Model } from "../../model/model";
 import { decisionRuleOf } from "../../model/outputs";
 import type { Predictions } from "../../model/predict";
-import { MAX_PREDICTION_FORMULAS } from "./prediction-sheet";
+import { followsThreshold } from "./prediction-sheet";
 import { sharePercent } from "./range-formulas";
 import { reasonNotes } from "./reason-text";
 
@@ -30,7 +30,7 @@ export function predictionNotes(predictions: Predictions, model: Model, live?: b
   }
   const form = live
     ? " as live formulas: fill a row down to score a new record"
-    : ` as values${target.task === "binary" && table.rows <= MAX_PREDICTION_FORMULAS ? " that only the threshold changes" : ""}, since the table is too large for formulas`;
+    : ` as values${followsThreshold(model, table.rows) ? " that only the threshold changes" : ""}, since the table is too large for formulas`;
   return [
     `Predicted ${counted(table.rows, "row")}${live === undefined ? "" : form}.`,
     ...(target.task === "binary" ? [describeRule(target)] : []),

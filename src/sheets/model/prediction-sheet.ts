@@ -21,7 +21,7 @@ import { RANGE_HEADERS } from "./range-formulas";
 import { reasonColumnCounts, reasonColumns, withAboutReasons } from "./reason-columns";
 import { predictionFormat } from "./report-formats";
 
-export const MAX_PREDICTION_FORMULAS = 500_000;
+const MAX_PREDICTION_FORMULAS = 500_000;
 const MAX_PREDICTION_MULTIPLICATIONS = 200_000_000;
 const MAX_PREDICTION_CELLS = 5_000_000;
 const FLAGS_WIDTH = 45;
@@ -115,6 +115,11 @@ function printSetup(printed: readonly SheetColumn[], rows: number): PrintSetup {
   return { ...tablePrint(widths, 0), area: { row: 0, column: 0, rows: rows + 1, columns: printed.length } };
 }
 
+/** Even among values, one of two classes follows the model's threshold, as that takes one short formula. */
+export function followsThreshold({ target }: Model, rows: number): boolean {
+  return target.task === "binary" && rows <= MAX_PREDICTION_FORMULAS;
+}
+
 export function predictionPlan(
   predictions: Predictions,
   model: Model,
@@ -148,8 +153,7 @@ export function predictionPlan(
 
   const contents = live ? results.map(formulasOf) : valueContents(predictions, results);
   const { target } = model;
-  // Even among values, the class follows the model's threshold, as that takes one short formula.
-  if (target.task === "binary" && rows <= MAX_PREDICTION_FORMULAS) contents[0] = formulasOf(results[0]);
+  if (followsThreshold(model, rows)) contents[0] = formulasOf(results[0]);
   const predictedFormat = predictionFormat(target);
   // An amount's pattern is shorter than the amount, which needs room to stray past the training range too.
   const widest = target.dates ? predictedFormat : predictedFormat && `-000,${predictedFormat}`;

@@ -5,14 +5,14 @@ import { describeContent, findArea, requireArea, requireNumbers } from "../../co
 import type { SheetSettings } from "../../core/sheet/settings";
 import type { SheetSnapshot } from "../../core/sheet/snapshot";
 import type { Ranges } from "../../model/decision/ranges";
+import { isThreshold } from "../../model/decision/threshold";
 import type { DecisionRule } from "../../model/outputs";
 
 export function readDecisionRule(sheet: SheetSnapshot, settings: SheetSettings): DecisionRule | undefined {
   if (settings.format === 1) return undefined;
   const area = requireArea(sheet, "threshold", { rows: 1, columns: 1 });
   const threshold = sheet.value(area);
-  if (typeof threshold === "number" && threshold >= 0 && threshold <= 1)
-    return { positive: Number(settings.choice("acts on class", ["1", "2"])) - 1, threshold };
+  if (isThreshold(threshold)) return { positive: Number(settings.choice("acts on class", ["1", "2"])) - 1, threshold };
   const cell = cellAddress(area);
   throw new UserError(
     "broken-sheet",

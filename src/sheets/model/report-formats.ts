@@ -23,6 +23,11 @@ export function amountFormat(values: readonly number[]): string {
   return withDecimals(Math.min(room, Math.max(SIGNIFICANT_DIGITS - most, 2 - least)));
 }
 
+/** For a column of the target's values. A date with its time would be wider than the column. */
+export function targetFormat(values: readonly number[], dates: TargetCoding["dates"] | null): string {
+  return dates ? DATE_FORMATS[dates === "time" ? dates : "date"] : amountFormat(values);
+}
+
 /** Undefined is General. */
 export function predictionFormat(target: TargetCoding): string | undefined {
   if (target.dates) return DATE_FORMATS[target.dates];

@@ -1,11 +1,10 @@
 // The report's scores, as live formulas over the held-out rows.
 import type { Constant, Content } from "../../core/sheet/plan";
 import { quoted } from "../../core/wording";
-import { DATE_FORMATS } from "../../data/parse/date-serial";
 import type { ClassMetrics, NumberMetrics, Report } from "../../model/report/report";
 import { DECIMALS, formatFor } from "../number-formats";
 import type { Panel } from "../page";
-import { amountFormat } from "./report-formats";
+import { targetFormat } from "./report-formats";
 
 export function listPanel(title: string, caption: string, rows: [label: string, value: Constant][]): Panel {
   return {
@@ -123,10 +122,7 @@ export function heldOutPanels({ heldOut, metrics, decision, dates }: Report): Pa
     column("predicted", caption, heldOut.predicted),
   ];
   if (metrics.kind === "number") {
-    // A date with its time is wider than a column.
-    const numberFormat = dates
-      ? DATE_FORMATS[dates === "time" ? dates : "date"]
-      : amountFormat([...heldOut.actual, ...heldOut.predicted]);
+    const numberFormat = targetFormat([...heldOut.actual, ...heldOut.predicted], dates);
     return [actual, predicted].map((panel) => ({ ...panel, numberFormat }));
   }
   const probability = (caption: string, values: number[]): Panel => ({

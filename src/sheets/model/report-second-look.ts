@@ -1,17 +1,17 @@
 import type { Constant } from "../../core/sheet/plan";
 import { counted } from "../../core/wording";
-import { DATE_FORMATS } from "../../data/parse/date-serial";
 import type { Report } from "../../model/report/report";
 import { DECIMALS } from "../number-formats";
 import { overhangFor, type Page, type Panel } from "../page";
-import { amountFormat } from "./report-formats";
+import { targetFormat } from "./report-formats";
 
 export function addSecondLook(page: Page, { secondLook: { rows, examined }, metrics, dates }: Report): void {
   if (rows.length === 0) return;
   const rowLabel = (i: number): string => `row ${rows[i].rowNumber}${rows[i].heldOut ? "" : "*"}`;
   const column = (title: string, values: Constant[], more: Partial<Panel>): Panel => ({
     name: `second_look_${title}`,
-    title,
+    title: "",
+    columnLabel: () => title,
     rows: rows.length,
     columns: 1,
     style: "record",
@@ -26,12 +26,9 @@ export function addSecondLook(page: Page, { secondLook: { rows, examined }, metr
         ? ""
         : " A row with * was never held out, so its prediction is the saved model's."),
   );
-  page.gap();
   const [actual, predicted] = [rows.map((row) => row.actual), rows.map((row) => row.predicted)];
   if (metrics.kind === "number") {
-    const numberFormat = dates
-      ? DATE_FORMATS[dates === "time" ? dates : "date"]
-      : amountFormat([...actual, ...predicted]);
+    const numberFormat = targetFormat([...actual, ...predicted], dates);
     return page.panels([
       column("given", actual, { rowLabel, numberFormat }),
       column("predicted", predicted, { numberFormat }),
@@ -47,7 +44,7 @@ export function addSecondLook(page: Page, { secondLook: { rows, examined }, metr
     column(
       "probability",
       rows.map((row) => row.probability),
-      { caption: "Of the given class", numberFormat: DECIMALS },
+      { columnLabel: () => "probability of the given", numberFormat: DECIMALS },
     ),
   ]);
 }
