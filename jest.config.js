@@ -1,7 +1,6 @@
 const shared = {
   testEnvironment: "node",
-  moduleNameMapper: { "^wasm-xlsxwriter/web/(.*)$": "<rootDir>/node_modules/wasm-xlsxwriter/web/$1" },
-  transformIgnorePatterns: ["/node_modules/(?!@ironcalc/wasm|wasm-xlsxwriter|@exodus/bytes|saxen|pbf/)"],
+  transformIgnorePatterns: ["/node_modules/(?!@ironcalc/wasm|@exodus/bytes|saxen|pbf/)"],
   transform: {
     "/node_modules/.*\\.(js|wasm)$": "<rootDir>/test/support/esm-transform.js",
     "\\.tsx?$": [

@@ -46,15 +46,7 @@ function part(name, wasmRules) {
   return {
     name,
     context: __dirname,
-    resolve: {
-      extensions: [".ts", ".tsx", ".js"],
-      // The package doesn't export its own .wasm file.
-      alias: {
-        "wasm-xlsxwriter/web/wasm_xlsxwriter_bg.wasm": inProject(
-          "node_modules/wasm-xlsxwriter/web/wasm_xlsxwriter_bg.wasm",
-        ),
-      },
-    },
+    resolve: { extensions: [".ts", ".tsx", ".js"] },
     module: {
       rules: [
         { test: /\.tsx?$/, loader: "ts-loader", options: { transpileOnly: true, compilerOptions: { noEmit: false } } },

@@ -17,8 +17,8 @@ export function createDeflater(): Deflater {
 }
 
 /**
- * V8 would spend half a second optimising one huge function of IronCalc or wasm-xlsxwriter, and Node can't exit until it
- * has. The filter names a function that no module has. It holds for the whole process, so it is taken off at once.
+ * V8 would spend half a second optimising one huge function of IronCalc, and Node can't exit until it has.
+ * The filter names a function that no module has. It holds for the whole process, so it is taken off at once.
  */
 export function withoutOptimising<Result>(work: () => Result): Result {
   setFlagsFromString(`--wasm-tier-up-filter=${2 ** 30}`);

@@ -57,5 +57,5 @@ test("bundled for the web, it runs with nothing of Node's", async () => {
 test.each(["cli", "library", "web/pane", "web/demo"])("dist/%s has the notices of what it bundles", (part) => {
   const notices = readFileSync(join(folder, "node_modules/gridprop/dist", part, "THIRD-PARTY-NOTICES"), "utf8");
   expect(notices).toMatch(/^valibot \d.*\n\n[^]*?Copyright/m);
-  expect(notices).toMatch(/In the WebAssembly.*rust_xlsxwriter/);
+  expect(notices).toMatch(/In the WebAssembly.*ironcalc_base/);
 });

@@ -8,8 +8,8 @@ const plan = { name: "Image", regions, names: [], charts: [], columnWidths: [], 
 test("a colour scale survives a file", async () => {
   const workbook = await createEmbeddedWorkbook();
   await workbook.addSheets(() => [plan]);
-  const { book, losses } = await openEmbeddedWorkbook(await workbook.toXlsx(), "image.xlsx");
-  expect(losses).toEqual([]);
+  const { book, unsupported } = await openEmbeddedWorkbook(await workbook.toXlsx(), "image.xlsx");
+  expect(unsupported).toEqual([]);
   expect(book.state.sheets[0].colorScales).toEqual([area]);
 });
 

@@ -13,8 +13,8 @@ async function throughFile(sheet) {
 }
 
 test("a drop-down survives a file", async () => {
-  const { book, losses } = await throughFile(plan);
-  expect([book.state.sheets[0].dropDowns, losses]).toEqual([dropDowns, []]);
+  const { book, unsupported } = await throughFile(plan);
+  expect([book.state.sheets[0].dropDowns, unsupported]).toEqual([dropDowns, []]);
 });
 
 test("so do a chart's limits and number formats", async () => {
@@ -33,8 +33,11 @@ test.each([
   ['type="whole" sqref="A1"', "$B$1"],
 ])("any other validation is still reported as lost: %s %s", async (attributes, source) => {
   const tail = `<dataValidations><dataValidation ${attributes}><formula1>${source}</formula1></dataValidation></dataValidations>`;
-  const { book, losses } = await openEmbeddedWorkbook(xlsxOf("<row><c><v>1</v></c></row>", { tail }), "rules.xlsx");
-  expect([book.state.sheets[0].dropDowns, losses]).toEqual([[], [expect.stringContaining("data validation")]]);
+  const { book, unsupported } = await openEmbeddedWorkbook(
+    xlsxOf("<row><c><v>1</v></c></row>", { tail }),
+    "rules.xlsx",
+  );
+  expect([book.state.sheets[0].dropDowns, unsupported]).toEqual([[], [expect.stringContaining("data validation")]]);
 });
 
 test("it follows inserted rows, and goes with its choices", async () => {

@@ -62,10 +62,10 @@ export function Demo({ blank }: { blank: EmbeddedWorkbook }): ReactElement {
   }
 
   async function save(): Promise<void> {
-    const losses = workbook.losses.map((loss) => `• ${loss}`).join("\n");
+    const unsupported = workbook.unsupported.map((feature) => `• ${feature}`).join("\n");
     if (
-      losses &&
-      !confirm(`The saved copy will lose these from the file that you opened:\n\n${losses}\n\nSave it anyway?`)
+      unsupported &&
+      !confirm(`The saved copy will lose these from the file that you opened:\n\n${unsupported}\n\nSave it anyway?`)
     )
       return;
     download(await workbook.toXlsx(), fileName, XLSX_TYPE);

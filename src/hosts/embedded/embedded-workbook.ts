@@ -44,7 +44,7 @@ export class EmbeddedWorkbook implements Workbook {
   constructor(
     opened?: StoredWorkbook,
     /** What the opened file has that `toXlsx` leaves out, in a user's words. */
-    readonly losses: readonly string[] = [],
+    readonly unsupported: readonly string[] = [],
     private readonly graphFirst = false,
   ) {
     this.book = new Book(opened);
@@ -158,7 +158,7 @@ export async function createEmbeddedWorkbook({ graphFirst = false } = {}): Promi
 
 /** Its sheets show the values that the file holds until they are edited. */
 export async function openEmbeddedWorkbook(bytes: Uint8Array, fileName: string): Promise<EmbeddedWorkbook> {
-  const { losses, ...opened } = await readWholeXlsx(bytes, fileName);
+  const { unsupported, ...opened } = await readWholeXlsx(bytes, fileName);
   await loadIronCalc();
-  return new EmbeddedWorkbook(opened, losses);
+  return new EmbeddedWorkbook(opened, unsupported);
 }

@@ -128,12 +128,20 @@ export function clearContent(sheet: StoredSheet, area: Area): void {
   sheet.formulas.clear(area);
 }
 
+const MAY_RETURN_A_RANGE = /\b(INDEX|OFFSET|INDIRECT|XLOOKUP)\(/;
+const ONE_CELL = { rows: 1, columns: 1 };
+
+/** Excel opens a file's plain formula with an "@" before a call that may return a range, and an array formula without. */
+function cellFormula(text: string): StoredFormula {
+  return MAY_RETURN_A_RANGE.test(text) ? { text, array: ONE_CELL } : { text };
+}
+
 export function writeContent(sheet: StoredSheet, { row, column, rows, columns }: Area, content: Content): void {
   if ("arrayFormula" in content) {
     sheet.formulas.set(row, column, { text: content.arrayFormula, array: { rows, columns } });
   } else if ("formulas" in content) {
     content.formulas.forEach((texts, down) =>
-      texts.forEach((text, across) => sheet.formulas.set(row + down, column + across, { text })),
+      texts.forEach((text, across) => sheet.formulas.set(row + down, column + across, cellFormula(text))),
     );
   } else {
     content.values.forEach((values, down) =>

@@ -1,7 +1,7 @@
 import { absoluteAddress, cellAddress } from "../../core/cells";
 import type { DropDown } from "../../core/sheet/plan";
 import { cellCount, parseArea } from "../areas";
-import { child, isTrue, tag, type XmlElement } from "./xml";
+import { child, isTrue, listTag, tag, type XmlElement } from "./xml";
 
 export function dropDownsXml(dropDowns: readonly DropDown[]): string {
   const rules = dropDowns.map(({ cell, choices }) =>
@@ -11,7 +11,7 @@ export function dropDownsXml(dropDowns: readonly DropDown[]): string {
       tag("formula1", {}, absoluteAddress(choices)),
     ),
   );
-  return rules.length > 0 ? tag("dataValidations", { count: rules.length }, rules.join("")) : "";
+  return listTag("dataValidations", rules);
 }
 
 function dropDownIn(rule: XmlElement): DropDown[] {

@@ -2,8 +2,8 @@
 import { cellAddress, type CellValue, isError } from "../../core/cells";
 import type { SheetCell } from "../../formulas/workbook-snapshot";
 import { columnOf } from "../areas";
+import { textForFile } from "./file-syntax";
 import { DATA_TABLES } from "./read-cells";
-import { textForFile } from "./spelling";
 import type { XlsxFile } from "./xlsx-file";
 
 /** A cell keeps its formula and its format. Undefined leaves it with no value, for Excel to calculate. */
@@ -17,10 +17,11 @@ type Changes = Map<number, Map<number, CellValue | undefined>>;
 
 /** Matches an element, capturing its prefix, attributes and content. Only for elements that never nest. */
 function elementPattern(name: string): RegExp {
-  return new RegExp(String.raw`<(\w+:|)${name}(\s[^>]*?|)(?:/>|>([^]*?)</\1${name}>)`, "g");
+  return new RegExp(String.raw`<(\w+:|)${name}(\s[^>]*?|)(?:/>|>([^]*?)</\1${name}\s*>)`, "g");
 }
 
 const [SHEET_DATA, ROW, CELL, VALUE] = ["sheetData", "row", "c", "v"].map(elementPattern);
+const BEFORE_CALCULATION = elementPattern("(?:sheets|functionGroups|externalReferences|definedNames)");
 const addressIn = (attributes: string): string | undefined => /\sr=["'](\w+)/.exec(attributes)?.[1];
 
 function cellXml(prefix: string, attributes: string, content: string, value: CellValue | undefined): string {
@@ -53,14 +54,17 @@ function merged<Change>(
     return added;
   };
   let position = -1;
-  const rewritten = xml.replace(pattern, (whole, _prefix, attributes: string, content = "") => {
+  /** What follows the last element, such as a row's extensions, stays last. */
+  let tail = xml;
+  const rewritten = xml.replace(pattern, (whole, _prefix, attributes: string, content = "", offset: number) => {
+    tail = xml.slice(offset + whole.length);
     const address = addressIn(attributes);
     position = address ? positionOf(address) : position + 1;
     const added = addedBefore(position);
     if (pending[pending.length - 1] === position) pending.pop();
     return added + (changes.has(position) ? write(position, attributes, content) : whole);
   });
-  return rewritten + addedBefore(Infinity);
+  return rewritten.slice(0, rewritten.length - tail.length) + addedBefore(Infinity) + tail;
 }
 
 function patchedSheet(xml: string, changes: Changes): string {
@@ -84,10 +88,11 @@ function calculatingOnLoad(xml: string): string {
   const calculation = /<(\w+:)?calcPr\b/;
   if (calculation.test(xml))
     return xml.replace(/\sfullCalcOnLoad=["']\w*["']/, "").replace(calculation, `$&${request}`);
-  return xml.replace(
-    /^[^]*<\/(\w+:|)(?:sheets|functionGroups|externalReferences|definedNames)>/,
-    `$&<$1calcPr${request}/>`,
-  );
+  // An extension may hold elements of the same names.
+  const [own] = xml.split(/<(?:\w+:)?extLst/);
+  const [last] = [...own.matchAll(BEFORE_CALCULATION)].slice(-1);
+  const end = last.index + last[0].length;
+  return `${xml.slice(0, end)}<${last[1]}calcPr${request}/>${xml.slice(end)}`;
 }
 
 /** Excel is asked to calculate as it opens the file if a formula is left with no value, or there is a what-if table. */

@@ -5,7 +5,7 @@ import { type StoredSheet, storedValueAt } from "../stored/sheet";
 import { excerptFor } from "./excerpt";
 import type { CalculationSource, XlsxFile } from "./xlsx-file";
 
-interface Doubt extends Cell {
+interface SuspectCell extends Cell {
   /** Whether to count the cell as uncalculated even if IronCalc can't calculate it to confirm that. */
   isLikely: boolean;
 }
@@ -17,7 +17,7 @@ const BATCH = { first: 10, largest: 20_000 };
 
 const isPlaceholder = (value: CellValue): boolean => value === null || value === 0 || value === "" || value === false;
 
-function doubtfulCells(sheet: StoredSheet, calculation: CalculationSource): Doubt[] {
+function suspectCells(sheet: StoredSheet, calculation: CalculationSource): SuspectCell[] {
   if (calculation === "by Excel") return [];
   const cells: Cell[] = [];
   const columnsWithResults = new Set<number>();
@@ -35,7 +35,7 @@ function doubtfulCells(sheet: StoredSheet, calculation: CalculationSource): Doub
 const holdsPlaceholder = (sheet: StoredSheet, { row, column }: Cell): boolean =>
   sheet.formulas.get(row, column) !== undefined && isPlaceholder(storedValueAt(sheet, row, column));
 
-function isContradicted(result: CellValue, { isLikely }: Doubt): boolean {
+function isContradicted(result: CellValue, { isLikely }: SuspectCell): boolean {
   if (isError(result)) return isLikely;
   // A formula that only passes on a blank is 0 to Excel, and empty to some other programs.
   return typeof result === "number" ? Math.abs(result) > ROUNDING : !isPlaceholder(result);
@@ -46,15 +46,17 @@ export async function firstUncalculated(file: XlsxFile, id: string, area?: Area)
   const { sheet, uncalculated } = file.sheet(id);
   const isWanted = (cell: Cell): boolean => !area || contains(area, cell);
   const missing = uncalculated.find(isWanted);
-  const doubts = missing ? [] : doubtfulCells(sheet, file.calculationOf(id)).filter(isWanted);
-  if (doubts.length === 0) return missing;
+  const suspects = missing ? [] : suspectCells(sheet, file.calculationOf(id)).filter(isWanted);
+  if (suspects.length === 0) return missing;
 
   const [{ Book }, { loadIronCalc }] = await Promise.all([import("../embedded/book"), import("../embedded/ironcalc")]);
   await loadIronCalc();
-  for (let size = BATCH.first; doubts.length > 0; size = Math.min(2 * size, BATCH.largest)) {
-    const batch = doubts.splice(0, size);
+  for (let size = BATCH.first; suspects.length > 0; size = Math.min(2 * size, BATCH.largest)) {
+    const batch = suspects.splice(0, size);
     const calculated = new Book(excerptFor(file, sheet, batch, holdsPlaceholder)).calculated(id, { graphFirst: true });
-    const found = batch.find((doubt) => isContradicted(storedValueAt(calculated, doubt.row, doubt.column), doubt));
+    const found = batch.find((suspect) =>
+      isContradicted(storedValueAt(calculated, suspect.row, suspect.column), suspect),
+    );
     if (found) return found;
   }
   return undefined;

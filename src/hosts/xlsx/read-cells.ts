@@ -3,8 +3,8 @@ import { FilledFormula } from "../../formulas/formula";
 import { cellCount, columnOf, parseArea } from "../areas";
 import { isDateFormat } from "../rules";
 import { type CellFormat, noResults, type StoredFormula, type StoredSheet } from "../stored/sheet";
+import { formulaFromFile, textFromFile } from "./file-syntax";
 import { serialFromIso } from "./iso-dates";
-import { formulaFromFile, textFromFile } from "./spelling";
 import { type Attributes, isTrue, TreeBuilder, type XmlHandler } from "./xml";
 
 export interface SharedParts {

@@ -56,12 +56,15 @@ export interface Drawing {
   /** The charts that a ChartPlan can describe. */
   charts: ChartPlan[];
   /** What saving them would leave out. */
-  losses: string[];
+  unsupported: string[];
 }
 
 function readAnchor(file: Package, anchor: XmlElement, chartPath: string | undefined, locate: Locate): Drawing {
   if (!chartPath)
-    return { charts: [], losses: [descendants(anchor, "chart").length > 0 ? "some charts" : "pictures and shapes"] };
+    return {
+      charts: [],
+      unsupported: [descendants(anchor, "chart").length > 0 ? "some charts" : "pictures and shapes"],
+    };
   const space = file.tree(chartPath);
   const at = (corner: string, axis: string): number => Number(child(anchor, corner, axis)?.text);
   const last = (axis: string): number => at("to", axis) - (at("to", `${axis}Off`) > 0 ? 0 : 1);
@@ -73,11 +76,14 @@ function readAnchor(file: Package, anchor: XmlElement, chartPath: string | undef
   const charts = readChart(child(space, "chart"), area, locate);
   const isWhole = charts[0]?.series.length === descendants(space, "ser").length;
   if (!isWhole || /stacked/i.test(descendants(space, "grouping")[0]?.attributes.val ?? ""))
-    return { charts: [], losses: [`the chart "${titleOf(child(space, "chart")) || "untitled"}"`] };
+    return { charts: [], unsupported: [`the chart "${titleOf(child(space, "chart")) || "untitled"}"`] };
   // Gridprop's charts have their title as their alternative text, and no AlternateContent until Excel saves them.
   const isOurs =
     descendants(anchor, "cNvPr")[0]?.attributes.descr === charts[0].title && !child(space, "AlternateContent");
-  return { charts, losses: isOurs ? [] : ["the formatting of charts, and their axis limits, labels and trendlines"] };
+  return {
+    charts,
+    unsupported: isOurs ? [] : ["the formatting of charts, and their axis limits, labels and trendlines"],
+  };
 }
 
 export function readDrawing(file: Package, drawingPath: string, locate: Locate): Drawing {
@@ -86,5 +92,8 @@ export function readDrawing(file: Package, drawingPath: string, locate: Locate):
     const part = parts.find(({ id }) => id === descendants(anchor, "chart")[0]?.attributes.id);
     return readAnchor(file, anchor, part?.path, locate);
   });
-  return { charts: anchors.flatMap(({ charts }) => charts), losses: anchors.flatMap(({ losses }) => losses) };
+  return {
+    charts: anchors.flatMap(({ charts }) => charts),
+    unsupported: anchors.flatMap(({ unsupported }) => unsupported),
+  };
 }

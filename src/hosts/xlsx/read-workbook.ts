@@ -3,15 +3,15 @@ import type { TableDefinition } from "../../formulas/workbook-snapshot";
 import { forEachCell } from "../areas";
 import { areaOnSheet } from "../stored/references";
 import { type DefinedName, type StoredSheet, storedValueAt, type StoredWorkbook } from "../stored/sheet";
-import { lossesOf } from "./losses";
 import { firstUncalculated } from "./placeholders";
 import { readDrawing } from "./read-charts";
 import { tablesOf, withPlainReferences } from "./table-references";
+import { unsupportedFeatures } from "./unsupported-features";
 import { XlsxFile } from "./xlsx-file";
 
 export interface OpenedWorkbook extends StoredWorkbook {
   /** What the file has that saving would leave out. */
-  losses: string[];
+  unsupported: string[];
 }
 
 function plainNames(names: DefinedName[], file: XlsxFile, tables: TableDefinition[]): DefinedName[] {
@@ -24,20 +24,20 @@ function plainNames(names: DefinedName[], file: XlsxFile, tables: TableDefinitio
  */
 function makeFormulasPlain(sheet: StoredSheet, file: XlsxFile, tables: TableDefinition[]): boolean {
   const position = file.entries.findIndex(({ id }) => id === sheet.id);
-  let isLossy = false;
+  let isReplaced = false;
   sheet.formulas.forEach((formula, row, column) => {
     if (!formula.text.includes("[")) return;
     const text = withPlainReferences(formula.text, file, tables, { sheet: position, row, column });
     sheet.formulas.set(row, column, text === undefined ? undefined : { ...formula, text });
     if (text !== undefined) return;
-    isLossy = true;
+    isReplaced = true;
     forEachCell(sheet.results?.spills.get(row, column) ?? singleCell({ row, column }), (down, across) => {
       sheet.constants.set(down, across, storedValueAt(sheet, down, across) ?? undefined);
       sheet.results?.values.set(down, across, undefined);
     });
     sheet.results?.spills.set(row, column, undefined);
   });
-  return isLossy;
+  return isReplaced;
 }
 
 /** Everything that the embedded host keeps. A sheet without calculated values comes without results. */
@@ -47,16 +47,16 @@ export async function readWholeXlsx(bytes: Uint8Array, fileName: string): Promis
     file.package.related(sheetPath).flatMap(({ kind, path }) => (kind === wanted ? [path] : []));
   const tables = tablesOf(file);
   const sheets: StoredSheet[] = [];
-  const losses = new Map<string, string[]>();
+  const unsupported = new Map<string, string[]>();
   for (const { id, name, path } of file.entries) {
     const { sheet } = file.sheet(id);
     const drawings = partsOf(path, "drawing").map((part) =>
       readDrawing(file.package, part, (text) => areaOnSheet(text, name)),
     );
-    const lost = drawings.flatMap((drawing) => drawing.losses);
+    const lost = drawings.flatMap((drawing) => drawing.unsupported);
     if (makeFormulasPlain(sheet, file, tables))
       lost.unshift("formulas that read other workbooks, which become their values");
-    losses.set(id, lost);
+    unsupported.set(id, lost);
     sheets.push({
       ...sheet,
       charts: drawings.flatMap(({ charts }) => charts),
@@ -68,6 +68,6 @@ export async function readWholeXlsx(bytes: Uint8Array, fileName: string): Promis
     sheets,
     activeId: file.activeId,
     globalNames: plainNames(file.globalNames, file, tables),
-    losses: lossesOf(file, losses),
+    unsupported: unsupportedFeatures(file, unsupported),
   };
 }

@@ -5,7 +5,7 @@ import { absoluteAddress, quotedSheet } from "../../core/cells";
 import { tableArea } from "../../formulas/tables";
 import type { SheetCell, TableDefinition } from "../../formulas/workbook-snapshot";
 import { parseArea } from "../areas";
-import { textFromFile } from "./spelling";
+import { textFromFile } from "./file-syntax";
 import type { XlsxFile } from "./xlsx-file";
 import { descendants } from "./xml";
 

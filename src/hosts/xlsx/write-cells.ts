@@ -1,10 +1,9 @@
-// wasm-xlsxwriter guesses the type of a formula's result from its text ("007" would become 7), can't cache a spilled
-// error, and costs a call into wasm for each cell. So the rows of a sheet are spelled here.
 import { type Area, areaAddress, type CellValue, columnLetters, isError } from "../../core/cells";
 import { cellCount, forEachCell } from "../areas";
-import type { CellFormat, StoredFormula, StoredSheet } from "../stored/sheet";
+import type { StoredFormula, StoredSheet } from "../stored/sheet";
+import { formulaForFile, textForFile } from "./file-syntax";
 import type { RichErrorWriter } from "./rich-errors";
-import { formulaForFile, textForFile } from "./spelling";
+import type { StyleWriter } from "./write-styles";
 
 /** The errors that a cell's XML can hold. Any other is saved as #VALUE!, with a rich value that names it. */
 const STORABLE_ERROR = /^#(NULL!|DIV\/0!|VALUE!|REF!|NAME\?|NUM!|N\/A)$/;
@@ -51,11 +50,7 @@ function cellBody(value: CellValue, formula: string, isConstant: boolean): strin
 }
 
 /** Each row's XML in turn. */
-export function* rowsXml(
-  sheet: StoredSheet,
-  styleNumber: (format: CellFormat) => string,
-  richErrors: RichErrorWriter,
-): Generator<string> {
+export function* rowsXml(sheet: StoredSheet, styles: StyleWriter, richErrors: RichErrorWriter): Generator<string> {
   const { constants, formulas, formats, results, rowHeights } = sheet;
   const layers = [constants, formats, results?.values ?? formulas];
   const rowCount = Math.max(rowHeights.length, ...layers.map((layer) => layer.rowCount));
@@ -78,7 +73,7 @@ export function* rowsXml(
       const formula = formulas.get(row, column);
       const array = formula?.array && ` t="array" ref="${areaAddress(arrayArea(sheet, row, column, formula.array))}"`;
       const formulaXml = formula ? `<f${array ?? ""}>${formulaForFile(formula.text)}</f>` : "";
-      const style = format ? ` s="${styleNumber(format)}"` : "";
+      const style = format ? ` s="${styles.numberFor(format)}"` : "";
       xml += `<c r="${(letters[column] ??= columnLetters(column))}${row + 1}"${style}${array ? ' cm="1"' : ""}`;
       const richValue = isError(value) && richErrors.numberFor(value.error, blockedSize(sheet, row, column));
       if (richValue) xml += ` vm="${richValue}"`;

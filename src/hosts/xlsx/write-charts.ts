@@ -1,84 +1,140 @@
-import * as xlsx from "wasm-xlsxwriter/web";
-import { type Area, lastCell } from "../../core/cells";
+// A sheet's drawing and its charts. Programs disagree on what a missing chart element means, so flags are spelled out.
+import { absoluteAddress, type Area, type CellValue, quotedSheet } from "../../core/cells";
 import type { ChartPlan, Series } from "../../core/sheet/plan";
 import { forEachCell } from "../areas";
-import { columnPixels, rowPixels } from "../sizes";
 import { type StoredSheet, storedValueAt } from "../stored/sheet";
+import { NAMESPACES, type Part, relationshipId } from "./write-package";
+import { escapeXml, tag } from "./xml";
 
-/** The library reads a name such as "a!b1" as a reference, so it is given a noncharacter in place of each "!". */
-const HIDDEN_MARK = "\uFDD0";
-const asText = (name: string): string => name.replaceAll("!", HIDDEN_MARK).replace(/\p{Cc}/gu, " ");
+const GRIDLINE_COLOR = "#D9D9D9";
+/** 1.75 points, at 12,700 units to the point. */
+const LINE_WIDTH = 22_225;
+const NO_LINE = "<a:ln><a:noFill/></a:ln>";
+const AXIS_IDS = { x: 1, y: 2 };
 
-const PALE_LINE = '<c:spPr><a:ln><a:solidFill><a:srgbClr val="D9D9D9"/></a:solidFill></a:ln></c:spPr>';
+const group = (name: string, ...children: (string | false | undefined)[]): string =>
+  tag(`c:${name}`, {}, children.filter(Boolean).join(""));
 
-/** Restores each "!" that `asText` hid, and sets what wasm-xlsxwriter has no calls for. */
-export function finishChartXml(draft: string): string {
+/** One element for each setting that has a value, in the order given. */
+const settings = (values: Record<string, string | number | undefined>): string =>
+  Object.entries(values)
+    .map(([name, val]) => (val === undefined ? "" : tag(`c:${name}`, { val })))
+    .join("");
+
+/** XML can't hold control characters. */
+const printable = (text: string): string => text.replace(/[\p{Cc}\p{Cs}\uFFFE\uFFFF]/gu, " ");
+const textXml = (text: string): string => escapeXml(printable(text));
+const solidFill = (color: string): string => tag("a:solidFill", {}, tag("a:srgbClr", { val: color.slice(1) }));
+
+function titleXml(text: string, points: number, isUpright = false): string {
+  const body = tag("a:bodyPr", isUpright ? { rot: -90 * 60_000, vert: "horz" } : {});
+  const run = tag("a:r", {}, tag("a:rPr", { sz: points * 100, b: 1 }) + tag("a:t", {}, textXml(text)));
+  return text && group("title", group("tx", group("rich", body, tag("a:p", {}, run))), settings({ overlay: 0 }));
+}
+
+/** A reference to cells, with a copy of their values for programs that draw without calculating. */
+function dataXml(sheet: StoredSheet, area: Area, { mayBeText = false } = {}): string {
+  const values: CellValue[] = [];
+  forEachCell(area, (row, column) => values.push(storedValueAt(sheet, row, column)));
+  const isText = mayBeText && values.some((value) => typeof value === "string");
+  const points = values.map((value, idx) =>
+    typeof value === "number" || (isText && typeof value === "string")
+      ? tag("c:pt", { idx }, group("v", textXml(String(value))))
+      : "",
+  );
+  const reference = group("f", textXml(`${quotedSheet(sheet.name)}!${absoluteAddress(area)}`));
+  const cache = settings({ ptCount: values.length }) + points.join("");
+  return isText
+    ? group("strRef", reference, group("strCache", cache))
+    : group("numRef", reference, group("numCache", group("formatCode", "General"), cache));
+}
+
+function seriesXml(sheet: StoredSheet, kind: ChartPlan["kind"], series: Series, index: number): string {
+  const identity = settings({ idx: index, order: index }) + group("tx", group("v", textXml(series.name)));
+  const filled = group("spPr", solidFill(series.color), NO_LINE);
+  const [x, y] = [dataXml(sheet, series.x, { mayBeText: kind !== "scatter" }), dataXml(sheet, series.y)];
+  if (kind !== "scatter")
+    return group("ser", identity, filled, settings({ invertIfNegative: 0 }), group("cat", x), group("val", y));
+  const [line, marker] =
+    series.mark === "points"
+      ? [NO_LINE, settings({ symbol: "circle", size: 5 }) + filled]
+      : [tag("a:ln", { w: LINE_WIDTH }, solidFill(series.color)), settings({ symbol: "none" })];
+  const look = group("spPr", line) + group("marker", marker);
+  return group("ser", identity, look, group("xVal", x), group("yVal", y), settings({ smooth: 0 }));
+}
+
+function axisXml(plan: ChartPlan, axis: "x" | "y"): string {
+  const isCategories = axis === "x" && plan.kind !== "scatter";
+  const isUpright = (axis === "x") === (plan.kind === "bar");
+  const [min, max] = (axis === "y" ? (plan.yLimits ?? plan.limits) : plan.limits) ?? [];
   // Horizontal bars read from the top, as their rows do.
-  const ordered = draft.includes('<c:barDir val="bar"/>') ? draft.replace(/(<c:catAx>.*?)minMax/, "$1maxMin") : draft;
-  return (
-    ordered
-      .replaceAll(HIDDEN_MARK, "!")
-      .replaceAll('<c:tickLblPos val="nextTo"/>', '<c:tickLblPos val="low"/>')
-      .replaceAll("<c:majorGridlines/>", `<c:majorGridlines>${PALE_LINE}</c:majorGridlines>`)
-      // The file format's schema has a series' line before its marker; the library writes them the other way round.
-      .replace(/(?<=<\/c:tx>)(<c:marker>.*?<\/c:marker>)(<c:spPr>.*?<\/c:spPr>)/g, "$2$1")
+  const orientation = isCategories && isUpright ? "maxMin" : "minMax";
+  return group(
+    isCategories ? "catAx" : "valAx",
+    settings({ axId: AXIS_IDS[axis] }),
+    group("scaling", settings({ orientation, max, min })),
+    settings({ delete: 0, axPos: isUpright ? "l" : "b" }),
+    axis === "y" && group("majorGridlines", group("spPr", tag("a:ln", {}, solidFill(GRIDLINE_COLOR)))),
+    titleXml(plan[`${axis}Title`], 10, isUpright),
+    tag("c:numFmt", { formatCode: plan[`${axis}Format`] ?? "General", sourceLinked: 0 }),
+    settings({ majorTickMark: "out", minorTickMark: "none", tickLblPos: "low" }),
+    settings({ crossAx: AXIS_IDS[axis === "x" ? "y" : "x"], crosses: "autoZero" }),
+    isCategories
+      ? settings({ auto: 1, lblAlgn: "ctr", lblOffset: 100, noMultiLvlLbl: 0 })
+      : settings({ crossBetween: plan.kind === "scatter" ? "midCat" : "between" }),
   );
 }
 
-function total(first: number, count: number, sizeOf: (index: number) => number): number {
-  return Array.from({ length: count }, (_, offset) => sizeOf(first + offset)).reduce((sum, size) => sum + size, 0);
+function chartXml(sheet: StoredSheet, plan: ChartPlan): string {
+  const { kind, title, series } = plan;
+  const plotted =
+    settings({ varyColors: 0 }) +
+    series.map((one, index) => seriesXml(sheet, kind, one, index)).join("") +
+    settings({ axId: AXIS_IDS.x }) +
+    settings({ axId: AXIS_IDS.y });
+  const plot =
+    kind === "scatter"
+      ? group("scatterChart", settings({ scatterStyle: "lineMarker" }), plotted)
+      : group("barChart", settings({ barDir: kind === "bar" ? "bar" : "col", grouping: "clustered" }), plotted);
+  const chart = group(
+    "chart",
+    titleXml(title, 12),
+    settings({ autoTitleDeleted: title ? 0 : 1 }),
+    group("plotArea", group("layout"), plot, axisXml(plan, "x"), axisXml(plan, "y")),
+    series.length > 1 && group("legend", settings({ legendPos: "b", overlay: 0 })),
+    settings({ plotVisOnly: 1, dispBlanksAs: "gap" }),
+  );
+  const frame = group("spPr", solidFill("#FFFFFF"), tag("a:ln", {}, solidFill(GRIDLINE_COLOR)));
+  const namespaces = { "xmlns:c": NAMESPACES.chart, "xmlns:a": NAMESPACES.drawing };
+  return tag("c:chartSpace", namespaces, settings({ roundedCorners: 0 }) + chart + frame);
 }
 
-function seriesFor(plan: Series, kind: ChartPlan["kind"], rangeOf: (area: Area) => xlsx.ChartRange): xlsx.ChartSeries {
-  const series = new xlsx.ChartSeries()
-    .setName(asText(plan.name))
-    .setCategories(rangeOf(plan.x))
-    .setValues(rangeOf(plan.y));
-  const color = (): xlsx.Color => xlsx.Color.parse(plan.color);
-  const filled = (): xlsx.ChartFormat =>
-    new xlsx.ChartFormat().setSolidFill(new xlsx.ChartSolidFill().setColor(color())).setNoBorder();
-  if (kind !== "scatter") return series.setFormat(filled());
-  if (plan.mark === "points") {
-    const marker = new xlsx.ChartMarker().setType(xlsx.ChartMarkerType.Circle).setSize(5).setFormat(filled());
-    return series.setFormat(new xlsx.ChartFormat().setNoLine()).setMarker(marker);
-  }
-  const line = new xlsx.ChartLine().setColor(color()).setWidth(1.75);
-  return series.setFormat(new xlsx.ChartFormat().setLine(line)).setMarker(new xlsx.ChartMarker().setNone());
+function anchorXml({ area: { row, column, rows, columns }, title }: ChartPlan, index: number): string {
+  const corner = (name: string, down: number, across: number): string =>
+    `<xdr:${name}><xdr:col>${across}</xdr:col><xdr:colOff>0</xdr:colOff>` +
+    `<xdr:row>${down}</xdr:row><xdr:rowOff>0</xdr:rowOff></xdr:${name}>`;
+  const identity = tag("xdr:cNvPr", { id: index + 2, name: `Chart ${index + 1}`, descr: printable(title) });
+  const chart = tag("c:chart", { "xmlns:c": NAMESPACES.chart, "r:id": relationshipId(index) });
+  const frame =
+    tag("xdr:nvGraphicFramePr", {}, `${identity}<xdr:cNvGraphicFramePr/>`) +
+    '<xdr:xfrm><a:off x="0" y="0"/><a:ext cx="0" cy="0"/></xdr:xfrm>' +
+    tag("a:graphic", {}, tag("a:graphicData", { uri: NAMESPACES.chart }, chart));
+  const corners = corner("from", row, column) + corner("to", row + rows, column + columns);
+  return tag("xdr:twoCellAnchor", {}, `${corners}${tag("xdr:graphicFrame", { macro: "" }, frame)}<xdr:clientData/>`);
 }
 
-export function writeChart(worksheet: xlsx.Worksheet, sheet: StoredSheet, plan: ChartPlan): void {
-  const rangeOf = (area: Area): xlsx.ChartRange => {
-    // The library fills the chart's own copy of its data from the cells that it has been given.
-    forEachCell(area, (row, column) => {
-      const value = storedValueAt(sheet, row, column);
-      if (typeof value === "number" || typeof value === "string") worksheet.write(row, column, value).free();
-    });
-    return xlsx.ChartRange.newFromRange(sheet.name, area.row, area.column, lastCell(area).row, lastCell(area).column);
+/** `nextPath` gives an unused path for a kind of part. */
+export function drawingPart(sheet: StoredSheet, nextPath: (kind: "drawing" | "chart") => string): Part {
+  const { sheetDrawing, drawing, relationships } = NAMESPACES;
+  const namespaces = { "xmlns:xdr": sheetDrawing, "xmlns:a": drawing, "xmlns:r": relationships };
+  return {
+    kind: "drawing",
+    path: nextPath("drawing"),
+    xml: () => [tag("xdr:wsDr", namespaces, sheet.charts.map(anchorXml).join(""))],
+    related: sheet.charts.map((plan) => ({
+      kind: "chart",
+      path: nextPath("chart"),
+      xml: () => [chartXml(sheet, plan)],
+    })),
   };
-  const types = {
-    scatter: xlsx.ChartType.ScatterStraightWithMarkers,
-    column: xlsx.ChartType.Column,
-    bar: xlsx.ChartType.Bar,
-  };
-  const chart = new xlsx.Chart(types[plan.kind]);
-  for (const series of plan.series) chart.pushSeries(seriesFor(series, plan.kind, rangeOf));
-  chart.title().setName(asText(plan.title)).setFont(new xlsx.ChartFont().setSize(12).setBold());
-  // In wasm-xlsxwriter, x is always the horizontal axis, even on a bar chart.
-  const [flat, upright] = plan.kind === "bar" ? [plan.yTitle, plan.xTitle] : [plan.xTitle, plan.yTitle];
-  if (flat) chart.xAxis().setName(asText(flat));
-  if (upright) chart.yAxis().setName(asText(upright));
-  const [flatFormat, uprightFormat] = plan.kind === "bar" ? [plan.yFormat, plan.xFormat] : [plan.xFormat, plan.yFormat];
-  chart.xAxis().setNumFormat(flatFormat ?? "General");
-  chart.yAxis().setNumFormat(uprightFormat ?? "General");
-  if (plan.limits)
-    for (const axis of [chart.xAxis(), chart.yAxis()]) axis.setMin(plan.limits[0]).setMax(plan.limits[1]);
-  if (plan.yLimits)
-    (plan.kind === "bar" ? chart.xAxis() : chart.yAxis()).setMin(plan.yLimits[0]).setMax(plan.yLimits[1]);
-  if (plan.series.length > 1) chart.legend().setPosition(xlsx.ChartLegendPosition.Bottom);
-  else chart.legend().setHidden();
-  const { row, column, rows, columns } = plan.area;
-  chart.setAltText(plan.title);
-  chart.setWidth(total(column, columns, (index) => columnPixels(sheet.columnWidths[index])));
-  chart.setHeight(total(row, rows, (index) => rowPixels(sheet.rowHeights[index])));
-  worksheet.insertChart(row, column, chart);
 }

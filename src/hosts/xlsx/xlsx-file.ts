@@ -3,12 +3,12 @@ import { FIRST_CELL, parseArea } from "../areas";
 import { sheetGone } from "../rules";
 import { sortNames } from "../stored/references";
 import { blankSheet, type DefinedName, type StoredSheet } from "../stored/sheet";
+import { formulaFromFile, textFromFile } from "./file-syntax";
 import { Package } from "./package";
 import { CellReader, RichText, type SharedParts } from "./read-cells";
 import { readFormats } from "./read-formats";
 import { readLayout, selectedIn } from "./read-layout";
 import { readRichErrors } from "./rich-errors";
-import { formulaFromFile, textFromFile } from "./spelling";
 import { child, descendants, isTrue, type XmlElement } from "./xml";
 
 /** What a file says of who calculated it. */

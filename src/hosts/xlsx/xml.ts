@@ -63,3 +63,27 @@ export function tag(name: string, attributes: Record<string, string | number | u
   );
   return `<${name}${pairs.join("")}${content ? `>${content}</${name}>` : "/>"}`;
 }
+
+/** An element that counts its children, or nothing if it has none: most such lists may not be empty. */
+export function listTag(name: string, items: readonly string[]): string {
+  return items.length > 0 ? tag(name, { count: items.length }, items.join("")) : "";
+}
+
+/** A list of distinct items, which other parts of a file refer to by position. */
+export class Numbering {
+  private readonly positions = new Map<string, number>();
+
+  constructor(...first: string[]) {
+    for (const item of first) this.numberOf(item);
+  }
+
+  get items(): string[] {
+    return [...this.positions.keys()];
+  }
+
+  numberOf(item: string): number {
+    const position = this.positions.get(item) ?? this.positions.size;
+    this.positions.set(item, position);
+    return position;
+  }
+}

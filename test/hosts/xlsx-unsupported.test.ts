@@ -16,8 +16,8 @@ async function lessonFile() {
 }
 
 test("our own files, and a plain one from a script, lose nothing", async () => {
-  expect((await open(await lessonFile())).losses).toEqual([]);
-  expect((await open(readFileSync("test/fixtures/reading/placeholder-values/table.xlsx"))).losses).toEqual([]);
+  expect((await open(await lessonFile())).unsupported).toEqual([]);
+  expect((await open(readFileSync("test/fixtures/reading/placeholder-values/table.xlsx"))).unsupported).toEqual([]);
 });
 
 test("what saving would leave out is listed with its sheet, even if it is unknown", async () => {
@@ -25,7 +25,7 @@ test("what saving would leave out is listed with its sheet, even if it is unknow
     <cellXfs><xf/><xf fontId="1"/><xf fontId="2"/></cellXfs></styleSheet>`;
   const tail = `<conditionalFormatting/><hyperlinks><hyperlink ref="A1" r:id="web"/></hyperlinks><novelty/>
     <extLst><ext><x14:dataValidations/></ext></extLst>`;
-  expect((await open(xlsxOf(ROW, { styles, tail, related: { vbaProject: "<a/>" } }))).losses).toEqual([
+  expect((await open(xlsxOf(ROW, { styles, tail, related: { vbaProject: "<a/>" } }))).unsupported).toEqual([
     "macros",
     "conditional formatting (on Data)",
     'what the file calls "novelty" (on Data)',
@@ -37,7 +37,7 @@ test("what saving would leave out is listed with its sheet, even if it is unknow
 
 test("a chart of another kind is named", async () => {
   const file = withXml(await lessonFile(), /charts\/chart/, (xml) => xml.replaceAll("c:barChart", "c:pieChart"));
-  expect((await open(file)).losses).toEqual(['the chart "Bars" (on L)']);
+  expect((await open(file)).unsupported).toEqual(['the chart "Bars" (on L)']);
 });
 
 test("hidden rows and columns, theme colours and the page set-up are kept", async () => {
@@ -70,5 +70,5 @@ test("formulas over an Excel table stay live, and those over another workbook ke
     ["=ROWS($A$1:$B$4)+COUNT($A$2:$B$3)", 8],
     [undefined, 7],
   ]);
-  expect(workbook.losses.join()).toMatch(/read other workbooks.*Excel tables/);
+  expect(workbook.unsupported.join()).toMatch(/read other workbooks.*Excel tables/);
 });

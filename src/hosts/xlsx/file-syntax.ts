@@ -19,10 +19,12 @@ export function textFromFile(text: string): string {
 }
 
 /** XML can't hold control characters, so they are spelled _x000D_, and text that looks like that is itself escaped. */
-export function textForFile(text: string): string {
+export function withEscapes(text: string): string {
   const escape = (letter: string): string => `_x${letter.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}_`;
-  return escapeXml(text).replace(/_(?=x[\dA-Fa-f]{4})|(?![\t\n])[\p{Cc}\p{Cs}\uFFFE\uFFFF]/gu, escape);
+  return text.replace(/_(?=x[\dA-Fa-f]{4})|(?![\t\n])[\p{Cc}\p{Cs}\uFFFE\uFFFF]/gu, escape);
 }
+
+export const textForFile = (text: string): string => withEscapes(escapeXml(text));
 
 const FILE_MARKS = new RegExp(
   String.raw`("[^"]*")|_xlfn\.ANCHORARRAY\((${OPERAND})\)|_xlfn\.SINGLE\((${OPERAND})\)|(_xlfn\.SINGLE)|_xl(?:fn|ws|pm)\.`,

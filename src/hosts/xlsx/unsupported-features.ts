@@ -8,7 +8,7 @@ import { child, descendants, isTrue, type XmlElement } from "./xml";
 const words = (list: string): string[] => list.split(/\s+/);
 
 /** Parts and elements that are kept, or that Excel makes again. Any other is reported, by its own name if need be. */
-const KEPT = new Set([
+const SUPPORTED = new Set([
   ...words(`officeDocument core-properties extended-properties thumbnail worksheet styles theme sharedStrings calcChain
     sheetMetadata rdRichValue rdRichValueStructure rdRichValueTypes drawing printerSettings vmlDrawing person
     sheetPr dimension sheetViews sheetFormatPr cols sheetCalcPr mergeCells hyperlinks rowBreaks colBreaks phoneticPr
@@ -16,7 +16,7 @@ const KEPT = new Set([
   ...PAGE_ELEMENTS,
 ]);
 
-const LOST: Record<string, string> = {
+const FEATURE_NAMES: Record<string, string> = {
   "notes and comments": "comments threadedComment",
   "Excel tables, which become plain ranges": "table",
   PivotTables: "pivotTable pivotCacheDefinition",
@@ -39,13 +39,15 @@ const LOST: Record<string, string> = {
 };
 
 const wording = (kind: string): string =>
-  Object.keys(LOST).find((loss) => words(LOST[loss]).includes(kind)) ?? `what the file calls "${kind}"`;
+  Object.keys(FEATURE_NAMES).find((feature) => words(FEATURE_NAMES[feature]).includes(kind)) ??
+  `what the file calls "${kind}"`;
 
-const unkept = (kinds: string[]): string[] => kinds.filter((kind) => !KEPT.has(kind)).map(wording);
+const unsupportedAmong = (kinds: string[]): string[] => kinds.filter((kind) => !SUPPORTED.has(kind)).map(wording);
 
-const thoseFound = (signs: Record<string, unknown>): string[] => Object.keys(signs).filter((loss) => signs[loss]);
+const keysWhereTrue = (signs: Record<string, unknown>): string[] =>
+  Object.keys(signs).filter((feature) => signs[feature]);
 
-function styleLosses(styles: XmlElement | undefined, styleNumber: number): string[] {
+function unsupportedInStyle(styles: XmlElement | undefined, styleNumber: number): string[] {
   const style = child(styles, "cellXfs")?.children[styleNumber];
   const item = (list: string, id: string): XmlElement | undefined =>
     child(styles, list)?.children[Number(style?.attributes[id] ?? 0)];
@@ -60,7 +62,7 @@ function styleLosses(styles: XmlElement | undefined, styleNumber: number): strin
   } = child(style, "alignment")?.attributes ?? {};
   const isParagraph = horizontal === "left" && isTrue(wrapText);
   const colors = [child(font, "color"), child(fill, "patternFill", "fgColor")];
-  return thoseFound({
+  return keysWhereTrue({
     "typefaces other than Calibri": (child(font, "name")?.attributes.val ?? "Calibri") !== "Calibri",
     "strikethrough, subscripts and superscripts":
       isOn(child(font, "strike")) || /script/.test(child(font, "vertAlign")?.attributes.val ?? ""),
@@ -82,14 +84,14 @@ function styleLosses(styles: XmlElement | undefined, styleNumber: number): strin
   });
 }
 
-function sheetLosses(outline: XmlElement): string[] {
+function unsupportedInSheet(outline: XmlElement): string[] {
   const columns = descendants(child(outline, "cols"), "col").map(({ attributes }) => attributes);
   const { defaultColWidth, customHeight } = child(outline, "sheetFormatPr")?.attributes ?? {};
   const extensions = descendants(child(outline, "extLst"), "ext").flatMap(({ children }) => children);
   const others = [...outline.children, ...extensions].filter((one) => !colorScaleIn(one) && !dropDownsIn(one));
   return [
-    ...unkept(others.map(({ name }) => name)),
-    ...thoseFound({
+    ...unsupportedAmong(others.map(({ name }) => name)),
+    ...keysWhereTrue({
       "links to web pages and files": descendants(outline, "hyperlink").some(({ attributes }) => attributes.id),
       "row and column groups": columns.some(({ outlineLevel }) => Number(outlineLevel) > 0),
       "formatting of the empty cells of whole rows and columns": columns.some(({ style }) => Number(style) > 0),
@@ -100,15 +102,15 @@ function sheetLosses(outline: XmlElement): string[] {
   ];
 }
 
-function workbookLosses(file: XlsxFile): string[] {
+function unsupportedInWorkbook(file: XlsxFile): string[] {
   const topParts = file.package.related("");
   const core = topParts.find(({ kind, path }) => kind === "core-properties" && file.package.has(path));
   const properties = core ? file.package.tree(core.path).children : [];
   const { iterate, calcMode, fullPrecision = "1" } = child(file.workbook, "calcPr")?.attributes ?? {};
   const locks = child(file.workbook, "workbookProtection")?.attributes ?? {};
   return [
-    ...unkept([...topParts, ...file.related].map(({ kind = "" }) => kind)),
-    ...thoseFound({
+    ...unsupportedAmong([...topParts, ...file.related].map(({ kind = "" }) => kind)),
+    ...keysWhereTrue({
       "document properties, such as the author": properties.some(
         ({ name, text }) => text.trim() && !/^(created|modified|lastModifiedBy|revision)$/.test(name),
       ),
@@ -118,20 +120,20 @@ function workbookLosses(file: XlsxFile): string[] {
   ];
 }
 
-/** One line for each kind of loss, with the sheets that it is on. `more` has those found elsewhere, by sheet id. */
-export function lossesOf(file: XlsxFile, more: ReadonlyMap<string, string[]>): string[] {
+/** One line for each kind of feature, with the sheets that it is on. `more` has those found elsewhere, by sheet id. */
+export function unsupportedFeatures(file: XlsxFile, more: ReadonlyMap<string, string[]>): string[] {
   const styles = file.part("styles");
-  const places = new Map(workbookLosses(file).map((loss) => [loss, new Set<string>()]));
+  const places = new Map(unsupportedInWorkbook(file).map((feature) => [feature, new Set<string>()]));
   for (const { id, name, path } of file.entries) {
     const { outline, styleNumbers, unread } = file.sheet(id);
-    const losses = [
+    const unsupported = [
       ...(more.get(id) ?? []),
-      ...unkept(file.package.related(path).map(({ kind = "" }) => kind)),
-      ...sheetLosses(outline),
+      ...unsupportedAmong(file.package.related(path).map(({ kind = "" }) => kind)),
+      ...unsupportedInSheet(outline),
       ...unread,
-      ...[...styleNumbers].flatMap((styleNumber) => styleLosses(styles, styleNumber)),
+      ...[...styleNumbers].flatMap((styleNumber) => unsupportedInStyle(styles, styleNumber)),
     ];
-    for (const loss of losses) places.set(loss, (places.get(loss) ?? new Set<string>()).add(name));
+    for (const feature of unsupported) places.set(feature, (places.get(feature) ?? new Set<string>()).add(name));
   }
-  return [...places].map(([loss, names]) => (names.size > 0 ? `${loss} (on ${[...names].join(", ")})` : loss));
+  return [...places].map(([feature, names]) => (names.size > 0 ? `${feature} (on ${[...names].join(", ")})` : feature));
 }
