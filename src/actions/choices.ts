@@ -2,7 +2,7 @@
 export { READINGS } from "../data/detect/judgements";
 export { ROLES } from "../data/detect/roles";
 export { TASK_KINDS } from "../data/prepare/target";
-export { PLATFORM_NAMES, PLATFORMS } from "../marking/class/platform-names";
+export { IMPORTER_NAMES, IMPORTERS } from "../marking/class/platform-names";
 export { MAX_VARIANTS } from "../lesson/exercise/variant";
 export { PRESET_NAMES } from "../lesson/presets/presets";
 export { ACTIVATION_NAMES, ACTIVATIONS } from "../network/activations";

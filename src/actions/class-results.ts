@@ -6,7 +6,7 @@ import { csvBytes } from "../export/csv";
 import type { Workbook } from "../hosts/workbook";
 import { gradebookOf, type GradebookOptions } from "../marking/class/gradebook";
 import { marksTable } from "../marking/class/marks-table";
-import { type Platform, PLATFORM_NAMES } from "../marking/class/platform-names";
+import { type Importer, IMPORTER_NAMES } from "../marking/class/platform-names";
 import { type ClassResults, settled } from "../marking/class/results";
 import { numberedFileName } from "../marking/class/student";
 import { classSummary } from "../marking/class/summary";
@@ -16,7 +16,7 @@ import { summaryPlan } from "../sheets/class/summary-sheet";
 import { type PlannedFile, plannedFile } from "./planned-file";
 
 export { classSummary, costliest } from "../marking/class/summary";
-export { DEFAULT_ASSIGNMENT, PLATFORM_NAMES, PLATFORMS } from "../marking/class/platform-names";
+export { DEFAULT_ASSIGNMENT, IMPORTER_NAMES, IMPORTERS } from "../marking/class/platform-names";
 
 function resultPlans(marking: ClassResults, taken: readonly string[]): SheetPlan[] {
   return [marksPlan(marking, taken), summaryPlan(classSummary(marking), taken)];
@@ -33,23 +33,29 @@ export async function marksFile(marking: ClassResults, extension: "csv" | "xlsx"
   return csvBytes(table.length, (row) => table[row]);
 }
 
-/** `note` says who is in the file, and who is not. */
+const MOST_NAMED = 20;
+
+/** `note` says who is in the file, who is not, and how to import it. */
 export function gradebookFile(
   marking: ClassResults,
-  platform: Platform,
+  importer: Importer,
   options: GradebookOptions,
 ): { bytes: Uint8Array; note: string } {
-  const { rows, students, unidentified } = gradebookOf(marking, platform, options);
-  const everyone = new Set(marking.results.flatMap(({ student }) => (student?.name ? [student] : []))).size;
-  const unmarked = everyone - settled(marking).filter(({ student }) => student?.name).length;
+  const { rows, students, unidentified, advice } = gradebookOf(marking, importer, options);
+  const unmarked = new Set(marking.results.flatMap(({ student }) => (student?.name ? [student] : [])));
+  for (const { student } of settled(marking)) if (student) unmarked.delete(student);
+  const names = [...unmarked].slice(0, MOST_NAMED).map(({ name }) => name);
+  if (unmarked.size > MOST_NAMED) names.push("and the others in the marks");
   const sentences = [
     `It has marks for ${counted(students, "student")}.`,
-    unmarked > 0 && `It leaves out ${counted(unmarked, "student")} with a flag or no mark.`,
+    unmarked.size > 0 &&
+      `It leaves out ${counted(unmarked.size, "student")} with a flag or no mark: ${names.join("; ")}.`,
     unidentified.length > 0 &&
-      `Enter these yourself, as ${PLATFORM_NAMES[platform]} could not tell who they are: ${unidentified.join("; ")}.`,
+      `Enter these yourself, as ${IMPORTER_NAMES[importer]} could not tell who they are: ${unidentified.join("; ")}.`,
+    advice,
   ];
   // Blackboard wants every value in quotes.
-  const bytes = csvBytes(rows.length, (row) => rows[row], { quoteAll: platform === "blackboard" });
+  const bytes = csvBytes(rows.length, (row) => rows[row], { quoteAll: importer === "blackboard" });
   return { bytes, note: sentences.filter(Boolean).join(" ") };
 }
 

@@ -1,6 +1,7 @@
 // A class set of exercises, as files.
 import { variantsOf } from "../lesson/exercise/variant";
 import type { Lesson } from "../lesson/lesson";
+import type { GradeColumn } from "../marking/class/grade-columns";
 import { numberedFileName, type Student } from "../marking/class/student";
 import { classListPlan } from "../sheets/class/class-list-sheet";
 import { keyPlans } from "../sheets/class/key-sheet";
@@ -15,6 +16,7 @@ export function classSet(
   lesson: Lesson,
   students: readonly (Student | string)[],
   request: ExerciseRequest,
+  gradeColumns: readonly GradeColumn[] = [],
 ): PlannedFile[] {
   const options = exerciseOptions(request);
   const records = students.map((student) => (typeof student === "string" ? { name: student } : student));
@@ -26,7 +28,10 @@ export function classSet(
     lesson,
   }));
   return [
-    plannedFile(KEY_FILE_NAME, (taken) => [...keyPlans(variants, options.seed, taken), classListPlan(handouts, taken)]),
+    plannedFile(KEY_FILE_NAME, (taken) => [
+      ...keyPlans(variants, options.seed, gradeColumns, taken),
+      classListPlan(handouts, taken),
+    ]),
     ...handouts.map(({ file, lesson }) => plannedFile(file, (taken) => chainPlans(lesson, 1, taken))),
   ];
 }

@@ -112,7 +112,11 @@ export async function markFiles(
     submissions.push(await submissionOf(file, key));
   }
   const marking = classResults(submissions, key);
-  if (!marking.results.some(({ file }) => file))
-    throw new UserError("not-found", "There is no workbook to mark among those files.");
+  const handedIn = marking.results.filter(({ file }) => file);
+  // A zip has a row of its own only if it could not be opened.
+  if (handedIn.every(({ file = "" }) => /\.zip$/i.test(file))) {
+    const reasons = handedIn.flatMap(({ notes }) => notes);
+    throw new UserError("not-found", [...reasons, "There is no workbook to mark among those files."].join(" "));
+  }
   return marking;
 }

@@ -1,5 +1,6 @@
 import type { Matrix } from "../core/matrix";
 import type { Design, ExerciseTerms } from "../lesson/design";
+import type { GradeColumn } from "./class/grade-columns";
 import type { Student } from "./class/student";
 
 export interface KeyEntry {
@@ -13,4 +14,6 @@ export interface Key {
   entries: Map<string, KeyEntry>;
   /** By variant, in the same order. */
   roster: Map<string, Student>;
+  /** Those of the class list, if it came from Blackboard. */
+  gradeColumns: GradeColumn[];
 }

@@ -3,6 +3,7 @@ import fc from "fast-check";
 import Papa from "papaparse";
 import { plannedFile } from "../../src/actions/planned-file";
 import { openRoster } from "../../src/actions/roster";
+import { without } from "../../src/marking/class/roster";
 import { numberedFileName } from "../../src/marking/class/student";
 import { tablePlan } from "../../src/sheets/table-plan";
 import { named } from "../support/students";
@@ -172,4 +173,25 @@ test("of a workbook's sheets, the only class list is taken, and two are left to 
 
 test("a student's name cannot lead a file out of its folder", () => {
   expect(numberedFileName("exercise", "../../Élève: B?", 2, 30)).toBe("exercise-03-Élève-B.xlsx");
+});
+
+test.each([
+  'Student,ID,Section,Quiz (7)\n    Points Possible,,,10\nAna Example,11,A,\nBen Sample,12,A,\n"Student, Test",99,A,',
+  "Student,ID,Section,Quiz (7)\n    Points Possible,,,10\nAna Example,11,A,\nBen Sample,12,A,\nTest Student,99,A,",
+  "Last Name,First Name,Email Address,Quiz\nDate,,,1-Mar-2026\nPoints,,,10\nExample,Ana,a@x.org,8\nSample,Ben,b@x.org,",
+  "Nachname,Vorname,E-Mail,Quiz\nDatum,,,1.3.2026\nPunkte,,,10\nExample,Ana,a@x.org,8\nSample,Ben,b@x.org,",
+])("a grade book's own rows are not students: %#", async (text) => expect(await namesIn(text)).toEqual(BOTH));
+
+test("an ID loses the .0 of a column of decimals, and keeps its zeros", async () => {
+  const students = await studentsIn("Name,ID\nAna Example,100231.0\nBen Sample,007100");
+  expect(students.map(({ id }) => id)).toEqual(["100231", "007100"]);
+});
+
+test("a student is taken off by name, ID or place, unless that is ambiguous", async () => {
+  const roster = (await open("Name,ID\nAna Example,3\nBen Sample,1002\nCho Test,1003")).read();
+  for (const wanted of ["cho test", 1003])
+    expect(without(roster, [wanted]).students.map(({ name }) => name)).toEqual(BOTH);
+  expect(without(roster, [2]).leftOut).toEqual(['"Ben Sample": as you asked']);
+  expect(() => without(roster, [3])).toThrow("fits Ana Example and Cho Test");
+  expect(() => without(roster, ["Dee"])).toThrow("fits nobody");
 });

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import Papa from "papaparse";
+import { exercise } from "../../src";
 import { classSummary, feedbackFiles, gradebookFile } from "../../src/actions/class-results";
 import { markFiles } from "../../src/actions/marking";
 import { openXlsx } from "../../src/hosts/xlsx/xlsx-reader";
@@ -116,9 +117,47 @@ describe("Moodle", () => {
       Identifier: "Participant 502",
       "Email address": "ben@example.edu",
       Grade: "66.67",
-      "Last modified (grade)": "-",
-      "Feedback comments": "delta_output: forgotten slope",
     });
+    // Moodle skips a grade that is newer than this date, and replaces comments if it finds their column.
+    expect(Date.now() - Date.parse(second[header.indexOf("Last modified (grade)")])).toBeLessThan(60_000);
+    expect(header).not.toContain("Feedback comments");
+  });
+
+  test("each importer's file has its key on every row, and names whoever is left out", async () => {
+    const students = [{ name: "Ana Example", id: "1001" }, CLASS[1], CLASS[2], { name: "Dee Demo", email: "d@x.org" }];
+    const { key, files } = await setExercises(students);
+    const marking = await markZip(
+      { "Ana Example_501_assignsubmission_file/a.xlsx": files[0], "b.xlsx": files[1], "d.xlsx": files[3] },
+      key,
+    );
+    expect(imported(marking, "moodle").map((row) => row.slice(0, 3))).toEqual([
+      ["Identifier", "Full name", "ID number"],
+      ["Participant 501", "Ana Example", "1001"],
+    ]);
+    expect(gradebookFile(marking, "moodle", {}).note).toMatch(/no mark: Chloé Test\..*Ben Sample; Dee Demo/);
+    expect(imported(marking, "moodleGrades")).toEqual([
+      ["Full name", "Email address", "Grade", "Maximum Grade"],
+      ["Ben Sample", "ben@example.edu", "0", "3"],
+      ["Dee Demo", "d@x.org", "0", "3"],
+    ]);
+    expect(gradebookFile(marking, "moodleGrades", {}).note).toMatch(/who they are: Ana Example\./);
+  });
+
+  test.each(["Team 7", "Red Pandas", "Ana Example's team", "Équipe B"])(
+    "the number of the group %s is no participant's",
+    async (group) => {
+      const { key, files } = await setExercises([CLASS[0], { ...CLASS[1], moodleId: "7" }]);
+      const marking = await markZip({ [`${group}_7_assignsubmission_file/x.xlsx`]: files[0] }, key);
+      expect(rowsOf(marking).find(({ student }) => student === "Ben Sample").status).toBe("missing");
+      expect(rowsOf(marking)[0]["moodle id"]).toBeNull();
+    },
+  );
+
+  test("with no class list, a group's number is dropped too", async () => {
+    const { key, files } = await setExercises(["", ""]);
+    const folders = ["Team 7_7", "Red Pandas_8"].map((name, i) => [`${name}_assignsubmission_file/x.xlsx`, files[i]]);
+    const marking = await markZip(Object.fromEntries(folders), key);
+    expect(() => imported(marking, "moodle")).toThrow("none is known");
   });
 
   test.each([
@@ -159,6 +198,26 @@ describe("Blackboard", () => {
       '"Test","Chloé","c_t","007003","3"',
       '"Sample","Ben","zz9","20260301","2"',
     ]);
+  });
+
+  test("the column's header and points come from the class list, and names keep their parts", async () => {
+    const list = [
+      'Last Name,First Name,Username,"Total [Total Pts: up to 1,030 Score] |1",Quiz [Total Pts: 10 Score] |2,Week 3 [Total Pts: 30 Score] |3',
+      "van der Berg,Jan Piet,jberg,8,8,",
+      "García López,Ana,agarcia,9,9,Needs Grading",
+    ];
+    const { key, files } = await exercise({ roster: strToU8(list.join("\n")), blank: Object.keys(ANSWERS) });
+    const work = { "a.xlsx": await handIn(await files[0].make(), ANSWERS), "b.xlsx": await files[1].make() };
+    const marking = await mark(work, await key.make());
+    expect(imported(marking, "blackboard")).toEqual([
+      ["Last Name", "First Name", "Username", "Student ID", "Week 3 [Total Pts: 30 Score] |3"],
+      ["van der Berg", "Jan Piet", "jberg", "", "30"],
+      ["García López", "Ana", "agarcia", "", "0"],
+    ]);
+    expect(imported(marking, "blackboard", { assignment: "quiz" })[1][4]).toBe("10");
+    expect(gradebookFile(marking, "blackboard", { assignment: "Week 4" }).note).toMatch(/text column worth 0 points/);
+    const other = await mark({ "Week 4_jberg_attempt_2026-03-01-10-00-00_x.xlsx": work["a.xlsx"] }, await key.make());
+    expect(imported(other, "blackboard")[0][4]).toBe("Backpropagation exercise");
   });
 
   test("with no username, no file is made", async () => {
@@ -265,9 +324,7 @@ test("one student's files from two assignments are resubmissions, and two under 
 });
 
 test("a format 1 file that asks for other blocks is from another set", async () => {
-  const [file, key] = ["exercise", "key"].map((name) =>
-    readFileSync(`${__dirname}/../fixtures/format-1/${name}.xlsx`),
-  );
+  const [file, key] = ["exercise", "key"].map((name) => readFileSync(`${__dirname}/../fixtures/format-1/${name}.xlsx`));
   const otherBlanks = async (sheet) => {
     const settings = await sheet.values("gridprop_iteration");
     return (row, column) => (settings[row][column] === "delta_output" ? "loss" : settings[row][column]);
@@ -389,4 +446,10 @@ test("the summary ranks what cost most, and feedback tells each student of their
     /for Ben Sample.*You scored 2 of 3.*delta_output: forgotten slope.*=error_output\*slope_output/s,
   );
   expect(feedback).not.toMatch(/Ana|Chloé|sign reversed/);
+});
+
+test("a download that can't be opened is an error, not a class of absentees", async () => {
+  await expect(mark({ "all.zip": zip({ "a.xlsx": ana }).slice(0, 2000) })).rejects.toThrow(/cut short/);
+  await expect(mark({ "all.zip": zip({}) })).rejects.toThrow(/no files in it/);
+  expect(classSummary(await mark({ "a.xlsx": ana.slice(0, 2000) })).isEmpty).toBe(true);
 });

@@ -2,7 +2,7 @@ import { UserError } from "../../core/errors";
 import { quoted } from "../../core/wording";
 import { MAX_VARIANTS } from "../../lesson/exercise/variant";
 import { buildLesson } from "../../lesson/presets/build-lesson";
-import { readRoster } from "../../marking/class/roster";
+import { readRoster, without } from "../../marking/class/roster";
 import { DEFAULT_SEED } from "../../network/spec";
 import { classSet } from "../class-set";
 import { isGuessable } from "../exercise";
@@ -20,6 +20,8 @@ export interface ExerciseOptions extends LessonOptions {
   rosterHeader?: boolean;
   /** The columns that make up a name, by header or by number from 1. */
   nameColumns?: string[];
+  /** Students to take off the list, by name, ID, email, username or place in the list. */
+  leaveOut?: (string | number)[];
   /** The same seed makes the same set. The default is a secret one, saved in the key, or 1 for practice. */
   seed?: string | number;
   /** The blocks to leave blank. By default every step. */
@@ -59,20 +61,24 @@ async function rosterOf(input: TableInput, options: ExerciseOptions, notes: Note
   return read(sheet, choices);
 }
 
-function assertStudentsGiven({ count, roster, rosterSheet, rosterHeader, nameColumns }: ExerciseOptions): void {
+function assertStudentsGiven(options: ExerciseOptions): void {
+  const { count, roster, rosterSheet, rosterHeader, nameColumns, leaveOut } = options;
   if ((roster === undefined) === (count === undefined))
     throw new UserError("invalid-option", "Say who the exercises are for, with `count` or `roster`.");
   if (count !== undefined && !(Number.isInteger(count) && count >= 1 && count <= MAX_VARIANTS))
     throw new UserError("invalid-option", `\`count\` must be a whole number from 1 to ${MAX_VARIANTS}.`);
-  if (roster === undefined && (rosterSheet ?? rosterHeader ?? nameColumns) !== undefined)
-    throw new UserError("invalid-option", "`rosterSheet`, `rosterHeader` and `nameColumns` need `roster`.");
+  if (roster === undefined && (rosterSheet ?? rosterHeader ?? nameColumns ?? leaveOut) !== undefined)
+    throw new UserError("invalid-option", "`rosterSheet`, `rosterHeader`, `nameColumns` and `leaveOut` need `roster`.");
 }
 
 export async function exercise(options: ExerciseOptions): Promise<ExerciseResult> {
   assertStudentsGiven(options);
   const { count, blank, tolerance, practice } = options;
   const notes = notesFor(options);
-  const roster = options.roster === undefined ? undefined : await rosterOf(options.roster, options, notes);
+  const roster =
+    options.roster === undefined
+      ? undefined
+      : without(await rosterOf(options.roster, options, notes), options.leaveOut ?? []);
   notes.add(...(roster?.leftOut ?? []).map((row) => ({ message: `Left out ${row}.` })));
 
   // Without `data`, `sheet` and `encoding` apply to the class list, so the lesson must not see them.
@@ -81,7 +87,7 @@ export async function exercise(options: ExerciseOptions): Promise<ExerciseResult
   const mode = practice ? "practice" : "assessed";
   const seed = options.seed ?? (practice ? DEFAULT_SEED : undefined);
   const students = roster?.students ?? new Array<string>(count ?? 0).fill("");
-  const [key, ...files] = classSet(lesson, students, { mode, blanks: blank, tolerance, seed });
+  const [key, ...files] = classSet(lesson, students, { mode, blanks: blank, tolerance, seed }, roster?.gradeColumns);
 
   const isSeedGuessable = !practice && isGuessable(seed?.toString());
   return { mode, key, files, roster: roster && rosterTable(roster), isSeedGuessable, notes: notes.all };

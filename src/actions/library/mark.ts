@@ -1,7 +1,7 @@
 import type { Constant } from "../../core/sheet/plan";
 import type { GradebookOptions } from "../../marking/class/gradebook";
 import { marksTable } from "../../marking/class/marks-table";
-import type { Platform } from "../../marking/class/platform-names";
+import type { Importer } from "../../marking/class/platform-names";
 import type { ClassSummary } from "../../marking/class/summary";
 import { classSummary, feedbackFiles, gradebookFile, marksFile } from "../class-results";
 import { markFiles } from "../marking";
@@ -20,7 +20,7 @@ export interface MarkResult {
   /** The rows as a file. An .xlsx has the summary too. */
   file(format: "csv" | "xlsx"): Promise<Uint8Array>;
   /** A .csv for a platform to import. `note` says who is in it, and who is not. */
-  gradebook(platform: Platform, options?: GradebookOptions): { bytes: Uint8Array; note: string };
+  gradebook(importer: Importer, options?: GradebookOptions): { bytes: Uint8Array; note: string };
   /** A workbook for each student who has a mark. They show the right formulas. */
   feedback(): PlannedFile[];
 }
@@ -35,7 +35,7 @@ export async function mark(files: readonly FileInput[], { key, onProgress }: Mar
     summary: classSummary(marking),
     rows: marksTable(marking),
     file: (format) => marksFile(marking, format),
-    gradebook: (platform, options = {}) => gradebookFile(marking, platform, options),
+    gradebook: (importer, options = {}) => gradebookFile(marking, importer, options),
     feedback: () => feedbackFiles(marking),
   };
 }

@@ -18,7 +18,7 @@ const ORDINARY_WORDS = new Set(
 const squashed = (text: string): string => wordsInName(text).join("");
 
 function nameWords({ name }: Student): string[] {
-  return wordsInName(givenAndFamily(name).join(" "));
+  return wordsInName(givenAndFamily({ name }).join(" "));
 }
 
 /** "anamariaexample", "exampleanamaria": the family name may come first or last, and may be several words. */
@@ -67,6 +67,7 @@ class Index {
 }
 
 export class Directory {
+  readonly isEmpty: boolean;
   private readonly byNumber: Index;
   private readonly byAccount: Index;
   private readonly byName: Index;
@@ -76,6 +77,7 @@ export class Directory {
   private readonly byWord: Index;
 
   constructor(students: readonly Student[]) {
+    this.isEmpty = students.length === 0;
     const index = (keysOf: (student: Student) => (string | undefined)[]): Index => new Index(students, keysOf);
     this.byNumber = index(({ canvasId, moodleId }) => [canvasId && `c${canvasId}`, moodleId && `m${moodleId}`]);
     this.byAccount = index(accountsOf);
@@ -97,7 +99,7 @@ export class Directory {
 
   /** The students whom a platform's account may belong to, by the most reliable kind of match that finds any. */
   withAccount({ name, username = "", canvasId, moodleId }: Student): Student[] {
-    const words = wordsInName(givenAndFamily(name).join(" "));
+    const words = nameWords({ name });
     const login = squashed(username.split("@")[0].replace(/(?<=\p{L}{4})\d+$/u, ""));
     const candidates = [
       this.byNumber.get(canvasId ? `c${canvasId}` : moodleId && `m${moodleId}`),
@@ -109,6 +111,13 @@ export class Directory {
       name ? [] : [this.byName, this.byShortName, this.byInitial].flatMap((index) => index.get(login)),
     ];
     return [...new Set(candidates.find((students) => students.length > 0))];
+  }
+
+  /** Whether the text is the name of a listed student, and nothing more. */
+  hasName(text: string): boolean {
+    const words = nameWords({ name: text });
+    const lookups = [this.byName.get(words.join("")), this.byShortName.get(words.join(""))];
+    return lookups.some((students) => students.length > 0);
   }
 
   /** The student whom a file name such as "ben_week3" hints at: it has just one unusual word, which fits only them. */

@@ -1,12 +1,16 @@
 // How Canvas, Moodle and Blackboard name the files in their downloads of submissions.
 import type { Student } from "./student";
 
-export const PLATFORMS = ["canvas", "moodle", "blackboard"] as const;
-export type Platform = (typeof PLATFORMS)[number];
+export type Platform = "canvas" | "moodle" | "blackboard";
 
-export const PLATFORM_NAMES: Record<Platform, string> = {
+/** Moodle has two: an assignment's grading worksheet, and the grade book's own import. */
+export const IMPORTERS = ["canvas", "moodle", "moodleGrades", "blackboard"] as const;
+export type Importer = (typeof IMPORTERS)[number];
+
+export const IMPORTER_NAMES: Record<Importer, string> = {
   canvas: "Canvas",
   moodle: "Moodle",
+  moodleGrades: "Moodle's grade import",
   blackboard: "Blackboard",
 };
 
@@ -26,6 +30,8 @@ export interface Stamp {
   attempt?: string;
   /** "2026-03-01 10:00:00" */
   submitted?: string;
+  /** It is from a Moodle group, whose members it does not name. */
+  isGroup?: boolean;
 }
 
 /** "Ana Example_1234_assignsubmission_file_", as a folder or before the file's name. */
@@ -35,6 +41,14 @@ function moodleStamp(name: string): Stamp | undefined {
   const isAnonymous = /^(participante?|partecipante|deelnemer|teilnehmer.{0,3})$/i.test(fullName);
   const sender = { name: isAnonymous ? "" : fullName.replaceAll("_", " "), moodleId };
   return { platform: "moodle", prefix: prefix.replace(/_?$/, "_"), account: moodleId, sender };
+}
+
+const GROUP_WORD =
+  /\b(teams?|groups?|grp|groupe|gruppe|grupo|gruppo|groep|grupp|grupa|equipo|equipe|pair|squad)(?!\p{L})/iu;
+
+/** Whether a name in Moodle's download is more like a group's, "Team 7" or "B2", than a person's. */
+export function isGroupName(name: string): boolean {
+  return GROUP_WORD.test(name) || /(?<!\d)\d\d?$|[&+]|группа|组|班|グループ/i.test(name);
 }
 
 /** "Week 3_aexample_attempt_2026-03-01-10-00-00_". The word "attempt" is in the teacher's language. */

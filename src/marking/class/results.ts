@@ -82,7 +82,9 @@ function resultOf(submission: Submission, sender: Sender | undefined, key: Key):
     notes.push(`It would score ${scoreOf(marks)}.`);
     return { ...result, status: "flagged", variant, marks, notes, flag: `${how} ${whose(variant, key)}.` };
   }
-  if (sender?.isAssumed && sender.stamp) {
+  if (sender?.stamp?.isGroup) {
+    notes.push(`It came from the group ${quoted(sender.stamp.sender.name)}, whose other members get no mark from it.`);
+  } else if (sender?.isAssumed && sender.stamp) {
     const { name, username } = sender.stamp.sender;
     notes.push(`Its sender, ${quoted(name || username || sender.stamp.account)}, was not found on the class list.`);
   }

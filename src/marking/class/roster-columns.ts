@@ -5,6 +5,8 @@ import { type StudentDetail, wordsInName } from "./student";
 export type RosterRows = readonly (readonly string[])[];
 
 export type RosterColumns = Partial<Record<StudentDetail | "role", number>> & {
+  /** Those of `names` that hold the family name, if the headers say. */
+  family: number[];
   /** In the order in which they are joined. */
   names: number[];
 };
@@ -97,7 +99,10 @@ export function findColumns(rows: RosterRows, header: readonly string[] = []): R
   const headed = (kind: HeaderKind): number[] => all.filter((column) => kinds[column] === kind);
   const holding = (test: (value: string) => boolean) => (column: number) => mostly(columnOf(rows, column), test);
 
-  const isCanvas = header.some((cell) => /^SIS (User|Login) ID$/.test(cell));
+  // Canvas leaves out its SIS columns for a teacher who may not see them.
+  const isCanvas =
+    header.some((cell) => /^SIS (User|Login) ID$/.test(cell)) ||
+    (header.includes("Section") && rows.some(([first]) => first === "Points Possible"));
   const canvasId = isCanvas ? all.find((column) => header[column] === "ID") : undefined;
   // Moodle's grading worksheet starts each row with "Participant 123", in the user's language.
   const isParticipant = (value: string): boolean => /^(particip|teilnehmer|partecip|deelnemer)\D*\d+$/i.test(value);
@@ -120,7 +125,13 @@ export function findColumns(rows: RosterRows, header: readonly string[] = []): R
   const notOthers = free.filter(
     (column) => !/course|module|program/i.test(header[column] ?? "") && !OTHER_PEOPLE.test(header[column] ?? ""),
   );
+  // "Name" beside "Vorname" is a family name, and a "tussenvoegsel" such as "van der" is a part of one.
+  const isFamily = (column: number): boolean =>
+    kinds[column] === "family" ||
+    /^tussenvoegsel/i.test(header[column]) ||
+    (kinds[column] === "name" && kinds[named[0]] === "given");
   return {
+    family: named.length > 1 ? named.filter(isFamily) : [],
     names: named.length > 0 ? [...named, ...spilled.filter(holding(isWords))] : guessedNames(rows, notOthers),
     id: ids.find((column) => column !== canvasId && column !== moodleId) ?? canvasId,
     email,

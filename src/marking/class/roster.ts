@@ -5,9 +5,10 @@ import { counted, quoted } from "../../core/wording";
 import { valuesOf } from "../../data/detect/grid-values";
 import { keyOf, labelOf } from "../../data/parse/labels";
 import { MAX_VARIANTS } from "../../lesson/exercise/variant";
-import { filled, findColumns, findStart, isEmail, type RosterColumns } from "./roster-columns";
+import { type GradeColumn, gradeColumnsIn } from "./grade-columns";
+import { filled, findColumns, findStart, isEmail, type RosterColumns, type RosterRows } from "./roster-columns";
 import { headerKind } from "./roster-headers";
-import { DETAILS, type Student } from "./student";
+import { cleanId, DETAILS, givenAndFamily, type Student } from "./student";
 
 /** The user's overrides, for a list that was misread. */
 export interface RosterOptions {
@@ -26,14 +27,15 @@ export interface Roster {
   hasKnownHeader: boolean;
   /** Each row that is not a student, and why. */
   leftOut: string[];
+  gradeColumns: GradeColumn[];
 }
 
 /** Room for a full set whose students are listed several times, beside a year's grades. */
 const MAX_CELLS = 2_000_000;
 const NOT_A_STUDENT =
-  /^(points possible|(grand |sub)?total\b.*|(class |overall )?average|\d+ students|count\b.*\d.*)$/i;
+  /^((max(imum)? )?points( possible)?|(due )?date|(grand |sub)?total\b.*|(class |overall )?average|\d+ students|count\b.*\d.*)$/i;
 /** The accounts with which a teacher sees a course as a student does, in Canvas and in Blackboard. */
-const PREVIEW_ACCOUNT = /^(student, test|test student)$|_previewuser\b/i;
+const PREVIEW_ACCOUNT = /^student, test$|_previewuser\b/i;
 const STAFF =
   /teach|instruct|lectur|tutor|^ta$|assistant|observer|designer|grader|enseignant|profes|dozent|docent|trainer/i;
 
@@ -58,9 +60,10 @@ function studentIn(cells: readonly string[], columns: RosterColumns): Student {
   const student: Student = { name, ...(number && { id: number }), ...(address && { email: address }) };
   for (const detail of DETAILS) {
     const value = cells[columns[detail] ?? -1];
-    // Brightspace starts each ID and username with "#".
-    if (value && value !== "-") student[detail] = value.replace(detail === "moodleId" ? /^\D+/ : /^#/, "");
+    if (value && value !== "-") student[detail] = detail === "moodleId" ? value.replace(/^\D+/, "") : cleanId(value);
   }
+  const familyName = filled(columns.family.map((column) => cells[column])).join(" ");
+  if (familyName && familyName !== givenAndFamily(student)[1]) student.familyName = familyName;
   if (student.email && !isEmail(student.email)) delete student.email;
   return { ...student, name: name || student.id || student.username || student.email || filled(cells).join(" ") };
 }
@@ -72,13 +75,44 @@ function whyNotAStudent(cells: readonly string[], student: Student, columns: Ros
   // A form may number more rows than it fills.
   if (columns.names.length > 0 && /^\d{1,3}$/.test(filled(cells).join(" "))) return "it names nobody";
   if (!email && NOT_A_STUDENT.test(filled(cells)[0])) return "it is not a student";
-  if ((canvasId || username) && PREVIEW_ACCOUNT.test(canvasId ? student.name : (username ?? "")))
+  const { name } = student;
+  if (PREVIEW_ACCOUNT.test(name) || PREVIEW_ACCOUNT.test(username ?? "") || (canvasId && /^test student$/i.test(name)))
     return "it is a teacher's preview account";
   const role = cells[columns.role ?? -1] ?? "";
   if (STAFF.test(role) && !/student/i.test(role)) return `its role is ${role}`;
   const isNote =
     filled(cells).length === 1 && !cells[columns.names[0]] && columns.names.length > 0 && /\s/.test(id ?? "");
   return isNote ? "it is not a student" : undefined;
+}
+
+/**
+ * How many rows under the header describe the columns of grades, as Google Classroom's dates and points do in any
+ * language: they have a label and figures, but no first name and no email, in a list whose other rows all have emails.
+ */
+function subheaderCount(body: RosterRows, { names, email = -1 }: RosterColumns): number {
+  const describesColumns = (cells: readonly string[]): boolean =>
+    filled(names.map((column) => cells[column])).length < names.length &&
+    filled(cells.slice(0, email + 1)).length === 1 &&
+    cells.slice(email + 1).some((cell) => /\d/.test(cell));
+  const count = body.findIndex((cells) => !describesColumns(cells));
+  return count > 1 && body.slice(count).every((cells) => cells[email]) ? count : 0;
+}
+
+/** The list without some students, each given by name, ID, email or username, or by place in the list, from 1. */
+export function without(roster: Roster, unwanted: readonly (string | number)[]): Roster {
+  const removed = unwanted.map((wanted) => {
+    const matches = roster.students.filter(({ name, id, email, username }, index) =>
+      [name, id, email, username, String(index + 1)].some((text) => text && keyOf(text) === keyOf(String(wanted))),
+    );
+    if (matches.length === 1) return matches[0];
+    const problem = matches.length === 0 ? "nobody on the class list" : matches.map(({ name }) => name).join(" and ");
+    throw new UserError("invalid-option", `${quoted(String(wanted))} fits ${problem}.`, { field: "leaveOut" });
+  });
+  return {
+    ...roster,
+    students: roster.students.filter((student) => !removed.includes(student)),
+    leftOut: [...roster.leftOut, ...[...new Set(removed)].map(({ name }) => `${quoted(name)}: as you asked`)],
+  };
 }
 
 export function readRoster(grid: CellGrid, options: RosterOptions = {}): Roster {
@@ -99,12 +133,15 @@ export function readRoster(grid: CellGrid, options: RosterOptions = {}): Roster 
   const labels = rows[0].map((_, column) => header?.[column] || `Column ${columnLetters(grid.origin.column + column)}`);
   const columns = findColumns(body, header);
   if (options.nameColumns) columns.names = options.nameColumns.map((wanted) => columnIndex(wanted, labels, source));
+  columns.family = columns.family.filter((column) => columns.names.includes(column));
 
   const describe = (cells: readonly string[], why: string): string => `${quoted(filled(cells).join(", "))}: ${why}`;
   const leftOut = rows.slice(0, header ? start - 1 : start).map((cells) => describe(cells, "it is a title"));
   const students: Student[] = [];
   const seen = new Set<string>();
-  for (const cells of body) {
+  const subheaders = subheaderCount(body, columns);
+  leftOut.push(...body.slice(0, subheaders).map((cells) => describe(cells, "it is not a student")));
+  for (const cells of body.slice(subheaders)) {
     const student = studentIn(cells, columns);
     // Two students may share a name, so only an ID, an email or a username shows that one is listed twice.
     const { name, id, email, username } = student;
@@ -123,5 +160,6 @@ export function readRoster(grid: CellGrid, options: RosterOptions = {}): Roster 
     columns: labels,
     nameColumns: columns.names.map((column) => labels[column]),
     leftOut,
+    gradeColumns: gradeColumnsIn(header ?? [], body),
   };
 }

@@ -1,6 +1,6 @@
 // Who handed in each file. The exercise inside says whose it is; the file's path may say who sent it.
 import { Directory, resembles } from "./directory";
-import { type Stamp, stampsIn } from "./platform-names";
+import { isGroupName, type Stamp, stampsIn } from "./platform-names";
 import { type Student, wordsInName } from "./student";
 
 export interface Arrival {
@@ -32,6 +32,25 @@ function accountHolder({ platform, account, sender }: Stamp, directory: Director
   return readings.find((reading) => directory.withAccount(reading).length > 0) ?? sender;
 }
 
+/**
+ * Moodle names a group's folder as it does a student's, but with the group's number, which is some other participant's
+ * too. So a number is kept only beside a listed student's name, or where the download as a whole is of people.
+ */
+function withoutGroupNumbers(stamps: readonly (Stamp | undefined)[], directory: Directory): (Stamp | undefined)[] {
+  const names = new Set(stamps.flatMap((stamp) => (stamp?.platform === "moodle" && stamp.sender.name) || []));
+  // Older versions file a group's work under each member, as "Group A-Ana Example", with that member's own number.
+  const isListed = (name: string): boolean =>
+    name.split("-").some((_, at, parts) => directory.hasName(parts.slice(at).join("-")));
+  const unlisted = new Set([...names].filter((name) => !isListed(name)));
+  const unmentioned = [...unlisted].filter((name) => directory.withAccount({ name }).length !== 1);
+  const hasGroups = [...unlisted].some(isGroupName);
+  const isOfPeople = !hasGroups && (directory.isEmpty || unmentioned.length <= names.size / 2);
+  return stamps.map((stamp) => {
+    if (stamp?.platform !== "moodle" || isOfPeople || !unlisted.has(stamp.sender.name)) return stamp;
+    return { ...stamp, sender: { name: stamp.sender.name }, isGroup: hasGroups };
+  });
+}
+
 /** Each file's stamp, with what Blackboard's receipts add. */
 function stampsOf(arrivals: readonly Arrival[], directory: Directory): (Stamp | undefined)[] {
   const found = arrivals.map(({ path }) => stampsIn(path));
@@ -52,7 +71,10 @@ function stampsOf(arrivals: readonly Arrival[], directory: Directory): (Stamp | 
     return isListed ? [{ ...stamp, sender }] : [];
   };
   // The outermost counts, since students may give any name to what is inside their own folder or zip.
-  const stamps = found.map((some) => some.flatMap(believed).at(0));
+  const stamps = withoutGroupNumbers(
+    found.map((some) => some.flatMap(believed).at(0)),
+    directory,
+  );
 
   const receipts = new Map<string, Student>();
   stamps.forEach((stamp, index) => {
@@ -124,10 +146,10 @@ export function sendersOf(arrivals: readonly Arrival[], students: readonly Stude
   settle(({ owner }, found) => (owner && found.includes(owner) ? { student: owner } : undefined));
   settle((_, found) => (found.length === 1 ? { student: found[0] } : undefined));
   const accounted = new Set([...known.values()].map(({ student }) => student));
-  settle(({ owner, isGarbled }, found, { sender }) => {
+  settle(({ owner, isGarbled }, found, { sender, isGroup }) => {
     if (!owner?.name || accounted.has(owner) || found.length > 0) return undefined;
     const differs =
-      namesAgree && !isGarbled && areComparable(sender.name, owner.name) && !resembles(sender.name, owner);
+      namesAgree && !isGarbled && !isGroup && areComparable(sender.name, owner.name) && !resembles(sender.name, owner);
     return differs ? undefined : { student: owner, isAssumed: true };
   });
   settle((_, __, { sender, account }) => ({ student: { ...sender, name: sender.name || sender.username || account } }));

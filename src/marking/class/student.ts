@@ -2,6 +2,8 @@
 export interface Student {
   /** Empty in a set that was made with no class list. */
   name: string;
+  /** The part of `name` that the class list gave as the family name. */
+  familyName?: string;
   /** The institution's own. */
   id?: string;
   email?: string;
@@ -13,7 +15,7 @@ export interface Student {
   moodleId?: string;
 }
 
-export type StudentDetail = Exclude<keyof Student, "name">;
+export type StudentDetail = Exclude<keyof Student, "name" | "familyName">;
 
 /** Each detail's header, in the key and in the marks. */
 export const DETAIL_HEADERS: Record<StudentDetail, string> = {
@@ -38,11 +40,21 @@ export function wordsInName(text: string): string[] {
   return plain.toLowerCase().match(/[\p{L}\p{M}]+|\p{N}+/gu) ?? [];
 }
 
-/** "Example, Ana" and "Ana Example" both give ["Ana", "Example"]. */
-export function givenAndFamily(name: string): [given: string, family: string] {
+/** Splits a name as its class list did. A whole name is split at its comma, at "van" and the like, or at its last word. */
+export function givenAndFamily({ name, familyName }: Student): [given: string, family: string] {
+  if (familyName && name.endsWith(familyName)) return [name.slice(0, -familyName.length).trim(), familyName];
+  if (familyName && name.startsWith(familyName))
+    return [name.slice(familyName.length).replace(/^[, ]+/, ""), familyName];
   const [, family, given] = /^([^,]+),\s*(.+)$/.exec(name) ?? [];
-  const space = name.lastIndexOf(" ");
-  return given ? [given, family] : [name.slice(0, Math.max(space, 0)), name.slice(space + 1)];
+  if (given) return [given, family];
+  const particle = name.search(/ \p{Ll}+ .*\p{Lu}/u);
+  const space = particle >= 0 ? particle : name.lastIndexOf(" ");
+  return [name.slice(0, Math.max(space, 0)), name.slice(space + 1)];
+}
+
+/** An ID without the "#" that Brightspace puts before it, or the ".0" that it gains in a column of decimals. */
+export function cleanId(text: string): string {
+  return text.replace(/^#/, "").replace(/^(\d+)[.,]0{1,2}$/, "$1");
 }
 
 /** Part of a file's name, with only what every file system allows. Its 50 characters take at most 200 bytes. */

@@ -24,6 +24,8 @@ export interface ClassSummary {
   /** How many files were marked, and what became of the others. */
   headline: string;
   missing: string[];
+  /** No file could be read as an exercise of this set. */
+  isEmpty: boolean;
   /** Undefined if no mark is settled. */
   scores?: string;
   /** The costliest first. */
@@ -85,6 +87,7 @@ export function classSummary(marking: ClassResults): ClassSummary {
       results,
       [...key.roster.keys()].filter((variant) => !returned.has(variant) && !key.roster.get(variant)?.name).length,
     ),
+    isEmpty: results.every(({ marks }) => !marks),
     missing: results.flatMap(({ status, student }) => (status === "missing" && student ? [student.name] : [])),
     scores: scoresOf(allMarks.map(scoreOf), blanks.length),
     steps: steps.sort(costliestFirst),

@@ -4,7 +4,7 @@ import { UserError } from "../../core/errors";
 import { build, type Matrix, sum } from "../../core/matrix";
 import type { Constant, SheetPlan } from "../../core/sheet/plan";
 import { cellIn, notANumberMessage, requireArea } from "../../core/sheet/reading";
-import { SheetSettings } from "../../core/sheet/settings";
+import { type Setting, SheetSettings } from "../../core/sheet/settings";
 import type { SheetSnapshot } from "../../core/sheet/snapshot";
 import { type Block, blockCellCount, isGiven } from "../../lesson/blocks/block";
 import { blocksOf } from "../../lesson/blocks/blocks";
@@ -13,6 +13,7 @@ import { type Design, designFrom, designSettings } from "../../lesson/design";
 import type { Variant } from "../../lesson/exercise/variant";
 import { designOf, givenValues } from "../../lesson/lesson";
 import { MAX_LIVE_CELLS } from "../../lesson/limits";
+import type { GradeColumn } from "../../marking/class/grade-columns";
 import type { Student } from "../../marking/class/student";
 import type { Key, KeyEntry } from "../../marking/key";
 import { iterationPlan } from "../iteration/layout";
@@ -28,6 +29,8 @@ function keyBlocks(design: Design): Block[] {
 
 /** Before the numbers come the variant, the student and the block's name. */
 const LABEL_COLUMNS = 7;
+/** The settings that list the grade book's columns. */
+const [GRADED, UNGRADED] = ["graded column", "empty column"];
 const VARIANT_WIDTH = 22;
 const [VARIANT_COLUMN, STUDENT_COLUMN, BLOCK_COLUMN] = [0, 1, 4];
 
@@ -55,6 +58,7 @@ function keyRows({ student, lesson }: Variant<Student>, width: number): Constant
 export function keyPlans(
   variants: readonly Variant<Student>[],
   seed: number | string,
+  gradeColumns: readonly GradeColumn[],
   takenNames: readonly string[],
 ): SheetPlan[] {
   const [{ lesson }] = variants;
@@ -77,7 +81,8 @@ export function keyPlans(
       "and the seed too: it makes this set again.",
   );
   page.gap();
-  page.panels([settingsPanel("key", [["seed", String(seed)], ...designSettings(design)])]);
+  const columns = gradeColumns.map(({ header, hasGrades }): Setting => [hasGrades ? GRADED : UNGRADED, header]);
+  page.panels([settingsPanel("key", [["seed", String(seed)], ...designSettings(design), ...columns])]);
   const headers = Object.assign(new Array<string>(width).fill(""), {
     [VARIANT_COLUMN]: "variant",
     [STUDENT_COLUMN]: "student",
@@ -103,7 +108,8 @@ export function keyPlans(
 
 /** A format 1 key has no class list, and knows its students by name alone. */
 export function readKey(sheet: SheetSnapshot, classList?: SheetSnapshot): Key {
-  const design = designFrom(new SheetSettings(sheet, "key"));
+  const settings = new SheetSettings(sheet, "key");
+  const design = designFrom(settings);
   const { exercise } = design;
   const blocks = keyBlocks(design);
   const depth = sum(blocks.map((block) => block.rows.size));
@@ -141,5 +147,8 @@ export function readKey(sheet: SheetSnapshot, classList?: SheetSnapshot): Key {
   const roster = new Map(
     [...entries].map(([variant, { student }]) => [variant, listed?.get(variant) ?? { name: student }]),
   );
-  return { design: { ...design, exercise }, entries, roster };
+  const gradeColumns = [GRADED, UNGRADED].flatMap((key) =>
+    settings.list(key).map((header) => ({ header, hasGrades: key === GRADED })),
+  );
+  return { design: { ...design, exercise }, entries, roster, gradeColumns };
 }

@@ -15,6 +15,10 @@ const rosterOptions = [
   new Option("--roster-sheet <name>", "its sheet, in a workbook with several"),
   yesOrNoOption("--roster-header", "whether it has a header (default: worked out)"),
   new Option("--name-columns <columns>", "the columns that make up a name, by header or number").argParser(list),
+  new Option("--leave-out <student>", "take a student off it, by name, ID or number in the list; repeatable").argParser(
+    // A name may have a comma in it, so only numbers are split.
+    (text, earlier: string[] = []) => [...earlier, ...(/^[\d, ]+$/.test(text) ? list(text) : [text])],
+  ),
 ];
 
 function showRoster([header, ...rows]: string[][]): void {

@@ -2,12 +2,12 @@ import { readdirSync, statSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
 import { Option } from "commander";
 import { mark } from "../../..";
-import { PLATFORM_NAMES, PLATFORMS } from "../../../actions/choices";
+import { IMPORTER_NAMES, IMPORTERS } from "../../../actions/choices";
 import { isLitter, type SubmittedFile } from "../../../actions/submitted-files";
 import { UserError } from "../../../core/errors";
 import { counted } from "../../../core/wording";
 import type { GradebookOptions } from "../../../marking/class/gradebook";
-import type { Platform } from "../../../marking/class/platform-names";
+import type { Importer } from "../../../marking/class/platform-names";
 import type { ClassSummary } from "../../../marking/class/summary";
 import type { CommandDefinition } from "../command";
 import { assertWritable, explained, printResult, writeFolder, writeOutput } from "../files";
@@ -17,7 +17,7 @@ import { say, showProgress } from "../messages";
 import { number, outputOptions } from "../options";
 import { textTable } from "../text-table";
 
-interface MarkFlags extends OutputFlags, GradebookOptions, Partial<Record<Platform, string>> {
+interface MarkFlags extends OutputFlags, GradebookOptions, Partial<Record<Importer, string>> {
   key: string;
   feedback?: string;
 }
@@ -68,7 +68,7 @@ function showSummary({ flags, headline, scores, steps, mistakes }: ClassSummary)
 async function run(given: string[], flags: MarkFlags): Promise<void> {
   const { output, feedback } = flags;
   const extension = extensionOf(output, ["csv", "xlsx"]);
-  const gradebooks = PLATFORMS.flatMap((platform) => (flags[platform] ? [{ platform, path: flags[platform] }] : []));
+  const gradebooks = IMPORTERS.flatMap((importer) => (flags[importer] ? [{ importer, path: flags[importer] }] : []));
   if (gradebooks.length === 0 && (flags.assignment ?? flags.points) !== undefined)
     throw new UserError("invalid-option", "--assignment and --points need --canvas, --moodle or --blackboard.");
   const outputs = [output, ...gradebooks.map(({ path }) => path), ...(feedback ? [feedback] : [])];
@@ -83,7 +83,11 @@ async function run(given: string[], flags: MarkFlags): Promise<void> {
 
   // Everything that may throw a UserError is done before the first write, so that a refusal leaves no partial output.
   const marks = await marking.file(extension);
-  const imports = gradebooks.map(({ platform, path }) => ({ path, ...marking.gradebook(platform, flags) }));
+  if (marking.summary.isEmpty) {
+    writeOutput(output, marks, flags);
+    throw new UserError("invalid-submission", `No file could be marked. The notes in ${output} say why.`);
+  }
+  const imports = gradebooks.map(({ importer, path }) => ({ path, ...marking.gradebook(importer, flags) }));
   if (feedback) {
     const sheets = marking.feedback();
     const { FEEDBACK_WARNING } = await import("../../../actions/class-results");
@@ -100,11 +104,14 @@ async function run(given: string[], flags: MarkFlags): Promise<void> {
 }
 
 const gradebookOptions = [
-  ...PLATFORMS.map(
-    (name) => new Option(`--${name} <file.csv>`, `write the marks as ${PLATFORM_NAMES[name]} imports them`),
+  ...IMPORTERS.map((name) => {
+    const flag = name.replace(/[A-Z]/, (letter) => `-${letter.toLowerCase()}`);
+    return new Option(`--${flag} <file.csv>`, `write the marks for ${IMPORTER_NAMES[name]}`);
+  }),
+  new Option("--assignment <title>", "the title of the grade book's column"),
+  new Option("--points <n>", "what full marks are worth there (default: the column's, or one a step)").argParser(
+    number,
   ),
-  new Option("--assignment <title>", "the header of the grade book's column"),
-  new Option("--points <n>", "what full marks are worth there (default: one for each step)").argParser(number),
 ];
 
 export const markCommand: CommandDefinition = {

@@ -75,8 +75,11 @@ export function Exercises(): ReactElement {
     const { classSet } = await import("../../../actions/class-set");
     if (rosterForm.problem) throw new UserError("invalid-option", rosterForm.problem);
     const students =
-      rosterForm.roster?.students ?? new Array<string>(wholeNumber("Students", values.count, 1, MAX_VARIANTS)).fill("");
-    const bytes = await zipFiles(classSet(await lesson(), students, request(values.mode)), controls);
+      rosterForm.students ?? new Array<string>(wholeNumber("Students", values.count, 1, MAX_VARIANTS)).fill("");
+    const bytes = await zipFiles(
+      classSet(await lesson(), students, request(values.mode), rosterForm.roster?.gradeColumns),
+      controls,
+    );
     if (!bytes) return { intent: "warning", text: "Stopped. No set was made." };
     const note = `It holds ${counted(students.length, "exercise")} and key.xlsx. Keep the key from your students.`;
     return fileNotice({ name: "exercises.zip", bytes }, note);

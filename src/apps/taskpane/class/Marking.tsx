@@ -40,6 +40,7 @@ export function Marking(): ReactElement {
     return thenDo("Writing the marks…", async () => {
       await addResults(workbook, results);
       const { flags, headline } = summary;
+      if (summary.isEmpty) return { intent: "warning", text: headline };
       if (flags.length === 0) return headline;
       const more = flags.length > 1 ? ` There is more to look into: ${counted(flags.length - 1, "other flag")}.` : "";
       return { intent: "warning", text: `${flags[0]}${more} ${headline}` };

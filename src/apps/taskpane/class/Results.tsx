@@ -1,13 +1,13 @@
 // The class's results in brief, and the files that take them back to the students.
 import type { ReactElement } from "react";
-import { DEFAULT_ASSIGNMENT, PLATFORM_NAMES, PLATFORMS } from "../../../actions/class-results";
+import { DEFAULT_ASSIGNMENT, IMPORTER_NAMES, IMPORTERS } from "../../../actions/class-results";
 import { counted } from "../../../core/wording";
-import type { Platform } from "../../../marking/class/platform-names";
+import type { Importer } from "../../../marking/class/platform-names";
 import type { ClassResults } from "../../../marking/class/results";
 import type { ClassSummary } from "../../../marking/class/summary";
 import { ActionButton } from "../components/ActionButton";
 import { Choice, TextField, useForm } from "../components/fields";
-import { Columns, Hint, Paragraph, Section } from "../components/layout";
+import { Columns, Paragraph, Section } from "../components/layout";
 import { Message } from "../components/Message";
 import { fileNotice } from "../files";
 import { optionalNumber } from "../form-values";
@@ -22,23 +22,22 @@ export interface Marked {
 
 const MOST_FLAGS = 10;
 
-const HOW_TO_IMPORT: Record<Platform, string> = {
-  canvas: "In Grades, choose Import. Canvas finds the assignment by its title, or offers to make it.",
-  moodle: "In the assignment, choose Upload grading worksheet. Or in Grades, import it by email address.",
-  blackboard: "Upload it in the Grade Center. To fill an existing column, give its whole header from a download.",
-};
-
 export function Results({ results, summary, costs }: Marked): ReactElement {
   const { flags, scores } = summary;
   const source = results.results.find(({ stamp }) => stamp)?.stamp?.platform;
-  const { values, bind } = useForm({ platform: source ?? "canvas", assignment: "", points: "" });
-  const { platform, assignment } = values;
+  const { values, bind } = useForm<{ importer: Importer; assignment: string; points: string }>({
+    importer: source ?? "canvas",
+    assignment: "",
+    points: "",
+  });
+  const { importer, assignment } = values;
+  const hasColumns = importer === "blackboard" && results.key.gradeColumns.length > 0;
 
   const gradebook: Action = async () => {
     const { gradebookFile } = await import("../../../actions/class-results");
     const points = optionalNumber("Points", values.points);
-    const { bytes, note } = gradebookFile(results, platform, { assignment, points });
-    return fileNotice({ name: `marks-${platform}.csv`, bytes }, note);
+    const { bytes, note } = gradebookFile(results, importer, { assignment, points });
+    return fileNotice({ name: `marks-${importer}.csv`, bytes }, note);
   };
   const feedback: Action = async (controls) => {
     const { feedbackFiles, FEEDBACK_WARNING } = await import("../../../actions/class-results");
@@ -68,18 +67,25 @@ export function Results({ results, summary, costs }: Marked): ReactElement {
       <Columns>
         <Choice
           label="Grade book"
-          {...bind("platform")}
-          choices={PLATFORMS.map((name) => [name, PLATFORM_NAMES[name]] as const)}
+          {...bind("importer")}
+          choices={IMPORTERS.map((name) => [name, IMPORTER_NAMES[name]] as const)}
         />
-        <TextField label="Points" placeholder={String(summary.steps.length)} {...bind("points")} />
+        <TextField
+          label="Points"
+          placeholder={hasColumns ? "The column's" : String(summary.steps.length)}
+          {...bind("points")}
+        />
       </Columns>
-      {platform !== "moodle" && (
-        <TextField label="Assignment" placeholder={DEFAULT_ASSIGNMENT} {...bind("assignment")} />
+      {!importer.startsWith("moodle") && (
+        <TextField
+          label="Assignment"
+          placeholder={hasColumns ? "As on the class list" : DEFAULT_ASSIGNMENT}
+          {...bind("assignment")}
+        />
       )}
       <ActionButton doing="Making the file…" action={gradebook}>
-        Download marks for {PLATFORM_NAMES[platform]}
+        Download marks for {IMPORTER_NAMES[importer]}
       </ActionButton>
-      <Hint>{HOW_TO_IMPORT[platform]}</Hint>
       <ActionButton doing="Making the feedback…" action={feedback}>
         Download the feedback sheets
       </ActionButton>

@@ -22,6 +22,7 @@ const useStyles = makeStyles({
     border: `1px solid ${tokens.colorNeutralStroke2}`,
     borderRadius: tokens.borderRadiusMedium,
   },
+  remove: { float: "right", clear: "right" },
 });
 
 /** "" leaves a choice to be worked out. */
@@ -31,9 +32,11 @@ interface Reading {
   /** Column numbers. */
   names: string;
   moreNames: string;
+  /** The places of the students whom the user has taken off the list. */
+  removed: number[];
 }
 
-const UNCHOSEN: Reading = { sheet: "", header: "", names: "", moreNames: "" };
+const UNCHOSEN: Reading = { sheet: "", header: "", names: "", moreNames: "", removed: [] };
 
 interface Picked {
   file: File;
@@ -43,6 +46,8 @@ interface Picked {
 
 export interface RosterForm extends Partial<Picked> {
   roster?: Roster;
+  /** The roster's, less those removed. */
+  students?: Roster["students"];
   reading: Reading;
   change(changes: Partial<Reading>): void;
   /** With no file, there is no roster. */
@@ -77,24 +82,42 @@ export function useRosterForm(): RosterForm {
   return {
     ...picked,
     ...read,
+    students: read.roster?.students.filter((_, index) => !reading.removed.includes(index)),
     reading,
-    change: (changes) => setReading({ ...reading, ...changes }),
+    // Another reading moves the students, so the places of the removed ones no longer hold.
+    change: (changes) => setReading({ ...reading, removed: [], ...changes }),
     pick: (file) => (file ? perform("Reading the roster…", () => open(file)) : setPicked(undefined)),
   };
 }
 
-function StudentList({ roster: { students, leftOut, nameColumns } }: { roster: Roster }): ReactElement {
+function StudentList({ roster, form }: { roster: Roster; form: RosterForm }): ReactElement {
+  const { students, leftOut, nameColumns } = roster;
+  const { removed } = form.reading;
+  const styles = useStyles();
+  const toggle = (index: number): void =>
+    form.change({
+      removed: removed.includes(index) ? removed.filter((other) => other !== index) : [...removed, index],
+    });
   const source = nameColumns.length > 0 ? `, named from ${nameColumns.join(" and ")}` : "";
   return (
     <>
       <Paragraph>
-        {counted(students.length, "student")}
+        {counted(students.length - removed.length, "student")}
         {source}:
       </Paragraph>
-      <ol className={useStyles().list} aria-label="Class list" tabIndex={0}>
+      <ol className={styles.list} aria-label="Class list" tabIndex={0}>
         {students.map(({ name, id, email, username }, index) => (
           <li key={index}>
-            {name}
+            <Button
+              className={styles.remove}
+              size="small"
+              appearance="subtle"
+              aria-label={`${removed.includes(index) ? "Put back" : "Remove"} ${name}`}
+              onClick={() => toggle(index)}
+            >
+              {removed.includes(index) ? "Put back" : "Remove"}
+            </Button>
+            {removed.includes(index) ? <s>{name}</s> : name}
             <Hint>{[...new Set([id, email, username])].filter((detail) => detail && detail !== name).join(" · ")}</Hint>
           </li>
         ))}
@@ -128,7 +151,7 @@ export function RosterFields({ form }: { form: RosterForm }): ReactElement {
       )}
       {opened?.codePageNote && <Message intent="warning">{`${opened.codePageNote} ${ENCODING_REMEDY}`}</Message>}
       {problem && <Message intent="error">{problem}</Message>}
-      {roster && <StudentList roster={roster} />}
+      {roster && <StudentList roster={roster} form={form} />}
       {opened && (
         <Collapsible title="Is the list misread?">
           <Choice
