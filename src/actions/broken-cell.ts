@@ -8,6 +8,7 @@ import { blockShape, isCalculated, isCarried } from "../lesson/blocks/block";
 import { blocksOf } from "../lesson/blocks/blocks";
 import { newName } from "../lesson/blocks/names";
 import { workedOut } from "../lesson/blocks/reference-values";
+import type { Finding } from "../lesson/check/findings";
 import { checkIteration } from "./iteration";
 import type { OpenSheet } from "./open-sheet";
 
@@ -50,10 +51,13 @@ export async function assertCalculatesRightly(
   const results: [string, Matrix][] = [...updated, ["loss", [[loss]]], ["loss_new", [[after]]]];
   if (results.every(([name, expected]) => agrees(open, name, expected))) return;
   const [fault] = (await checkIteration(workbook, open.sheet.id)).findings;
-  if (!fault) return;
-  throw new UserError(
+  if (fault) throw brokenSheet(open.sheet.name, fault);
+}
+
+export function brokenSheet(sheet: string, fault: Finding): UserError {
+  return new UserError(
     "broken-sheet",
     `${fault.message} The weights are unchanged. Check the sheet and repair it first.`,
-    { sheet: open.sheet.name, block: fault.block, cell: fault.cell && cellAddress(fault.cell) },
+    { sheet, block: fault.block, cell: fault.cell && cellAddress(fault.cell) },
   );
 }

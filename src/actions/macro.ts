@@ -5,15 +5,18 @@ import type { Matrix } from "../core/matrix";
 import { seededRandom } from "../core/random";
 import { findCell, ifReadable, requireArea, requireNumbers } from "../core/sheet/reading";
 import type { BlockWrite, Workbook } from "../hosts/workbook";
-import { type Block, blockShape, isCarried, isGiven, isParameter } from "../lesson/blocks/block";
+import { type Block, blockShape, isCarried, isGiven, isParameter, readsDataSheet } from "../lesson/blocks/block";
 import { blocksOf, HISTORY_POINTS } from "../lesson/blocks/blocks";
-import { historyContent } from "../lesson/blocks/contents";
+import { historyContent, recordedContent } from "../lesson/blocks/contents";
 import { newName, startName } from "../lesson/blocks/names";
 import { heldOutReduction, reductionOf } from "../lesson/blocks/reduction";
-import { type Design, hasDropout, hasHeldOutCurve, inputShapeOf, rowsPerStep } from "../lesson/design";
+import { judgeDataLink } from "../lesson/check/data-sheet";
+import { type Design, hasDataSheet, hasDropout, hasHeldOutCurve, inputShapeOf, rowsPerStep } from "../lesson/design";
 import { extendedHistory, heldOutCurve } from "../lesson/history";
+import { recordedScores } from "../lesson/recorded-scores";
 import {
   layersFrom,
+  readAllRows,
   readExamples,
   readHeldOut,
   readHistory,
@@ -24,6 +27,7 @@ import {
   slotsFrom,
 } from "../lesson/state";
 import { carriedValues, drawnMasks } from "../lesson/training-state";
+import { batchRows } from "../network/batches";
 import { initialValues } from "../network/initialise";
 import { type AnyLayer, layerFrom, parameterShapes, parametersOf, shapesOf } from "../network/layers/kinds";
 import type { AnyNetwork, TrainingState } from "../network/network";
@@ -32,7 +36,7 @@ import { runawayLoss } from "../network/runaway";
 import type { LossPoint, MacroJob, MacroProgress, MacroResult } from "../training/macro-job";
 import type { RunOptions } from "../workers/run-task";
 import type { Runner } from "../workers/runner";
-import { assertCalculatesRightly, referenceStep } from "./broken-cell";
+import { assertCalculatesRightly, brokenSheet, referenceStep } from "./broken-cell";
 import { isHeldOutRows, isState, isTrainingRows, type OpenSheet, openSheet } from "./open-sheet";
 
 export { extendedHistory, heldOutCurve };
@@ -82,10 +86,46 @@ function assertTrainable({ sheet, design }: OpenSheet): void {
   }
 }
 
-async function openToTrain(workbook: Workbook, sheetId?: string, withRows = false): Promise<OpenSheet> {
-  const open = await openSheet(workbook, sheetId, isState, ...(withRows ? [isTrainingRows, isHeldOutRows] : []));
+/** Step learns from the batch that the sheet shows, and Run from the data sheet, so the two must be the same. */
+function assertShowsItsBatch({ sheet, design }: OpenSheet): void {
+  if (!hasDataSheet(design)) return;
+  readExamples(sheet, design);
+  for (const block of blocksOf(design).filter(readsDataSheet)) {
+    const { finding } = judgeDataLink(sheet, design, block, requireArea(sheet, block.name, blockShape(block)));
+    if (finding) throw brokenSheet(sheet.name, finding);
+  }
+  const numbers = requireNumbers(sheet, "batch_rows").flat();
+  const due = batchRows(readIteration(sheet), rowsPerStep(design), design.rows);
+  if (due.every((row, i) => numbers[i] === row + 1)) return;
+  const message = "batch_rows does not hold this iteration's rows.";
+  throw brokenSheet(sheet.name, { block: "batch_rows", cell: requireArea(sheet, "batch_rows"), message });
+}
+
+async function openToTrain(workbook: Workbook, sheetId?: string): Promise<OpenSheet> {
+  const open = await openSheet(workbook, sheetId, isState, isTrainingRows, isHeldOutRows);
   assertTrainable(open);
+  assertShowsItsBatch(open);
   return open;
+}
+
+/** Starting again needs the rows only to record their scores. */
+async function openToRestart(workbook: Workbook, sheetId?: string): Promise<OpenSheet> {
+  const open = await openSheet(workbook, sheetId, isState);
+  assertTrainable(open);
+  return hasDataSheet(open.design) ? openSheet(workbook, open.sheet.id, isState, isTrainingRows) : open;
+}
+
+/** None while a row can't be read. The sheet then shows its scores as out of date. */
+function scoreWrites({ sheet, design }: OpenSheet, { layers, state }: SheetState): BlockWrite[] {
+  if (!hasDataSheet(design)) return [];
+  const network = { ...design, learningRate: 0, layers, state };
+  const scores = ifReadable(() => recordedScores(design, { network, ...readAllRows(sheet, design) })) ?? [];
+  return [...scores].map(([name, values]) => ({
+    name,
+    rows: values.length,
+    columns: values[0].length,
+    content: recordedContent(values),
+  }));
 }
 
 /**
@@ -125,7 +165,9 @@ function writeState(
   ];
   const givens = isTrained ? blocks.filter((block) => isGiven(block) && block.section === "given") : [];
   const restsOn = new Set([...writes, ...givens].map(({ name }) => name));
-  return workbook.writeBlocks(sheet.id, writes, { unchanged: { since: sheet, blocks: [...restsOn] } });
+  return workbook.writeBlocks(sheet.id, [...writes, ...scoreWrites({ sheet, design }, next)], {
+    unchanged: { since: sheet, blocks: [...restsOn] },
+  });
 }
 
 /**
@@ -188,7 +230,7 @@ export function divergenceMessage(rate: number): string {
 
 /** Copies the sheet's own updated weights back as its weights, once they are known to be right. */
 export async function stepSheet(workbook: Workbook, sheetId?: string): Promise<void> {
-  const open = await openToTrain(workbook, sheetId, true);
+  const open = await openToTrain(workbook, sheetId);
   const { sheet, design } = open;
   const job = jobOn(open, 1);
   const expected = referenceStep(open);
@@ -231,7 +273,7 @@ export async function runIterations(
   options: RunOptions<MacroProgress> & { sheetId?: string } = {},
 ): Promise<FinishedRun> {
   assertIterations(iterations);
-  const open = await openToTrain(workbook, options.sheetId, true);
+  const open = await openToTrain(workbook, options.sheetId);
   const { sheet, design } = open;
   const [job, masks, firstIteration] = [jobOn(open, iterations), masksOn(open), readIteration(sheet)];
   const expected = referenceStep(open);
@@ -261,7 +303,7 @@ export async function saveRun(
   workbook: Workbook,
   { sheetId, job, masks, firstIteration, result }: FinishedRun,
 ): Promise<void> {
-  const open = await openToTrain(workbook, sheetId, true);
+  const open = await openToTrain(workbook, sheetId);
   const now = [jobOn(open, job.iterations), masksOn(open), readIteration(open.sheet)];
   if (JSON.stringify(now) !== JSON.stringify([job, masks, firstIteration])) {
     throw new UserError(
@@ -275,7 +317,7 @@ export async function saveRun(
 }
 
 export async function reset(workbook: Workbook, sheetId?: string): Promise<void> {
-  const open = await openToTrain(workbook, sheetId);
+  const open = await openToRestart(workbook, sheetId);
   const { sheet, design } = open;
   await writeState(workbook, open, { layers: readLayers(sheet, design, startName), state: UNTRAINED, history: [] });
 }
@@ -294,7 +336,7 @@ export function randomLayers({ sheet, design }: OpenSheet, seed: number): AnyLay
 }
 
 export async function redraw(workbook: Workbook, seed: number, sheetId?: string): Promise<void> {
-  const open = await openToTrain(workbook, sheetId);
+  const open = await openToRestart(workbook, sheetId);
   const layers = randomLayers(open, seed);
   await writeState(workbook, open, { layers, state: UNTRAINED, history: [], start: layers });
 }

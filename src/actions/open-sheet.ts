@@ -1,13 +1,13 @@
 import { SETTINGS_NAMES } from "../core/sheet/settings";
-import type { SheetSnapshot } from "../core/sheet/snapshot";
-import type { WorkbookReader } from "../hosts/workbook";
-import { type Design, readDesign } from "../lesson/design";
+import type { ReadOptions, WorkbookReader } from "../hosts/workbook";
+import { DATA_LINKS, dataSheetName } from "../lesson/data-link";
+import { type Design, hasDataSheet, type LessonSheet, readDesign } from "../lesson/design";
 import { UPDATE_RULES } from "../lesson/rules";
 
 export { inBackground } from "../hosts/workbook";
 
 export interface OpenSheet {
-  sheet: SheetSnapshot;
+  sheet: LessonSheet;
   design: Design;
 }
 
@@ -39,10 +39,30 @@ export const isState: BlockFilter = (name) => isProgress(name) || isBehindProgre
 
 export const isHeldOutRows: BlockFilter = blocksNamed(["test_input", "test_target"]);
 
-export const isTrainingRows: BlockFilter = blocksNamed(["input", "target"]);
+export const isTrainingRows: BlockFilter = blocksNamed([...DATA_LINKS, "batch_rows"]);
+
+async function withDataSheet(
+  workbook: WorkbookReader,
+  sheet: LessonSheet,
+  options?: ReadOptions,
+): Promise<LessonSheet> {
+  const name = hasDataSheet(readDesign(sheet)) ? dataSheetName(sheet) : undefined;
+  const id = name && (await workbook.listSheets()).find((info) => info.name.toLowerCase() === name.toLowerCase())?.id;
+  return id ? { ...sheet, data: await workbook.readSheet(id, { ...options, wholeSheet: true }) } : sheet;
+}
+
+/** Every cell of an iteration sheet, and of its data sheet. */
+export async function readWholeSheet(
+  workbook: WorkbookReader,
+  sheetId?: string,
+  options?: ReadOptions,
+): Promise<LessonSheet> {
+  return withDataSheet(workbook, await workbook.readSheet(sheetId, { ...options, wholeSheet: true }), options);
+}
 
 /**
  * Reads an iteration sheet's design, and only the blocks that `filters` pick, because large reads are slow in Excel.
+ * `isTrainingRows` brings its data sheet too.
  */
 export async function openSheet(
   workbook: WorkbookReader,
@@ -50,6 +70,7 @@ export async function openSheet(
   ...filters: BlockFilter[]
 ): Promise<OpenSheet> {
   const blocks: BlockFilter = (name) => name === SETTINGS_NAMES.iteration || filters.some((wanted) => wanted(name));
-  const sheet = await workbook.readSheet(sheetId, { blocks });
+  const own = await workbook.readSheet(sheetId, { blocks });
+  const sheet = filters.includes(isTrainingRows) ? await withDataSheet(workbook, own) : own;
   return { sheet, design: readDesign(sheet) };
 }

@@ -3,9 +3,9 @@ import { findArea } from "../core/sheet/reading";
 import type { SheetSnapshot } from "../core/sheet/snapshot";
 import type { Workbook } from "../hosts/workbook";
 import { previousSheet } from "../lesson/chain";
-import { isIterationSheet, readDesign } from "../lesson/design";
+import { hasDataSheet, isIterationSheet, readDesign } from "../lesson/design";
 import type { Runner } from "../workers/runner";
-import { isState, openSheet } from "./open-sheet";
+import { isState, openSheet, readWholeSheet } from "./open-sheet";
 
 export interface Repaired {
   /** What was done, in a few sentences. */
@@ -18,7 +18,9 @@ const MOST_NOTES = 4;
 
 /** Whether the sheet's number of rows has changed while a later sheet of its chain links to them. */
 async function hasFollowedRows(workbook: Workbook, sheet: SheetSnapshot): Promise<boolean> {
-  const { rows, heldOutRows } = readDesign(sheet);
+  const design = readDesign(sheet);
+  if (hasDataSheet(design)) return false;
+  const { rows, heldOutRows } = design;
   const rowsIn = (name: string): number => findArea(sheet, name)?.rows ?? 0;
   if (rowsIn("input") === rows && rowsIn("test_input") === heldOutRows) return false;
   for (const { id, names } of await workbook.listSheets()) {
@@ -37,7 +39,7 @@ async function hasFollowedRows(workbook: Workbook, sheet: SheetSnapshot): Promis
  */
 export async function repair(workbook: Workbook, sheetId: string, name: string, runner?: Runner): Promise<Repaired> {
   const { planRepair } = await import("../sheets/repair/plan-repair");
-  const read = (): Promise<SheetSnapshot> => workbook.readSheet(sheetId, { wholeSheet: true });
+  const read = (): Promise<SheetSnapshot> => readWholeSheet(workbook, sheetId);
   const sheet = await read();
   const isFollowed = await hasFollowedRows(workbook, sheet);
   let plan = planRepair(sheet, name, { isFollowed });

@@ -2,7 +2,7 @@
 import { quotedSheet } from "../core/cells";
 import { findArea } from "../core/sheet/reading";
 import type { SheetSnapshot } from "../core/sheet/snapshot";
-import { type Block, isCalculated, isCarried, isGiven } from "./blocks/block";
+import { type Block, isCalculated, isCarried, isGiven, readsDataSheet } from "./blocks/block";
 import { blocksOf } from "./blocks/blocks";
 import { newName } from "./blocks/names";
 import type { Design } from "./design";
@@ -11,9 +11,9 @@ export function link(sheetName: string, name: string): string {
   return `${quotedSheet(sheetName)}!${name}`;
 }
 
-/** Constants are linked, except the history and dropout masks: a mask is drawn anew for each iteration. */
+/** Constants are linked, except the history and what differs with each iteration: dropout masks and the batch. */
 export function isLinkedInChain(block: Block): boolean {
-  return !isCalculated(block) && block.kind.role !== "history" && block.kind.role !== "mask";
+  return !isCalculated(block) && !readsDataSheet(block) && !["history", "mask", "score"].includes(block.kind.role);
 }
 
 /** What follows the "!" in the block's link. */

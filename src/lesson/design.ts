@@ -63,8 +63,8 @@ export interface Design extends AnyArchitecture {
   batchSize?: number;
   /** The seed of the dropout masks, if there are any. */
   seed?: number;
-  /** Format 1 has no held-out loss. */
-  isFormat1?: boolean;
+  /** Of a sheet from an earlier release. Format 1 has no held-out loss, and neither has a data sheet. */
+  olderFormat?: 1 | 2;
   scoring: Scoring;
   /** How "New random weights" draws. */
   initialisation: Initialisation;
@@ -73,6 +73,17 @@ export interface Design extends AnyArchitecture {
 
 export function rowsPerStep({ batchSize, rows }: Design): number {
   return batchSize ?? rows;
+}
+
+/** With batches, `input` and `target` are the batch, and all the rows lie on a sheet of their own. */
+export function hasDataSheet({ batchSize, olderFormat }: Design): boolean {
+  return !!batchSize && !olderFormat;
+}
+
+/** The blocks that hold the rows of one step. In older formats, a batch is a copy beside all the rows. */
+export function stepNames(design: Design): Record<"input" | "target" | "ones", string> {
+  const prefix = design.batchSize && !hasDataSheet(design) ? "batch_" : "";
+  return { input: `${prefix}input`, target: `${prefix}target`, ones: `${prefix}ones` };
 }
 
 export function hasDropout({ layers }: AnyArchitecture): boolean {
@@ -84,8 +95,8 @@ export function isStateful(design: Design): boolean {
   return !!design.optimizer || !!design.batchSize || hasDropout(design);
 }
 
-export function hasHeldOutCurve({ heldOutRows, scoring, isFormat1, exercise }: Design): boolean {
-  return heldOutRows > 0 && scoring !== "none" && !isFormat1 && !exercise;
+export function hasHeldOutCurve({ heldOutRows, scoring, olderFormat, exercise }: Design): boolean {
+  return heldOutRows > 0 && scoring !== "none" && olderFormat !== 1 && !exercise;
 }
 
 type TrainingRules = Pick<Design, "optimizer" | "weightDecay" | "batchSize" | "seed">;
@@ -192,8 +203,14 @@ function readAnyArchitecture(settings: SheetSettings): AnyArchitecture {
   return { inputs, inputShape, layers };
 }
 
+/** A data sheet may gain or lose rows, so the settings can say only how many it began with. */
+function rowCountKeys(onDataSheet: boolean): [training: string, heldOut: string] {
+  return onDataSheet ? ["first rows", "first held out"] : ["rows", "held out"];
+}
+
 export function designSettings(design: Design): Setting[] {
   const { exercise } = design;
+  const [rows, heldOut] = rowCountKeys(hasDataSheet(design));
   const exerciseSettings: Setting[] = exercise
     ? [
         ["exercise", exercise.mode],
@@ -203,8 +220,8 @@ export function designSettings(design: Design): Setting[] {
       ]
     : [];
   return [
-    ["rows", design.rows],
-    ["held out", design.heldOutRows],
+    [rows, design.rows],
+    [heldOut, design.heldOutRows],
     ...architectureSettings(design),
     ["loss", design.loss],
     ["reduction", design.reduction],
@@ -218,12 +235,14 @@ export function designSettings(design: Design): Setting[] {
 
 export function designFrom(settings: SheetSettings): Design {
   const architecture = readAnyArchitecture(settings);
+  const { format } = settings;
+  const [rows, heldOut] = rowCountKeys(format > 2 && settings.has(RULE_SETTINGS.batchSize));
   const design: Design = {
     ...architecture,
     ...readRules(settings, architecture),
-    ...(settings.format === 1 && { isFormat1: true }),
-    rows: settings.number("rows", 1),
-    heldOutRows: settings.number("held out"),
+    ...((format === 1 || format === 2) && { olderFormat: format }),
+    rows: settings.number(rows, 1),
+    heldOutRows: settings.number(heldOut),
     loss: settings.choice("loss", LOSS_NAMES),
     reduction: settings.choice("reduction", REDUCTIONS),
     trainBias: settings.choice("biases", ["trained", "frozen"]) === "trained",
@@ -248,11 +267,19 @@ export function isIterationSheet(names: readonly string[]): boolean {
   return names.includes(SETTINGS_NAMES.iteration) || (names.includes("delta_output") && names.includes("w_o_new"));
 }
 
-export function readDesign(sheet: SheetSnapshot): Design {
+/** An iteration sheet, with its data sheet if it has one and that was read. */
+export interface LessonSheet extends SheetSnapshot {
+  data?: SheetSnapshot;
+}
+
+export function readDesign(sheet: LessonSheet): Design {
   if (!findArea(sheet, SETTINGS_NAMES.iteration) && !isIterationSheet([...sheet.names.keys()])) {
     throw new UserError("broken-sheet", `${sheet.name} is not an iteration sheet. Go to one, or make one first.`, {
       sheet: sheet.name,
     });
   }
-  return designFrom(new SheetSettings(sheet, "iteration"));
+  const design = designFrom(new SheetSettings(sheet, "iteration"));
+  const rowsOf = (name: string, first: number): number =>
+    (first > 0 && sheet.data && findArea(sheet.data, name)?.rows) || first;
+  return { ...design, rows: rowsOf("input", design.rows), heldOutRows: rowsOf("test_input", design.heldOutRows) };
 }

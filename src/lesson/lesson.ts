@@ -1,10 +1,12 @@
 import type { Matrix } from "../core/matrix";
+import { batchOf } from "../network/batches";
 import type { Initialisation } from "../network/initialise";
 import { configOf, parametersOf } from "../network/layers/kinds";
 import type { AnyNetwork, Examples, Layer } from "../network/network";
 import type { Labels } from "./blocks/axis-labels";
 import { architectureOf, type Design, type ExerciseTerms, type Scoring, trainingRulesOf } from "./design";
 import { parameterBlocks } from "./layers";
+import { recordedScores } from "./recorded-scores";
 import { carriedValues, drawnMasks } from "./training-state";
 
 export type { Labels };
@@ -29,6 +31,8 @@ export interface Lesson {
   /** How the rows were standardised, to be shown for reference. */
   scaling?: { input?: Scaling; target?: Scaling };
   exercise?: ExerciseTerms;
+  /** With batches, the name of the sheet that holds the rows. It is chosen when the sheets are planned. */
+  dataSheet?: string;
 }
 
 export function designOf({ network, examples, heldOut, scoring, initialisation, exercise }: Lesson): Design {
@@ -55,11 +59,21 @@ export function parameterValues(layers: readonly Layer[]): Map<string, Matrix> {
   return new Map(parameterBlocks(architectureOf(layers)).map(({ name, layer, key }) => [name, byLayer[layer][key]]));
 }
 
+/** The lesson on the rows of its present batch alone. */
+export function onItsBatch(lesson: Lesson): Lesson {
+  const { batchSize, state } = lesson.network;
+  const examples = batchOf(lesson.examples, state?.iteration ?? 0, batchSize);
+  return { ...lesson, examples, network: { ...lesson.network, batchSize: undefined } };
+}
+
 export function givenValues(lesson: Lesson): Map<string, Matrix> {
-  const { network, examples, heldOut } = lesson;
+  const { network, heldOut } = lesson;
+  const { examples } = onItsBatch(lesson);
   const [design, iteration] = [designOf(lesson), network.state?.iteration ?? 0];
   const values = new Map([...carriedValues(design, network), ...drawnMasks(design, iteration)]);
   if (network.weightDecay) values.set("weight_decay", [[network.weightDecay]]);
+  if (network.batchSize) values.set("data_rows", [[design.rows]]);
+  for (const [name, score] of recordedScores(design, lesson)) values.set(name, score);
   values
     .set("input", examples.input)
     .set("iteration", [[iteration]])

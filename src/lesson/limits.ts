@@ -1,9 +1,9 @@
 import { UserError } from "../core/errors";
 import { sum } from "../core/matrix";
-import { isDense } from "../network/layers/kinds";
+import { isDense, outputLayer } from "../network/layers/kinds";
 import { blockCellCount } from "./blocks/block";
 import { blocksOf } from "./blocks/blocks";
-import { architectureText, type Design, widestLayer } from "./design";
+import { architectureText, type Design, hasDataSheet, rowsPerStep, widestLayer } from "./design";
 import { sheetLayersOf } from "./layers";
 
 /** Over all the sheets of a chain. */
@@ -28,6 +28,28 @@ function cellsOf(design: Design, sheets: number): number {
   return sheets * sum(blocksOf(design).map(blockCellCount));
 }
 
+const count = (value: number): string => value.toLocaleString("en");
+
+/** The lesson's own sheets hold one batch, however many rows there are. */
+function assertBatchesFit(design: Design, sheets: number, mostCells: number): void {
+  const cells = cellsOf(design, sheets);
+  if (cells > mostCells) {
+    throw new UserError(
+      "over-limit",
+      `A batch of ${count(rowsPerStep(design))} through this ${architectureText(design)} network needs ${count(cells)} live cells. ` +
+        `The limit is ${count(mostCells)}. Use a smaller batch, or fewer units or sheets.`,
+    );
+  }
+  const [rows, width] = [design.rows + design.heldOutRows, design.inputs + outputLayer(design.layers).units];
+  const rowsThatFit = Math.min(MAX_LIVE_ROWS, Math.floor(MAX_LIVE_CELLS / width));
+  if (rows <= rowsThatFit) return;
+  throw new TooManyRowsError(
+    `A data sheet takes ${count(MAX_LIVE_CELLS)} cells and ${count(MAX_LIVE_ROWS)} rows, and this one needs ${count(rows)} rows of ${count(width)}. ` +
+      `A sample of ${count(rowsThatFit)} rows would fit.`,
+    rowsThatFit,
+  );
+}
+
 export function assertWithinLimits(design: Design, sheets: number): void {
   if (!Number.isInteger(sheets) || sheets < 1 || sheets > MAX_CHAIN) {
     throw new UserError("over-limit", `A chain has from 1 to ${MAX_CHAIN} sheets, not ${sheets}.`);
@@ -42,10 +64,10 @@ export function assertWithinLimits(design: Design, sheets: number): void {
   for (const { record, place } of sheetLayersOf(design)) record.assertFits?.(place);
   const allRows = design.rows + design.heldOutRows;
   const mostCells = design.layers.every(isDense) ? MAX_LIVE_CELLS : MAX_CELLS_WITH_OTHER_KINDS;
+  if (hasDataSheet(design)) return assertBatchesFit(design, sheets, mostCells);
   const cells = cellsOf(design, sheets);
   if (cells <= mostCells && allRows <= MAX_LIVE_ROWS) return;
 
-  const count = (value: number): string => value.toLocaleString("en");
   const problem =
     `${count(allRows)} rows through this ${architectureText(design)} network${sheets > 1 ? `, on ${sheets} sheets,` : ""} need ` +
     `${count(cells)} live cells. The limits are ${count(mostCells)} cells and ${count(MAX_LIVE_ROWS)} rows.`;
@@ -54,5 +76,6 @@ export function assertWithinLimits(design: Design, sheets: number): void {
     cellsOf({ ...design, rows, heldOutRows: Math.min(design.heldOutRows, 1) }, sheets);
   const rowsThatFit = Math.min(MAX_LIVE_ROWS, Math.floor((mostCells - cellsAt(0)) / (cellsAt(1) - cellsAt(0))));
   if (rowsThatFit < 2) throw new UserError("over-limit", `${problem} Use fewer units or sheets.`);
-  throw new TooManyRowsError(`${problem} A sample of ${count(rowsThatFit)} rows would fit.`, rowsThatFit);
+  const batches = allRows <= MAX_LIVE_ROWS ? " With a batch size, only one batch is live." : "";
+  throw new TooManyRowsError(`${problem}${batches} A sample of ${count(rowsThatFit)} rows would fit.`, rowsThatFit);
 }

@@ -11,7 +11,15 @@ import type { LossPoint } from "../training/macro-job";
 import { blockShape, type ConstantBlock } from "./blocks/block";
 import { blocksOf, HISTORY_POINTS, parameterBlocks } from "./blocks/blocks";
 import { type StateBlock, stateBlocks } from "./blocks/update-blocks";
-import { type AnyArchitecture, type Architecture, type Design, isStateful, trainingRulesOf } from "./design";
+import {
+  type AnyArchitecture,
+  type Architecture,
+  type Design,
+  hasDataSheet,
+  isStateful,
+  type LessonSheet,
+  trainingRulesOf,
+} from "./design";
 import type { ParameterBlock } from "./layers/sheet-layer";
 
 /** Picks the updated or the starting weights in place of the current ones. */
@@ -94,23 +102,68 @@ export function readNetwork(sheet: SheetSnapshot, design: Design): AnyNetwork {
   return { ...network, state: { iteration: readIteration(sheet), slots } };
 }
 
-export function readHeldOut(sheet: SheetSnapshot, design: Design): Examples {
-  const rows = design.heldOutRows;
-  return {
-    input: requireNumbers(sheet, "test_input", { rows, columns: design.inputs }),
-    target: requireNumbers(sheet, "test_target", { rows, columns: outputLayer(design.layers).units }),
-  };
+function dataSheetOf({ data, name }: LessonSheet): SheetSnapshot {
+  if (data) return data;
+  throw new UserError(
+    "broken-sheet",
+    `The rows come from a data sheet, which has been deleted or is in another workbook. Make the sheet again, or copy the two sheets together.`,
+    { sheet: name, block: "data_rows" },
+  );
 }
 
-export function readExamples(sheet: SheetSnapshot, design: Design): Examples {
-  const output = outputLayer(design.layers);
-  const input = requireNumbers(sheet, "input", { rows: design.rows, columns: design.inputs });
-  const target = requireNumbers(sheet, "target", { rows: design.rows, columns: output.units });
-  const misfit = targetProblem(target, output.activation, design.loss);
-  if (!misfit) return { input, target };
-  const cell = cellAddress(cellIn(requireArea(sheet, "target"), misfit.row, misfit.column));
-  const place = { sheet: sheet.name, block: "target", cell };
-  throw new UserError("broken-sheet", `${cell} in target ${misfit.problem}.`, place);
+/** A row typed under the last one is outside the block's name, and would be left out without a word. */
+function assertNoneBelow(data: SheetSnapshot, name: string): void {
+  const area = requireArea(data, name);
+  const below = { ...area, row: area.row + area.rows, rows: 1 };
+  const cell = findCell(below, (cell) => typeof data.value(cell) === "number");
+  if (!cell) return;
+  const message = `${cellAddress(cell)} is below ${name}, so its row would be left out. Insert a row between two others, and move it there.`;
+  throw new UserError("broken-sheet", message, { sheet: data.name, block: name, cell: cellAddress(cell) });
+}
+
+/** Reads from the sheet that holds all the rows. An error says if that is the data sheet. */
+function readRows(
+  sheet: LessonSheet,
+  design: Design,
+  input: string,
+  read: (from: SheetSnapshot) => Examples,
+): Examples {
+  if (!hasDataSheet(design)) return read(sheet);
+  const data = dataSheetOf(sheet);
+  try {
+    assertNoneBelow(data, input);
+    return read(data);
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    throw new UserError(error.code, `On the sheet ${data.name}: ${error.message}`, error.place);
+  }
+}
+
+export function readHeldOut(sheet: LessonSheet, design: Design): Examples {
+  const rows = design.heldOutRows;
+  return readRows(sheet, design, "test_input", (from) => ({
+    input: requireNumbers(from, "test_input", { rows, columns: design.inputs }),
+    target: requireNumbers(from, "test_target", { rows, columns: outputLayer(design.layers).units }),
+  }));
+}
+
+export function readExamples(sheet: LessonSheet, design: Design): Examples {
+  return readRows(sheet, design, "input", (from) => {
+    const output = outputLayer(design.layers);
+    const input = requireNumbers(from, "input", { rows: design.rows, columns: design.inputs });
+    const target = requireNumbers(from, "target", { rows: design.rows, columns: output.units });
+    const misfit = targetProblem(target, output.activation, design.loss);
+    if (!misfit) return { input, target };
+    const cell = cellAddress(cellIn(requireArea(from, "target"), misfit.row, misfit.column));
+    const place = { sheet: from.name, block: "target", cell };
+    throw new UserError("broken-sheet", `${cell} in target ${misfit.problem}.`, place);
+  });
+}
+
+/** The training rows, and the held-out ones if there are any. */
+export function readAllRows(sheet: LessonSheet, design: Design): { examples: Examples; heldOut?: Examples } {
+  const examples = readExamples(sheet, design);
+  return { examples, heldOut: design.heldOutRows > 0 ? readHeldOut(sheet, design) : undefined };
 }
 
 /** The complete points of one of the history blocks. */

@@ -55,13 +55,14 @@ test.each(HOSTS)("on the $name host, Steps and Run agree, and Reset goes back", 
 test("a chain links the state, and its third sheet is two Steps on", async () => {
   const { workbook, sheet } = await withSheet(everything());
   for (let i = 0; i < 2; i++) await stepSheet(workbook);
+  const names = STATE.slice(0, -1);
   const chain = await withSheet({ ...everything(), chain: 3 });
-  expectClose(await read(handle(chain, chain.ids[2]), STATE), await read(sheet, STATE), 1e-10);
+  expectClose(await read(handle(chain, chain.ids[2]), names), await read(sheet, names), 1e-10);
   expect((await checkAll(chain.workbook)).flatMap(({ findings }) => findings)).toEqual([]);
 });
 
 test("dropout matches the reference, and is off for held-out rows and for the scores", async () => {
-  const request = everything({ reduction: "mean" });
+  const request = everything({ reduction: "mean", batchSize: undefined });
   const { network, examples, heldOut } = buildLesson(request);
   const { sheet } = await withSheet(request);
   const { loss, updated } = iterate(network, examples);
@@ -77,11 +78,11 @@ test("dropout matches the reference, and is off for held-out rows and for the sc
   expect(await read(sheet, ["test_loss", "squared_error"])).toEqual(clean);
 });
 
-test("the marks beside the rows show the batch, as it wraps round", async () => {
+test("input shows the batch, as it wraps round", async () => {
   const { sheet } = await withSheet({ ...specOf("batches"), batchSize: 3 }, createExcel);
   await sheet.type("iteration", 2);
   expect((await sheet.values("batch_rows")).flat()).toEqual([7, 1, 2]);
-  expect((await sheet.values("in_batch")).flat()).toEqual([1, 1, 0, 0, 0, 0, 1]);
+  expect(await sheet.values("input")).toEqual([6, 0, 1].map((row) => specOf("batches").input[row]));
 });
 
 test("Run starts from an edited mask, decay and moment, as Step does", async () => {
@@ -100,11 +101,7 @@ test("Run starts from an edited mask, decay and moment, as Step does", async () 
 
 const SLIPS = {
   adam: [
-    [
-      "data_gradient_W_o",
-      "MMULT(TRANSPOSE(delta_output),dropped_hidden_activations)/ROWS(batch_input)",
-      "sign-reversed",
-    ],
+    ["data_gradient_W_o", "MMULT(TRANSPOSE(delta_output),dropped_hidden_activations)/ROWS(input)", "sign-reversed"],
     ["gradient_W_o", "data_gradient_W_o", "forgotten-decay"],
     ["gradient_W_o", "data_gradient_W_o-weight_decay*W_o", "decay-reversed"],
     ["loss", "data_loss", "forgotten-decay"],
@@ -119,7 +116,7 @@ const SLIPS = {
     ["direction_W_o", "corrected1_W_o/(corrected2_W_o+1E-8)", "forgotten-root"],
     ["W_o_new", "W_o+learning_rate*direction_W_o", "sign-reversed"],
     ["W_o_new", "W_o-learning_rate*gradient_W_o", "optimizer-skipped"],
-    ["batch_input", "0*batch_target+1", undefined],
+    ["input", "0*INDEX(target,1,1)+1", undefined],
   ],
   momentum: [
     ["velocity_W_h_new", "gradient_W_h", "forgotten-velocity"],

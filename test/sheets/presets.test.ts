@@ -18,7 +18,8 @@ test.each(PRESET_NAMES)(
   async (name) => {
     const [before, after] = [await withSheet(name), await trained(name)];
     for (const { workbook } of [before, after]) expect((await checkIteration(workbook)).findings).toEqual([]);
-    const fall = (await before.sheet.number("loss")) - (await after.sheet.number("loss"));
+    const loss = preset(name).spec.batchSize ? "training_loss" : "loss";
+    const fall = (await before.sheet.number(loss)) - (await after.sheet.number(loss));
     expect(fall > 1e-9).toBe(!["zero-start", "dead-relu", "large-rate"].includes(name));
     expect(await after.sheet.number("iteration")).toBe(preset(name).iterations);
   },

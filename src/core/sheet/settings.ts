@@ -5,7 +5,7 @@ import type { Constant } from "./plan";
 import { cellIn, describeContent, requireArea, valuesIn } from "./reading";
 import type { SheetSnapshot } from "./snapshot";
 
-export const FORMAT_VERSION = 2;
+export const FORMAT_VERSION = 3;
 
 /** The defined name of each kind of sheet's settings. A key may repeat, to make a list. */
 export const SETTINGS_NAMES = {

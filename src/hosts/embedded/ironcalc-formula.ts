@@ -65,6 +65,15 @@ function fixedPart([range, ...positions]: EngineFormula[]): EngineFormula | unde
   return { text: (isFixed[1] ?? "") + absoluteAddress(part), isArray: cellCount(part) > 1 };
 }
 
+/** ROW or COLUMN of a fixed range, as a list. IronCalc's own gives only the first number. */
+function numbersAlong(name: "ROW" | "COLUMN", { text }: EngineFormula): EngineFormula | undefined {
+  const reference = /^(\w+!)?[$A-Z\d]+:[$A-Z\d]+$/.test(text) ? parseA1Ref(text) : undefined;
+  const area = reference && !("name" in reference) && areaOf(reference);
+  if (!area) return undefined;
+  const [size, first] = name === "ROW" ? [`${area.rows},1`, area.row] : [`1,${area.columns}`, area.column];
+  return { text: `SEQUENCE(${size},${first + 1})`, isArray: true };
+}
+
 function call(name: string, parts: EngineFormula[]): EngineFormula {
   const [first, second] = parts;
   const anyArray = parts.some(({ isArray }) => isArray);
@@ -90,6 +99,8 @@ function call(name: string, parts: EngineFormula[]): EngineFormula {
   }
   const part = name === "INDEX" && first && fixedPart(parts);
   if (part) return part;
+  const numbers = (name === "ROW" || name === "COLUMN") && first && numbersAlong(name, first);
+  if (numbers) return numbers;
   const text = `${name}(${list(parts)})`;
   // IronCalc's MATCH refuses a single cell, so it is written as a range, A1:A1.
   if (name === "MATCH" && !anyArray && parts[2]?.text === "0" && /^[\w!]*\$[A-Z]+\$\d+$/.test(second.text)) {

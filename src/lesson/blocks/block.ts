@@ -99,7 +99,22 @@ interface Wording {
 
 /** A block of numbers that are typed in, or that the macro writes. */
 export interface ConstantKind extends Wording {
-  role: "input" | "target" | "weights" | "bias" | "rate" | "decay" | "state" | "mask" | "start" | "count" | "history";
+  role:
+    | "input"
+    | "target"
+    | "weights"
+    | "bias"
+    | "rate"
+    | "decay"
+    | "state"
+    | "mask"
+    | "start"
+    | "count"
+    | "history"
+    | "score"
+    | "link";
+  /** For a block that is given by formulas which read the data sheet. `data` names one of that sheet's blocks. */
+  fromData?(data: (name: string) => string, subject: Subject): BlockFormula;
   /** The lowest value that a cell may hold. */
   least?: number;
   /** The caption to use on a chain's later sheets, where the block is a link. */
@@ -200,6 +215,10 @@ export function constant(kind: ConstantKind): (placement: BlockPlacement) => Con
 
 export function isCalculated(block: Block): block is CalculatedBlock {
   return block.kind.role === "calculated";
+}
+
+export function readsDataSheet({ kind }: Block): boolean {
+  return kind.role !== "calculated" && !!kind.fromData;
 }
 
 /** Whether it is one of the numbers that the iteration starts from, rather than a record that the macro keeps. */

@@ -1,5 +1,5 @@
 // Every block of an iteration sheet, in the order in which they can be calculated.
-import { type Design, hasHeldOutCurve, isStateful } from "../design";
+import { type Design, hasDataSheet, hasHeldOutCurve, isStateful } from "../design";
 import { parameterBlocks } from "../layers";
 import { unitsOf } from "./axis-labels";
 import { backwardBlocks } from "./backward-blocks";
@@ -16,9 +16,9 @@ import {
   plainPass,
 } from "./forward-blocks";
 import { batchMarks } from "./kinds/batch";
-import { inputData, targetData } from "./kinds/data";
+import { dataRowCount, inputData, targetData } from "./kinds/data";
 import { dropoutMaskBlock } from "./kinds/dropout";
-import { headlineFigure, HEADLINES } from "./kinds/headline";
+import { headlineFigure, headlinesOf, headlineStatus } from "./kinds/headline";
 import { onesBlock } from "./kinds/ones";
 import { learningRate } from "./kinds/parameters";
 import { iterationCount, lossHistory, startingValues } from "./kinds/records";
@@ -36,9 +36,24 @@ function countBlock(section: SheetSection): Block {
   return iterationCount({ name: "iteration", section, layer: 0, rows: ONE, columns: ONE });
 }
 
+function exampleBlocks(design: Design): Block[] {
+  const layer = design.layers.length - 1;
+  if (hasDataSheet(design)) {
+    const count = dataRowCount({ name: "data_rows", section: "support", layer, rows: ONE, columns: ONE });
+    return [count, countBlock("given"), ...batchBlocks(design)];
+  }
+  const perRow = { section: "given", layer, rows: plainPass(design).input.rows } as const;
+  return [
+    inputData({ ...perRow, name: "input", columns: unitsOf(design, -1) }),
+    targetData({ ...perRow, name: "target", columns: unitsOf(design, layer) }),
+    ...(design.batchSize
+      ? [batchMarks({ ...perRow, name: "in_batch", columns: ONE }, { iteration: "iteration" })]
+      : []),
+  ];
+}
+
 function givenBlocks(design: Design, layers: readonly ForwardLayer[]): Block[] {
   const layer = design.layers.length - 1;
-  const perRow = { section: "given", layer, rows: plainPass(design).input.rows } as const;
   const single = { section: "given", layer, rows: ONE, columns: ONE } as const;
   const masks = layers.flatMap(({ dropped }) => {
     if (!dropped) return [];
@@ -46,14 +61,10 @@ function givenBlocks(design: Design, layers: readonly ForwardLayer[]): Block[] {
     return dropoutMaskBlock({ name: operands.mask, section: "given", layer, rows, columns });
   });
   return [
-    inputData({ ...perRow, name: "input", columns: unitsOf(design, -1) }),
-    targetData({ ...perRow, name: "target", columns: unitsOf(design, layer) }),
-    ...(design.batchSize
-      ? [batchMarks({ ...perRow, name: "in_batch", columns: ONE }, { iteration: "iteration" })]
-      : []),
+    ...exampleBlocks(design),
     learningRate({ ...single, name: "learning_rate" }),
     ...(design.weightDecay ? [decayStrength({ ...single, name: "weight_decay" })] : []),
-    ...(isStateful(design) ? [countBlock("given")] : []),
+    ...(isStateful(design) && !hasDataSheet(design) ? [countBlock("given")] : []),
     ...(isStateful(design) ? inOwnBand(parameterBlocks(design)) : parameterBlocks(design)),
     ...inOwnBand(stateBlocks(design)),
     ...inOwnBand(masks),
@@ -76,11 +87,11 @@ function recordBlocks(design: Design): Block[] {
   ];
 }
 
-function headlineBlocks(blocks: readonly Block[]): Block[] {
-  return Object.keys(HEADLINES)
+function headlineBlocks(design: Design, blocks: readonly Block[]): Block[] {
+  return Object.keys(headlinesOf(design))
     .flatMap((name) => blocks.filter((block) => block.name === name))
     .map(({ name, layer }) =>
-      headlineFigure(
+      (name === "scores_status" ? headlineStatus : headlineFigure)(
         { name: `headline_${name}`, section: "headline", layer, rows: ONE, columns: ONE },
         { figure: name },
       ),
@@ -110,12 +121,13 @@ function listBlocks(design: Design): Block[] {
       ...scoreBlocks(design),
       ...recordBlocks(design),
     );
-    steps.push(...headlineBlocks([...givens, ...steps]));
+    steps.push(...headlineBlocks(design, [...givens, ...steps]));
   }
   const onesFor = (name: string, { name: input, rows }: BlockPlacement): Block[] =>
     steps.some((block) => operandsOf(block).includes(name))
       ? [onesBlock({ name, section: "support", layer: 0, rows, columns: ONE }, { input })]
       : [];
+  if (hasDataSheet(design)) return [...givens, ...onesFor("ones", lesson.input), ...steps];
   return [
     ...givens,
     ...onesFor("ones", plainPass(design).input),

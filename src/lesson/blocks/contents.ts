@@ -1,6 +1,8 @@
 // What each block holds when its sheet is made.
+import type { Matrix } from "../../core/matrix";
 import type { Content } from "../../core/sheet/plan";
 import { isLinkedInChain, linkFormula } from "../chain";
+import { dataLinkContent } from "../data-link";
 import type { Design } from "../design";
 import { designOf, givenValues, type Lesson } from "../lesson";
 import { type Block, blockCellCount, type CalculatedBlock, isCalculated, operandsOf } from "./block";
@@ -34,17 +36,25 @@ export function historyContent(points: readonly { iteration: number; loss: numbe
   return { values };
 }
 
+/** No cell can hold a number that has overflowed, so it is left blank. */
+export function recordedContent(values: Matrix): Content {
+  return { values: values.map((row) => row.map((value) => (Number.isFinite(value) ? value : null))) };
+}
+
 /** In a chain, `previous` names the sheet whose rows and updated weights this one takes. */
 export function startingContents(lesson: Lesson, previous?: string): (block: Block) => Content | undefined {
   const givens = givenValues(lesson);
-  const formulaOf = formulaContents(designOf(lesson));
+  const design = designOf(lesson);
+  const formulaOf = formulaContents(design);
   return (block) => {
     if (lesson.exercise?.blanks.includes(block.name)) return undefined;
     if (isCalculated(block)) return formulaOf(block);
     if (block.kind.role === "history") return historyContent([]);
+    const link = lesson.dataSheet && dataLinkContent(block, design, lesson.dataSheet);
+    if (link) return link;
     if (previous && isLinkedInChain(block)) return { arrayFormula: linkFormula(block, previous) };
     const values = givens.get(block.kind.role === "start" && block.parameter ? block.parameter : block.name);
     if (!values) throw new Error(`The lesson has no values for ${block.name}.`);
-    return { values };
+    return block.kind.role === "score" ? recordedContent(values) : { values };
   };
 }

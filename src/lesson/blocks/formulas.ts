@@ -1,6 +1,6 @@
 import type { Content } from "../../core/sheet/plan";
 import type { Design } from "../design";
-import type { BlockFormula, CalculatedBlock } from "./block";
+import type { Block, BlockFormula, CalculatedBlock } from "./block";
 
 /** The formula for one whole row of a block, counted from 0. */
 export function rowFormula(name: string, row: number): string {
@@ -18,7 +18,10 @@ export function formulaText(block: CalculatedBlock, design: Design): string {
 }
 
 export function formulaContent(block: CalculatedBlock, design: Design, wrap = (formula: string) => formula): Content {
-  const formula = formulaOf(block, design);
+  return filledWith(formulaOf(block, design), block, wrap);
+}
+
+export function filledWith(formula: BlockFormula, block: Block, wrap = (formula: string) => formula): Content {
   if (typeof formula === "string") return { arrayFormula: `=${wrap(formula)}` };
   const formulas = Array.from({ length: block.rows.size }, (_, row) =>
     Array.from({ length: block.columns.size }, (_, column) => `=${wrap(formula(row, column))}`),

@@ -1,6 +1,6 @@
 // How a total over the examples becomes the sheet's sum or mean.
 import { divisorOf } from "../../network/reference";
-import { type Design, rowsPerStep } from "../design";
+import { type Design, rowsPerStep, stepNames } from "../design";
 
 /** The divisor, and its text to append to the total in a formula or an equation. The texts are empty for a sum. */
 export interface ReductionStep {
@@ -10,8 +10,8 @@ export interface ReductionStep {
   substituted: string;
 }
 
-function stepRowsFormula({ batchSize }: Design): string {
-  return batchSize === undefined ? "ROWS(input)" : "ROWS(batch_input)";
+function stepRowsFormula(design: Design): string {
+  return `ROWS(${stepNames(design).input})`;
 }
 
 export function reductionOf(design: Design): ReductionStep {

@@ -1,7 +1,7 @@
 // The blocks that update each weight and bias, from the last layer to the first.
 import type { ByParameter } from "../../network/layers/layer-kind";
 import type { SlotName } from "../../network/optimizers/optimizer";
-import type { Design } from "../design";
+import { type Design, stepNames } from "../design";
 import { parameterBlocks } from "../layers";
 import type { GradientSource, ParameterBlock } from "../layers/sheet-layer";
 import { updateRuleOf } from "../rules";
@@ -71,7 +71,7 @@ export function updateBlocks(
     if (!source) throw new Error(`No gradient reaches ${old}.`);
     const delta = source.delta.name;
     const ones = source.input ? [] : [ownOnes(design, source.delta, forward) ?? []].flat();
-    const input = source.input ?? ones.at(0)?.name ?? (design.batchSize ? "batch_ones" : "ones");
+    const input = source.input ?? ones.at(0)?.name ?? stepNames(design).ones;
     if (usesDeltaRule(design)) {
       const operands = { old, rate: "learning_rate", delta };
       if (source.input) return [newWeights(at(newName(old)), { ...operands, input })];

@@ -2,13 +2,21 @@
 import type { Area } from "../../core/cells";
 import { type Matrix, sum } from "../../core/matrix";
 import { numbersIn } from "../../core/sheet/reading";
-import type { SheetSnapshot } from "../../core/sheet/snapshot";
-import { type Block, blockCellCount, type CalculatedBlock, isCalculated, isGiven, operandsOf } from "../blocks/block";
+import {
+  type Block,
+  blockCellCount,
+  type CalculatedBlock,
+  isCalculated,
+  isGiven,
+  operandsOf,
+  readsDataSheet,
+} from "../blocks/block";
 import { blocksOf } from "../blocks/blocks";
 import { gatherOperands } from "../blocks/expected";
 import { allNumbers, workedOut } from "../blocks/reference-values";
-import { readDesign } from "../design";
+import { type LessonSheet, readDesign } from "../design";
 import { checkBlock } from "./check-block";
+import { dataSheetJudge } from "./data-sheet";
 import type { BlockResult, BlockVerdict, CheckResult } from "./findings";
 import { FormulaJudge } from "./formula-judge";
 import { judgeGiven, leastOf } from "./givens";
@@ -27,7 +35,7 @@ function withoutVerdicts(results: BlockResult[], blanks: readonly string[], bloc
   });
 }
 
-export function checkSheet(sheet: SheetSnapshot): CheckResult {
+export function checkSheet(sheet: LessonSheet): CheckResult {
   const design = readDesign(sheet);
   const blocks = blocksOf(design);
   const places = locateAll(sheet, design, blocks);
@@ -69,9 +77,11 @@ export function checkSheet(sheet: SheetSnapshot): CheckResult {
     return verdict;
   };
 
+  const judgeByData = dataSheetJudge(sheet, design);
   const verdictOn = (block: Block): BlockVerdict => {
     const { area, verdict } = places.get(block) ?? {};
     const values = found.get(block.name);
+    if (area && (readsDataSheet(block) || block.kind.role === "score")) return judgeByData(block, area);
     if (area && values) {
       return isCalculated(block)
         ? judgeCalculated(block, area, values)

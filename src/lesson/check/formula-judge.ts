@@ -129,7 +129,10 @@ export class FormulaJudge {
     const position = this.blocks.indexOf(block);
     return this.blocks
       .filter(
-        (other, index) => isGiven(other) || other.kind.role === "count" || (isCalculated(other) && index < position),
+        (other, index) =>
+          isGiven(other) ||
+          ["count", "link", "score"].includes(other.kind.role) ||
+          (isCalculated(other) && index < position),
       )
       .map((other) => ({ name: other.name, area: this.areas.get(other), values: () => valuesOf(other) }));
   }

@@ -6,7 +6,7 @@ import { seededRandom } from "../../core/random";
 import { isLessonStep } from "../blocks/block";
 import { blocksOf } from "../blocks/blocks";
 import type { Design, ExerciseMode } from "../design";
-import { designOf, type Lesson } from "../lesson";
+import { designOf, type Lesson, onItsBatch } from "../lesson";
 import { networkDrawer } from "./variant-network";
 
 export const MAX_VARIANTS = 1000;
@@ -80,11 +80,12 @@ export function setOf(variant: string): string | undefined {
  * or of another file, and adding students to the end of the list leaves the others' variants as they were.
  */
 export function variantsOf<Student extends Named>(
-  lesson: Lesson,
+  whole: Lesson,
   students: readonly Student[],
   options: VariantOptions,
 ): Variant<Student>[] {
   const { mode, tolerance, seed } = options;
+  const lesson = onItsBatch(whole);
   if (students.length < 1 || students.length > MAX_VARIANTS) {
     throw new UserError("over-limit", `A class set has from 1 to ${MAX_VARIANTS} exercises, not ${students.length}.`);
   }

@@ -145,7 +145,8 @@ function lessonOnOwnRows(request: LessonRequest, recipe: LessonRecipe): Lesson {
   const spec = withChanges(recipe.spec, request);
   const { input, target } = examplesOf(spec);
   const rows = sampled([...input.keys()], request.sample, spec.seed ?? DEFAULT_SEED);
-  const scoring = recipe.scoring ?? "none";
+  // One batch's loss says little about training, so a sheet with batches always scores all its rows.
+  const scoring = recipe.scoring ?? (spec.batchSize ? "numbers" : "none");
   assertFits(
     spec,
     { inputs: input[0].length, rows: rows.length, heldOutRows: recipe.heldOut?.input.length ?? 0, scoring },

@@ -2,8 +2,9 @@
 import type { SheetPlan } from "../../core/sheet/plan";
 import { designOf, type Lesson } from "../../lesson/lesson";
 import { assertWithinLimits } from "../../lesson/limits";
+import { dataSheetPlan } from "../data-sheet";
 import { columnsFor, Page } from "../page";
-import { freeSheetNames } from "../sheet-names";
+import { freeSheetName, freeSheetNames } from "../sheet-names";
 import { longPlan } from "./long-layout";
 import {
   hasRowForEachExample,
@@ -45,13 +46,12 @@ function stackedPlan(name: string, parts: SheetParts): SheetPlan {
 
 export function iterationPlan(lesson: Lesson, name: string, previous?: string): SheetPlan {
   const parts = sheetParts(lesson, previous);
-  const isLong = Math.max(parts.design.rows, parts.design.heldOutRows) > MOST_STACKED_ROWS;
+  const isLong = (parts.design.batchSize ?? Math.max(parts.design.rows, parts.design.heldOutRows)) > MOST_STACKED_ROWS;
   return isLong ? longPlan(name, parts) : stackedPlan(name, parts);
 }
 
 /** One sheet, or a chain of them in which each starts from the weights that the one before it ends with. */
-export function chainPlans(lesson: Lesson, sheets: number, takenNames: readonly string[]): SheetPlan[] {
-  assertWithinLimits(designOf(lesson), sheets);
+function lessonPlans(lesson: Lesson, sheets: number, takenNames: readonly string[]): SheetPlan[] {
   if (sheets === 1) return [iterationPlan(lesson, freeSheetNames([lesson.sheetName], takenNames)[0])];
   const wanted = Array.from({ length: sheets }, (_, i) => `${lesson.sheetName.slice(0, 22)} ${i + 1}`);
   return freeSheetNames(wanted, takenNames).map((name, i, names) => {
@@ -61,10 +61,23 @@ export function chainPlans(lesson: Lesson, sheets: number, takenNames: readonly 
     const { state = { iteration: 0, slots: [] } } = lesson.network;
     const network = { ...lesson.network, state: { ...state, iteration: state.iteration + i } };
     // The introduction is about the starting weights, which only the first sheet has.
+    // Only the first sheet is trained, so the macro can record scores only there.
+    const scoring = i > 0 && lesson.dataSheet ? "none" : lesson.scoring;
     return iterationPlan(
-      { ...lesson, network, title, introduction: i === 0 ? lesson.introduction : [] },
+      { ...lesson, network, title, scoring, introduction: i === 0 ? lesson.introduction : [] },
       name,
       names[i - 1],
     );
   });
+}
+
+/** The lesson's sheets, and after them its data sheet if it has batches. */
+export function chainPlans(lesson: Lesson, sheets: number, takenNames: readonly string[]): SheetPlan[] {
+  assertWithinLimits(designOf(lesson), sheets);
+  if (!lesson.network.batchSize) return lessonPlans(lesson, sheets, takenNames);
+  const dataSheet = freeSheetName(`${lesson.sheetName.slice(0, 22)} data`, takenNames);
+  return [
+    ...lessonPlans({ ...lesson, dataSheet }, sheets, [...takenNames, dataSheet]),
+    dataSheetPlan(lesson, dataSheet),
+  ];
 }

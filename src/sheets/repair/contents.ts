@@ -6,13 +6,16 @@ import { cellIn, cellsIn, findArea, findCell, ifReadable, numbersIn, requireArea
 import { SheetSettings } from "../../core/sheet/settings";
 import type { StyleName } from "../../core/sheet/styles";
 import { counted } from "../../core/wording";
-import { type Block, type CalculatedBlock, isCalculated } from "../../lesson/blocks/block";
-import { formulaContents, historyContent } from "../../lesson/blocks/contents";
+import { type Block, type CalculatedBlock, isCalculated, readsDataSheet } from "../../lesson/blocks/block";
+import { blocksOf } from "../../lesson/blocks/blocks";
+import { formulaContents, historyContent, recordedContent } from "../../lesson/blocks/contents";
 import { formulaContent } from "../../lesson/blocks/formulas";
 import { startName } from "../../lesson/blocks/names";
 import { isLinkedInChain, linkedSheet, linkFormula } from "../../lesson/chain";
+import { scoresNow } from "../../lesson/check/data-sheet";
 import { canRefill, isValidCell, leastOf, spelledNumber } from "../../lesson/check/givens";
 import { isAnswer } from "../../lesson/check/judge";
+import { dataLinkContent, sheetReadBy } from "../../lesson/data-link";
 import { STARTING_RATE } from "../../lesson/design";
 import { readCurve, readExamples, readHistory, readIteration, readLayers } from "../../lesson/state";
 import { drawnMask } from "../../lesson/training-state";
@@ -28,7 +31,8 @@ function textbookContent({ design }: RepairDraft, block: CalculatedBlock): Conte
 }
 
 export function styleOn(draft: RepairDraft, block: Block): StyleName {
-  const isFormula = isCalculated(block) || (draft.previous !== undefined && isLinkedInChain(block));
+  const isFormula =
+    isCalculated(block) || readsDataSheet(block) || (draft.previous !== undefined && isLinkedInChain(block));
   const content = isFormula ? { arrayFormula: "" } : { values: [] };
   return blockPanel(block, draft.design, {}, isAnswer({ design: draft.design, block }) ? undefined : content).style;
 }
@@ -36,6 +40,7 @@ export function styleOn(draft: RepairDraft, block: Block): StyleName {
 /** Whether it is a formula that the block was made with, in whichever of its cells. */
 export function isOurFormula(draft: RepairDraft, block: Block, formula: string | undefined): boolean {
   if (formula === undefined || isAnswer({ design: draft.design, block })) return false;
+  if (readsDataSheet(block)) return /^=(INDEX|ROWS|SUMPRODUCT)\(.*\)$/.test(formula) && !!sheetReadBy(formula);
   if (!isCalculated(block))
     return draft.previous !== undefined && linkedSheet(draft.sheet, block) === draft.previous && formula.includes("!");
   const firstRow = { ...block, rows: { ...block.rows, size: 1 } };
@@ -137,10 +142,34 @@ function refillCells(draft: RepairDraft, block: Block, area: Area, trained?: Mat
   }
 }
 
+function restoreDataLink(draft: RepairDraft, block: Block): void {
+  const { data } = draft.sheet;
+  const content = data && dataLinkContent(block, draft.design, data.name);
+  if (!content) return;
+  overwrite(draft, block, content);
+  draft.notes.add(`${block.name} follows the sheet ${data.name} again.`);
+}
+
+/** The scores are of one moment, so all are recorded together. */
+export function recordScores(draft: RepairDraft): void {
+  const { sheet, design } = draft;
+  const scores = scoresNow(sheet, design);
+  for (const block of blocksOf(design)) {
+    const [values, area] = [scores?.get(block.name), findArea(sheet, block.name)];
+    if (!values || area?.rows !== block.rows.size || area.columns !== block.columns.size) continue;
+    for (const cell of cellsIn(area))
+      if (sheet.formula(cell) || sheet.value(cell) !== values[cell.row - area.row][cell.column - area.column])
+        draft.keepCopy(cell, block.name);
+    draft.apply({ kind: "write", area, content: recordedContent(values) });
+    draft.notes.add("The scores are recorded again.");
+  }
+}
+
 /** For a block that is not calculated. Its valid numbers stay as they are. */
 export function restoreValues(draft: RepairDraft, block: Block, trained?: Matrix): void {
   const area = requireArea(draft.sheet, block.name);
-  if (block.kind.role === "history") compactHistory(draft, block, area);
+  if (readsDataSheet(block)) restoreDataLink(draft, block);
+  else if (block.kind.role === "history") compactHistory(draft, block, area);
   else if (block.kind.role === "mask") {
     const iteration = ifReadable(() => readIteration(draft.sheet)) ?? 0;
     refillCells(draft, block, area, drawnMask(draft.design, block, iteration));

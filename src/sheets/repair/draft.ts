@@ -7,7 +7,7 @@ import type { SheetSnapshot } from "../../core/sheet/snapshot";
 import { labelOf } from "../../data/parse/labels";
 import { previousSheet } from "../../lesson/chain";
 import { EXTENT, hasEntry } from "../../lesson/check/reshaped";
-import { type Design, readDesign } from "../../lesson/design";
+import { type Design, type LessonSheet, readDesign } from "../../lesson/design";
 
 /** The defined name of the latest list of what a repair replaced. */
 export const REPLACED_NAME = "replaced_by_repair";
@@ -79,7 +79,7 @@ export class RepairDraft {
   readonly notes = new Set<string>();
   private readonly edits: SheetEdit[] = [];
   private readonly replaced: string[] = [];
-  sheet: SheetSnapshot;
+  sheet: LessonSheet;
   design: Design;
   /** In a chain, the sheet before this one. */
   readonly previous: string | undefined;

@@ -10,13 +10,13 @@ import { startName } from "../../lesson/blocks/names";
 import { leastOf } from "../../lesson/check/givens";
 import { isAnswer } from "../../lesson/check/judge";
 import { locateBlock } from "../../lesson/check/locate";
-import { rowsPerStep } from "../../lesson/design";
+import { hasDataSheet, rowsPerStep } from "../../lesson/design";
 import { assertHelpAllowed } from "../../lesson/explain/hints";
 import { readExamples, readHistory, readLayers, readNetwork, readScalar, readTrainingRules } from "../../lesson/state";
 import { carriedValues } from "../../lesson/training-state";
 import { parameterCount } from "../../network/network";
 import type { MacroJob, MacroResult } from "../../training/macro-job";
-import { isOurFormula, restoreFormula, restoreValues } from "./contents";
+import { isOurFormula, recordScores, restoreFormula, restoreValues } from "./contents";
 import { copyingEdits, RepairDraft, REPLACED_NAME } from "./draft";
 import { relabel, restoreName } from "./lost-blocks";
 import { adoptRowCounts, restoreShapes } from "./shapes";
@@ -103,7 +103,7 @@ export function planRepair(sheet: SheetSnapshot, name: string, options: RepairOp
       `Too much of ${sheet.name} is in use to repair it safely. Clear the cells far from its blocks.`,
       { sheet: sheet.name },
     );
-  const keepsRows = !!(options.isFollowed || draft.design.exercise || draft.previous);
+  const keepsRows = !!(options.isFollowed || hasDataSheet(draft.design) || draft.design.exercise || draft.previous);
   const blocks = isMisplaced ? restoreLayout(draft, keepsRows) : [asked];
 
   for (const block of blocks.filter(isCalculated)) {
@@ -116,13 +116,14 @@ export function planRepair(sheet: SheetSnapshot, name: string, options: RepairOp
   if (isCalculated(asked) && !isMisplaced) draft.notes.add(`${name} has its textbook formula.`);
 
   // The weights come last, because recovering a lost one by retraining needs every other given.
-  const givens = blocks.filter((block) => !isCalculated(block));
+  const givens = blocks.filter((block) => !isCalculated(block) && block.kind.role !== "score");
   for (const block of givens.filter((block) => !isCarried(block))) restoreValues(draft, block);
   const lacksWeights =
     !draft.previous && givens.some(isCarried) && !ifReadable(() => readNetwork(draft.sheet, draft.design));
   const retraining = lacksWeights ? retrainingOf(draft) : undefined;
   const trained = retraining && ifReadable(() => confirmed(draft, options.retrained));
   for (const block of givens.filter(isCarried)) restoreValues(draft, block, trained?.get(block.name));
+  if (blocks.some(({ kind }) => kind.role === "score")) recordScores(draft);
 
   const edits = draft.finish();
   const rollback = (): SheetEdit[] =>

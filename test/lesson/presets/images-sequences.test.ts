@@ -1,11 +1,13 @@
 // Each example does what its explanation says.
 import { runIterations, saveRun } from "../../../src/actions/macro";
 import { sum } from "../../../src/core/matrix";
+import { runToEnd } from "../../../src/core/task";
 import { IMAGES } from "../../../src/lesson/presets/groups/images";
 import { SEQUENCES } from "../../../src/lesson/presets/groups/sequences";
 import { networkOf } from "../../../src/network/from-spec";
 import { parameterCount } from "../../../src/network/network";
-import { heldOutLoss, iterate } from "../../../src/network/reference";
+import { heldOutLoss, networkOutput } from "../../../src/network/reference";
+import { runMacro } from "../../../src/training/macro";
 import { localRunner } from "../../../src/workers/runner";
 import { withSheet } from "../../support/sheets";
 
@@ -18,23 +20,33 @@ async function opened(name) {
   return { sheet: host.sheet, train };
 }
 
-test("the edge filter lights up along the upright edge only", async () => {
-  const { sheet, train } = await opened("edge-filter");
-  expect(await sheet.values("image_row1")).toEqual(new Array(6).fill([1, 1, 1, 0, 0, 0]));
-  expect(await sheet.values("map_1_row1")).toEqual(new Array(4).fill([0, 3, 3, 0]));
-  expect(await sheet.values("map_1_row2")).toEqual(new Array(4).fill([0, 0, 0, 0]));
-  expect(await sheet.values("map_2_row1")).toEqual(new Array(2).fill([3, 3]));
-  await train();
-  expect(await sheet.number("accuracy")).toBe(1);
+/** For how many of ten seeds the claim holds of the trained network. */
+function seedsThat(spec, iterations, holds) {
+  return [1, 2, 3, 4, 5, 6, 7, 8, 9, 10].filter((seed) => {
+    const network = networkOf({ ...spec, seed }, spec);
+    return holds({ ...network, layers: runToEnd(runMacro({ network, examples: spec, iterations })).layers });
+  }).length;
+}
+
+test("the edge filter lights up along the upright edge only, and follows a typed pixel", async () => {
+  const { sheet } = await opened("edge-filter");
+  expect((await sheet.values("hidden_activations")).flat()).toEqual([0, 0, 3, 3, 0, 0, 3, 3, 0, 0, 2, 2, 0, 0, 1, 1]);
+  await sheet.type("input", 5);
+  expect(await sheet.number("hidden_activations")).toBe(4);
 });
 
-test("the trained filters know the shapes in places where they have not seen them", async () => {
-  const { spec, heldOut } = PRESETS.shapes;
+test("the trained filters know most shapes in places where they have not seen them", async () => {
+  const { spec, heldOut, iterations } = PRESETS.shapes;
   expect(new Set([...spec.input, ...heldOut.input].map(String)).size).toBe(spec.input.length + heldOut.input.length);
   const { sheet, train } = await opened("shapes");
-  expect(await sheet.number("test_accuracy")).toBeLessThan(0.7);
+  expect(await sheet.number("test_accuracy")).toBeLessThan(0.5);
   await train();
   expect([await sheet.number("accuracy"), await sheet.number("test_accuracy")]).toEqual([1, 1]);
+  const knowsMost = ({ layers }) =>
+    networkOutput(layers, heldOut.input, spec.inputShape).filter(
+      (row, i) => heldOut.target[i][row.indexOf(Math.max(...row))],
+    ).length >= 6;
+  expect(seedsThat(spec, iterations, knowsMost)).toBeGreaterThanOrEqual(9);
 });
 
 test("the gradient fades to under a hundredth, and training stalls until U_h is larger", async () => {
@@ -43,31 +55,33 @@ test("the gradient fades to under a hundredth, and training stalls until U_h is 
   expect(sizes).toEqual(sizes.toSorted((a, b) => a - b));
   expect(sizes[0]).toBeLessThan(sizes.at(-1) / 100);
   for (const unit of [0, 1]) await kept.sheet.type("U_h", 0.9, unit, unit);
-  for (const { train } of [faded, kept]) await train(40);
-  // Answering 0.5 to all four rows costs 0.5.
-  expect(await faded.sheet.number("loss")).toBeGreaterThan(0.45);
-  expect(await kept.sheet.number("loss")).toBeLessThan(0.05);
+  for (const { train } of [faded, kept]) await train();
+  // Answering 0.5 costs 0.125 a row.
+  expect(await faded.sheet.number("training_loss")).toBeGreaterThan(0.12);
+  expect(await kept.sheet.number("training_loss")).toBeLessThan(0.0125);
 });
 
 test("attention gathers on the marked step, and a dense network of its size fails on held-out rows", async () => {
   const { spec, heldOut, iterations } = PRESETS.attention;
   const { sheet, train } = await opened("attention");
   await train();
-  const attention = await sheet.values("attention_h");
-  const onMarked = attention.map((shares, row) => shares[Math.floor(row / 4) % 4]);
+  const onMarked = [];
+  for (const marked of [0, 1, 2, 3]) {
+    await sheet.type("iteration", marked);
+    onMarked.push(...(await sheet.values("attention_h")).map((shares) => shares[marked]));
+  }
   expect(sum(onMarked) / onMarked.length).toBeGreaterThan(0.6);
   const guessing = await sheet.number("test_baseline_error");
   expect(await sheet.number("test_squared_error")).toBeLessThan(guessing / 20);
-  expect(sum(networkOf(spec, spec).layers.map(parameterCount))).toBe(14);
 
-  for (const seed of [1, 2, 3]) {
-    const layers = [
-      { activation: "tanh", units: 1 },
-      { activation: "linear", units: 1 },
-    ];
-    let dense = networkOf({ ...spec, layers, seed }, spec);
-    expect(sum(dense.layers.map(parameterCount))).toBe(15);
-    for (let count = 0; count < iterations; count++) dense = iterate(dense, spec).updated;
-    expect(2 * heldOutLoss({ ...dense, reduction: "sum" }, heldOut)).toBeGreaterThan(guessing / 2);
-  }
+  const drawn = [
+    { kind: "attention", units: 1 },
+    { activation: "linear", units: 1 },
+  ];
+  const dense = [{ activation: "tanh", units: 1 }, drawn[1]];
+  const sizeOf = (layers) => sum(networkOf({ ...spec, layers }, spec).layers.map(parameterCount));
+  expect([spec.layers, drawn, dense].map(sizeOf)).toEqual([14, 14, 15]);
+  const isWithin = (share) => (network) => 2 * heldOutLoss(network, heldOut) < share * guessing;
+  expect(seedsThat({ ...spec, layers: drawn }, iterations, isWithin(1 / 20))).toBeGreaterThanOrEqual(9);
+  expect(seedsThat({ ...spec, layers: dense }, iterations, isWithin(1 / 2))).toBe(0);
 });

@@ -1,24 +1,25 @@
-// A mini-batch: which rows this iteration takes, and copies of them.
+// A mini-batch: which rows this iteration takes, and copies of them. Only formats 1 and 2 have the marks and copies.
 import { asColumn } from "../../../core/matrix";
 import { batchRows } from "../../../network/batches";
 import { rowsPerStep } from "../../design";
 import { calculated } from "../block";
 
-export const batchRowNumbers = calculated<"iteration">({
+export const batchRowNumbers = calculated<"iteration", "count">({
   caption: () => "This iteration's rows",
   sentence: ({ row }) => `The number of the row that comes in place ${row + 1} of this iteration's batch.`,
   reason: ({ design }) =>
     `Each iteration takes the next ${rowsPerStep(design)} of the rows, and starts again from the first when they run out.`,
   format: "general",
-  equation: ({ iteration }, { design }) => `(${iteration} × ${rowsPerStep(design)} + place − 1) mod n + 1`,
+  equation: ({ iteration, count = "n" }, { design }) =>
+    `(${iteration} × ${rowsPerStep(design)} + place − 1) mod ${count} + 1`,
   formula:
-    ({ iteration }, { design }) =>
+    ({ iteration, count = "ROWS(input)" }, { design }) =>
     (place) =>
-      `MOD(${iteration}*${rowsPerStep(design)}+${place},ROWS(input))+1`,
-  expected: ({ iteration }, { design }) =>
-    asColumn(batchRows(iteration[0][0], rowsPerStep(design), design.rows).map((row) => row + 1)),
-  substitute: (read, { row, design }) =>
-    `(${read.cell("iteration")} × ${rowsPerStep(design)} + ${row}) mod ${design.rows} + 1`,
+      `MOD(${iteration}*${rowsPerStep(design)}+${place},${count})+1`,
+  expected: ({ iteration, count }, { design }) =>
+    asColumn(batchRows(iteration[0][0], rowsPerStep(design), count?.[0][0] ?? design.rows).map((row) => row + 1)),
+  substitute: (read, { row, block, design }) =>
+    `(${read.cell("iteration")} × ${rowsPerStep(design)} + ${row}) mod ${block.operands.count ? read.cell("count") : design.rows} + 1`,
 });
 
 export const batchMarks = calculated<"iteration">({

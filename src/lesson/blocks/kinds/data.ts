@@ -1,10 +1,10 @@
 // The examples: their inputs and their targets.
 import { build, map, type Matrix, sum } from "../../../core/matrix";
 import type { Random } from "../../../core/random";
-import { constant, type Subject } from "../block";
+import { constant, type ConstantKind, type Subject } from "../block";
 import { valuesAround } from "../trial-values";
 
-export const inputData = constant({
+const INPUT: ConstantKind = {
   role: "input",
   caption: ({ block }) => (block.section === "heldOut" ? "Rows that training never sees" : "One row for each example"),
   sentence: ({ example, from }) => `The value of ${from} in ${example}.`,
@@ -12,7 +12,7 @@ export const inputData = constant({
     "Everything starts from the examples: one row each, and one column for each thing that we know about it.",
   format: "data",
   trial: ({ block }, random) => valuesAround(1, block, random),
-});
+};
 
 /** Targets of the same kind as the sheet's own, since a right formula may rely on their being 0 or 1. */
 function targetsLike({ block: { rows, columns }, design }: Subject, random: Random, own: Matrix | undefined): Matrix {
@@ -24,11 +24,34 @@ function targetsLike({ block: { rows, columns }, design }: Subject, random: Rand
   return sumToOne && design.loss !== "squared" ? drawn.map((row) => row.map((value) => value / sum(row))) : drawn;
 }
 
-export const targetData = constant({
+const TARGET: ConstantKind = {
   role: "target",
   caption: () => "The outputs that we want",
   sentence: ({ example, unit }) => `What we want ${unit} to be for ${example}.`,
   reason: () => "Beside each example is the answer that we want. The network never sees it on the way forward.",
   format: "data",
   trial: targetsLike,
+};
+
+export const inputData = constant(INPUT);
+export const targetData = constant(TARGET);
+
+/** The batch's rows of the data sheet's block of the same name. */
+const FROM_BATCH_ROWS: Pick<ConstantKind, "caption" | "fromData"> = {
+  caption: () => "This step's rows of the data sheet",
+  fromData:
+    (data, { block }) =>
+    (row, column) =>
+      `INDEX(${data(block.name)},INDEX(batch_rows,${row + 1},1),${column + 1})`,
+};
+
+export const batchInput = constant({ ...INPUT, ...FROM_BATCH_ROWS });
+export const batchTarget = constant({ ...TARGET, ...FROM_BATCH_ROWS });
+
+export const dataRowCount = constant({
+  role: "link",
+  caption: () => "Training rows on the data sheet",
+  format: "general",
+  fromData: (data) => () => `ROWS(${data("input")})`,
+  trial: (_, random) => [[5 + Math.floor(20 * random())]],
 });

@@ -1,18 +1,30 @@
-import { calculated } from "../block";
+// The figures that are repeated at the top of a sheet.
+import { type Design, hasDataSheet, hasHeldOutCurve } from "../../design";
+import { calculated, type CalculatedKind } from "../block";
+import { STATUS_FORMAT } from "./records";
 
-/** The figures repeated at the top of the sheet, where it has them. */
-export const HEADLINES: Readonly<Record<string, string>> = {
-  loss: "Loss before the update",
-  loss_new: "Loss after the update",
-  iteration: "Iterations so far",
-  accuracy: "Training rows right",
-  test_squared_error: "Held-out squared error",
-  test_accuracy: "Held-out rows right",
-  test_baseline_accuracy: "Held-out, by majority class",
-};
+/** Each one's label, in order. A sheet shows those whose blocks it has. */
+export function headlinesOf(design: Design): Record<string, string> {
+  const loss = hasDataSheet(design) ? "Batch loss" : "Loss";
+  return {
+    loss: `${loss} before the update`,
+    loss_new: `${loss} after the update`,
+    iteration: "Iterations so far",
+    ...(design.olderFormat
+      ? { test_squared_error: "Held-out squared error" }
+      : (hasDataSheet(design) || hasHeldOutCurve(design)) && {
+          scores_status: "Scores of all rows",
+          training_loss: "Training loss",
+          test_loss: "Held-out loss",
+        }),
+    accuracy: "Training rows right",
+    test_accuracy: "Held-out rows right",
+    test_baseline_accuracy: "Held-out, by majority class",
+  };
+}
 
-export const headlineFigure = calculated<"figure">({
-  caption: ({ block }) => HEADLINES[block.operands.figure],
+const COPY: Omit<CalculatedKind<"figure">, "role"> = {
+  caption: ({ block, design }) => headlinesOf(design)[block.operands.figure],
   equation: ({ figure }) => figure,
   formula:
     ({ figure }) =>
@@ -20,4 +32,7 @@ export const headlineFigure = calculated<"figure">({
       figure,
   expected: ({ figure }) => figure,
   substitute: (read) => read.cell("figure"),
-});
+};
+
+export const headlineFigure = calculated(COPY);
+export const headlineStatus = calculated({ ...COPY, format: STATUS_FORMAT });

@@ -29,16 +29,15 @@ export const IMAGES = {
       sheetName: "Edge filter",
       title: "A filter finds an edge",
       explanation:
-        "One 3 × 3 filter, with 1s down its left and −1s down its right, slides over two images. Its map lights up " +
-        "along the first image's upright edge, and stays at 0 all over the second, whose edge lies flat. Pooling keeps " +
-        "the strongest response in each quarter. Change a pixel in input, or turn the filter on its side, and watch the maps.",
+        "One 3 × 3 filter, with 1s down its left and −1s down its right, slides over an image. Its map lights up " +
+        "along the bright block's upright edge, and stays at 0 along the flat one. Pooling keeps the strongest " +
+        "response in each quarter. Type over a pixel, or turn the filter on its side, and watch the map.",
       iterations: 200,
-      scoring: "classes",
-      labels: { outputs: ["upright edge"], classes: ["flat", "upright"] },
+      labels: { outputs: ["upright edge"] },
       spec: {
-        input: [build(6, 6, (_, x) => Number(x < 3)).flat(), build(6, 6, (y) => Number(y < 3)).flat()],
+        input: [build(6, 6, (y, x) => Number(y < 4 && x < 4)).flat()],
         inputShape: [6, 6],
-        target: [[1], [0]],
+        target: [[1]],
         layers: [
           { kind: "convolution", size: [3, 3], activation: "relu", weights: [[1, 0, -1, 1, 0, -1, 1, 0, -1]] },
           { kind: "pooling", size: [2, 2] },
@@ -51,15 +50,15 @@ export const IMAGES = {
       sheetName: "Shapes",
       title: "Filters learn to tell shapes apart",
       explanation:
-        "Each 5 × 5 image holds a plus, a cross or a box. Three filters start at random, and pooling keeps only each " +
-        "one's best match, wherever that is. So once trained, the network also knows the shapes in the held-out " +
-        "images, in places where it has never seen them. Not every random start does as well.",
-      iterations: 500,
+        "Each step takes one 5 × 5 image of a plus, a cross or a box. Three filters start at random, and pooling keeps only each " +
+        "one's best match, wherever that is. So once trained, the network also knows most of the held-out " +
+        "images, which have the shapes in places where it has never seen them.",
+      iterations: 1000,
       scoring: "classes",
       labels: { outputs: Object.keys(SHAPES), classes: Object.keys(SHAPES) },
-      heldOut: placedShapes(4, 6),
+      heldOut: placedShapes(6, 9),
       spec: {
-        ...placedShapes(0, 4),
+        ...placedShapes(0, 6),
         inputShape: [SIDE, SIDE],
         layers: [
           { kind: "convolution", size: [3, 3], activation: "relu", units: 3 },
@@ -67,8 +66,8 @@ export const IMAGES = {
           { activation: "softmax", units: 3 },
         ],
         loss: "cross-entropy",
-        reduction: "mean",
-        learningRate: 0.3,
+        batchSize: 1,
+        learningRate: 0.1,
         seed: 4,
       },
     },

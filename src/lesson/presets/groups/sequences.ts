@@ -50,6 +50,7 @@ export const SEQUENCES = {
           },
           { activation: "sigmoid", weights: [[0.8, -0.6]] },
         ],
+        batchSize: 1,
         learningRate: 0.3,
       },
     },
@@ -58,10 +59,10 @@ export const SEQUENCES = {
       title: "Attention picks out the marked number",
       explanation:
         "Each row is four steps of three features: marked, unmarked, and a number. The target is the marked step's " +
-        "number, wherever that step is. Train it, and watch attention_h gather on the marked steps. With 14 " +
+        "number, wherever that step is. Train it, and watch attention_h gather on the marked step. With 14 " +
         "parameters it then comes close on the held-out rows too. A dense network of that size can't: its weights are tied to " +
         "places, so a mark can't choose which number counts.",
-      iterations: 1000,
+      iterations: 5000,
       scoring: "numbers",
       labels: {
         inputs: build(STEPS, 1, (step) => step + 1).flatMap(([step]) =>
@@ -69,16 +70,16 @@ export const SEQUENCES = {
         ),
         outputs: ["marked number"],
       },
-      heldOut: markedNumbers(8, 2),
+      heldOut: markedNumbers(16, 2),
       spec: {
-        ...markedNumbers(16, 1),
+        ...markedNumbers(64, 1),
         inputShape: [STEPS, 3],
         layers: [
           { kind: "attention", query: [[0.5, 0.5, 0.1]], key: [[0.1, 0.1, 0.1]], value: [[0.1, 0.1, 0.5]] },
           { activation: "linear", weights: [[0.3, 0.3, 0.3, 0.3]] },
         ],
-        reduction: "mean",
-        learningRate: 0.3,
+        batchSize: 1,
+        learningRate: 0.2,
       },
     },
   },
