@@ -95,6 +95,7 @@ export function checkSheet(sheet: LessonSheet): CheckResult {
     if (isUnfounded || found.get(block.name)?.some((row) => row.some((value) => value < leastOf(block))))
       unfounded.add(block.name);
     const verdict: BlockVerdict = isUnfounded ? { status: "waiting" } : verdictOn(block);
+    if (readsDataSheet(block) && verdict.status === "waiting") unfounded.add(block.name);
     const follows = (earlier: Set<string>): boolean => operandsOf(block).some((name) => earlier.has(name));
     if (verdict.status !== "right" || follows(slipped)) slipped.add(block.name);
     if ((isCalculated(block) && toleranceOf({ design, block }) > 0) || follows(rounded)) rounded.add(block.name);

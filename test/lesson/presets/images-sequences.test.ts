@@ -45,7 +45,8 @@ test("the trained filters know most shapes in places where they have not seen th
   const knowsMost = ({ layers }) =>
     networkOutput(layers, heldOut.input, spec.inputShape).filter(
       (row, i) => heldOut.target[i][row.indexOf(Math.max(...row))],
-    ).length >= 6;
+    ).length >
+    heldOut.input.length / 2;
   expect(seedsThat(spec, iterations, knowsMost)).toBeGreaterThanOrEqual(9);
 });
 

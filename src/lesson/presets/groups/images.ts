@@ -68,7 +68,7 @@ export const IMAGES = {
         loss: "cross-entropy",
         batchSize: 1,
         learningRate: 0.1,
-        seed: 4,
+        seed: 8,
       },
     },
   },
