@@ -3,8 +3,6 @@ import { type Area, type Cell, cellAddress, contains, lastCell } from "../core/c
 import type { SheetSnapshot } from "../core/sheet/snapshot";
 import { Calculator } from "./calculator";
 import { CellMap } from "./cell-map";
-import type { Expression } from "./expression";
-import type { FilledFormula } from "./formula";
 import type { FormulaGraph, ReferenceExpression } from "./graph";
 import { ERRORS, type Grid, gridOf, Reference, type Scalar, UnsupportedError, type Value } from "./values";
 import { areaOfCell, type SheetArea, type SheetCell } from "./workbook-snapshot";
@@ -102,10 +100,6 @@ export class Calculation extends Calculator {
       if (top.row === cell.row && !sheet.isSpilled(top)) break;
     }
     if (unfinished && !isFound()) throw this.circular(unfinished);
-  }
-
-  protected expressionOf({ expression }: FilledFormula): Expression {
-    return expression;
   }
 
   protected recover(error: UnsupportedError): never {

@@ -10,16 +10,20 @@ import { nthCell, type SheetArea, type SheetCell } from "./workbook-snapshot";
 /** Cells read, after which formulas are taken to be too slow to wait for. */
 const MOST_READS = 50_000_000;
 /** Formulas in progress, well within the call stack. */
-const DEEPEST = 100;
-/** A smaller range costs less to read again than to remember. */
-const FEWEST_CELLS_TO_REMEMBER = 32;
-const MOST_REMEMBERED = 1000;
+const MAX_DEPTH = 100;
+/** A smaller range costs less to read again than to memoize. */
+const MIN_CELLS_TO_MEMOIZE = 32;
+const MAX_MEMO_SIZE = 1000;
 
 /** Work that has been started: a cell's formula, or the reading of an area as far as its cell `next`. */
 type Frame = { cell: SheetCell } | { area: SheetArea; next: number };
 
 /** Unwinds the call stack under a long chain, such as a running total. Its frames stay, and are resumed from the top. */
 const TOO_DEEP = Symbol("too deep");
+
+function memoKey({ sheet, row, column, rows, columns }: SheetArea, purpose: string): string {
+  return `${purpose},${sheet},${row},${column},${rows},${columns}`;
+}
 
 export class CircularError extends UnsupportedError {}
 
@@ -29,7 +33,7 @@ export abstract class Calculator implements CellSource, Resolver {
   /** The cell whose formula is being evaluated. */
   protected current: SheetCell = { sheet: 0, row: 0, column: 0 };
   private readonly frames: Frame[] = [];
-  private readonly remembered = new Map<string, unknown>();
+  private readonly memo = new Map<string, unknown>();
   private depth = 0;
   private nestedNames = 0;
   private reads = 0;
@@ -45,9 +49,11 @@ export abstract class Calculator implements CellSource, Resolver {
   /** Either throws, or stores something in place of what the formula in `cell` can't give. */
   protected abstract recover(error: UnsupportedError, cell: SheetCell): void;
 
-  protected abstract expressionOf(formula: FilledFormula, cell: SheetCell): Expression;
-
   abstract spill(anchor: SheetCell): Value;
+
+  protected expressionOf(formula: FilledFormula, _cell: SheetCell): Expression {
+    return formula.expression;
+  }
 
   valueAt(cell: SheetCell): Scalar {
     const known = this.results.get(cell);
@@ -63,15 +69,20 @@ export abstract class Calculator implements CellSource, Resolver {
     return values;
   }
 
-  remember<Result>(area: SheetArea, purpose: string, work: () => Result): Result {
-    if (area.rows * area.columns < FEWEST_CELLS_TO_REMEMBER) return work();
-    const key = `${purpose},${area.sheet},${area.row},${area.column},${area.rows},${area.columns}`;
-    const known = this.remembered.get(key);
+  memoized<Result>(area: SheetArea, purpose: string, work: () => Result): Result {
+    if (area.rows * area.columns < MIN_CELLS_TO_MEMOIZE) return work();
+    const key = memoKey(area, purpose);
+    const known = this.memo.get(key);
     if (known !== undefined) return known as Result;
     const result = work();
-    if (this.remembered.size >= MOST_REMEMBERED) this.remembered.clear();
-    this.remembered.set(key, result);
+    if (this.memo.size >= MAX_MEMO_SIZE) this.memo.clear();
+    this.memo.set(key, result);
     return result;
+  }
+
+  recalled<Result>(area: SheetArea, purpose: string): Result | undefined {
+    if (area.rows * area.columns < MIN_CELLS_TO_MEMOIZE) return undefined;
+    return this.memo.get(memoKey(area, purpose)) as Result | undefined;
   }
 
   reference(expression: ReferenceExpression, cell: SheetCell): Value {
@@ -137,7 +148,7 @@ export abstract class Calculator implements CellSource, Resolver {
     const below = this.frames.length;
     this.inProgress.set(cell, true);
     this.frames.push({ cell });
-    if (depth >= DEEPEST) throw TOO_DEEP;
+    if (depth >= MAX_DEPTH) throw TOO_DEEP;
     this.current = cell;
     this.depth++;
     this.nestedNames = 0;

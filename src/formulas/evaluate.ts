@@ -1,7 +1,8 @@
 // The value of one formula, given a way to read the cells that it refers to.
 import type { Expression } from "./expression";
+import type { SheetFunction } from "./functions/sheet-function";
 import type { ReferenceExpression } from "./graph";
-import { ERRORS, Reference, UnsupportedError, type Value } from "./values";
+import { ERRORS, firstItem, isSingle, Reference, Traced, UnsupportedError, type Value } from "./values";
 import type { SheetCell } from "./workbook-snapshot";
 
 export interface Resolver {
@@ -18,6 +19,13 @@ const NO_VARIABLES: Variables = new Map();
 function withVariables(outer: Variables, names: readonly string[], values: readonly Value[]): Variables {
   if (names.length === 0) return outer;
   return new Map([...outer, ...names.map((name, index) => [name.toLowerCase(), values[index] ?? null] as const)]);
+}
+
+/** Whether the argument after `earlier` must be evaluated. As in Excel, a branch that is not taken is not. */
+function isNeeded({ needs }: SheetFunction, earlier: readonly Value[]): boolean {
+  if (!needs || earlier.length === 0 || !isSingle(earlier[0])) return true;
+  const first = firstItem(earlier[0]);
+  return first instanceof Traced || needs(first, earlier.length);
 }
 
 export function evaluate(expression: Expression, cell: SheetCell, resolver: Resolver, variables = NO_VARIABLES): Value {
@@ -38,7 +46,8 @@ export function evaluate(expression: Expression, cell: SheetCell, resolver: Reso
     case "call": {
       const { operands, definition } = expression;
       const values: Value[] = [];
-      for (const operand of operands) values.push(evaluate(operand, cell, resolver, variables));
+      for (const operand of operands)
+        values.push(isNeeded(definition, values) ? evaluate(operand, cell, resolver, variables) : null);
       return definition.value(values, cell);
     }
     case "let": {

@@ -41,6 +41,9 @@ const FIRST = { row: 0, column: 0 };
 export function agrees(value: CellValue, shown: CellValue): boolean {
   if (typeof value === "number" && typeof shown === "number")
     return Math.abs(value - shown) <= REPRODUCTION_TOLERANCE * Math.max(1, Math.abs(shown));
+  // A number within text has the decimal separator of the user's locale.
+  if (typeof value === "string" && typeof shown === "string")
+    return value.replaceAll(",", ".") === shown.replaceAll(",", ".");
   return value === shown || (isError(value) && isError(shown));
 }
 
@@ -260,6 +263,16 @@ export class FormulaGraph {
         return within(expression.body, ...expression.parameters);
       case "call":
         if (expression.name === "OFFSET" || expression.name === ":") reading.isOpen = true;
+        if (/^(SUM|AVERAGE)IF$/.test(expression.name) && expression.operands.length === 3) {
+          // The third argument takes the shape of the first, however it is written.
+          const [[tested], , [summed]] = expression.operands.map((operand) => {
+            const part: Precedents = { areas: [], isOpen: false };
+            this.gather(operand, cell, part, variables, depth);
+            return part.areas;
+          });
+          if (tested && summed && (tested.rows > summed.rows || tested.columns > summed.columns))
+            reading.areas.push({ ...summed, rows: tested.rows, columns: tested.columns });
+        }
         return expression.operands.forEach((operand) => within(operand));
       case "unsupported": {
         const { name = "", operands } = expression;

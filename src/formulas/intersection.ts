@@ -4,9 +4,10 @@ import type { Expression } from "./expression";
 import { FUNCTIONS } from "./functions";
 
 /** Their arguments are arrays, with or without Ctrl+Shift+Enter. */
-const TAKES_ARRAYS = /^(SUMPRODUCT|SUMXMY2|MMULT|TRANSPOSE|LOOKUP)$/;
+const TAKES_ARRAYS = /^(SUMPRODUCT|SUMXMY2|MMULT|TRANSPOSE|LOOKUP|COVAR.*|CORREL|PEARSON|RSQ)$/;
 /** They take ranges whole, though arithmetic within their arguments is done on single values. */
-const TAKES_RANGES = /^(SUM|SUMSQ|PRODUCT|AVERAGE|MAX|MIN|AND|OR|COUNTA?|ROWS|COLUMNS|:)$/;
+const TAKES_RANGES =
+  /^(SUM|SUMSQ|PRODUCT|AVERAGE|MAX|MIN|AND|OR|COUNTA?|MEDIAN|VAR.*|STDEV.*|DEVSQ|\w+IFS?|ROWS|COLUMNS|:)$/;
 /** The one argument that they take whole. */
 const RANGE_ARGUMENT: Record<string, number> = { INDEX: 0, OFFSET: 0, MATCH: 1, VLOOKUP: 1, HLOOKUP: 1 };
 

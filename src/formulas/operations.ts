@@ -1,4 +1,8 @@
 // The operations on numbers from which every function is built. Each is one record, with its value and its derivatives.
+import digamma from "@stdlib/math-base-special-digamma";
+import erfc from "@stdlib/math-base-special-erfc";
+import erfcinv from "@stdlib/math-base-special-erfcinv";
+import gammaln from "@stdlib/math-base-special-gammaln";
 import type { CellError } from "../core/cells";
 import { ERRORS, finite, isErrorValue, type Numeric, type Scalar, Traced } from "./values";
 
@@ -42,6 +46,16 @@ function round(x: number, digits: number): number {
   return (Math.sign(x) * Math.round(Number((Math.abs(x) * scale).toPrecision(15)))) / scale;
 }
 
+/** Exact for a whole power of the usual bases, where a ratio of logarithms can fall just short. */
+function logarithm(x: number, base: number): number | CellError {
+  if (x <= 0 || base <= 0) return ERRORS.number;
+  return base === 10 ? Math.log10(x) : base === 2 ? Math.log2(x) : divide(Math.log(x), Math.log(base));
+}
+
+function normalDensity(z: number): number {
+  return Math.exp(-0.5 * z * z) / Math.sqrt(2 * Math.PI);
+}
+
 function test(holds: (a: number, b: number) => boolean): Operation {
   return {
     value: (a, b) => Number(holds(a, b)),
@@ -81,12 +95,18 @@ const RECORDS = {
   EXP: { value: Math.exp, partials: [(_, __, y) => y] },
   LN: { value: (x) => (x > 0 ? Math.log(x) : ERRORS.number), partials: [(x) => 1 / x] },
   LOG: {
-    value: (x, base) => (x > 0 && base > 0 ? divide(Math.log(x), Math.log(base)) : ERRORS.number),
+    value: logarithm,
     partials: [(x, base) => 1 / (x * Math.log(base)), (_, base, y) => -y / (base * Math.log(base))],
   },
   SINH: { value: Math.sinh, partials: [Math.cosh] },
   COSH: { value: Math.cosh, partials: [Math.sinh] },
   TANH: { value: Math.tanh, partials: [(_, __, y) => 1 - y * y] },
+  NORMSDIST: { value: (z) => erfc(-z / Math.SQRT2) / 2, partials: [normalDensity] },
+  NORMSINV: {
+    value: (p) => (p > 0 && p < 1 ? 0 - Math.SQRT2 * erfcinv(2 * p) : ERRORS.number),
+    partials: [(_, __, z) => 1 / normalDensity(z)],
+  },
+  GAMMALN: { value: (x) => (x > 0 ? gammaln(x) : ERRORS.number), partials: [digamma] },
   // Of equal operands, the first takes the gradient.
   MAX: { value: (a, b) => Math.max(a, b), partials: [(a, b) => Number(a >= b), (a, b) => Number(a < b)] },
   MIN: { value: (a, b) => Math.min(a, b), partials: [(a, b) => Number(a <= b), (a, b) => Number(a > b)] },

@@ -122,7 +122,7 @@ abstract class TracingCalculator extends Calculator {
     return evaluate(this.expressionOf(formula, cell), cell, this);
   }
 
-  protected expressionOf(formula: FilledFormula, cell: SheetCell): Expression {
+  protected override expressionOf(formula: FilledFormula, cell: SheetCell): Expression {
     const intersects = this.intersecting.has(formula) && !this.graph.arrayAt(cell);
     return intersects ? withIntersections(formula.expression) : formula.expression;
   }
@@ -159,8 +159,8 @@ class WholeRecording extends TracingCalculator {
   }
 
   /** Each formula keeps nodes of its own, so that it can be told which formula a node came from. */
-  override remember<Result>(area: SheetArea, purpose: string, work: () => Result): Result {
-    return purpose === "keys" ? super.remember(area, purpose, work) : work();
+  override memoized<Result>(area: SheetArea, purpose: string, work: () => Result): Result {
+    return purpose === "keys" ? super.memoized(area, purpose, work) : work();
   }
 
   recordFormula(text: string, area: SheetArea): (number | undefined)[] {

@@ -33,7 +33,9 @@ export interface CellSource {
   valueAt(cell: SheetCell): Scalar;
   read(area: SheetArea): Grid<Scalar>;
   /** What `work` gave for this area and purpose before, so that a filled range doesn't repeat it in every cell. */
-  remember<Result>(area: SheetArea, purpose: string, work: () => Result): Result;
+  memoized<Result>(area: SheetArea, purpose: string, work: () => Result): Result;
+  /** What `memoized` holds for them, if anything. */
+  recalled<Result>(area: SheetArea, purpose: string): Result | undefined;
 }
 
 /** Cells that are read only when their values are wanted, so that INDEX of a long range costs one cell. */
@@ -75,6 +77,10 @@ export const ERRORS = {
   spill: { error: "#SPILL!" },
   value: { error: "#VALUE!" },
 } as const satisfies Record<string, CellError>;
+
+/** As Excel reads it in US English: "-1,250.5", "$3", "5%" or "1e-3". */
+const NUMBER_AS_TEXT =
+  /^([+-]?)(?:\$(?!.*%))?((?:(?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?) ?(%?)$/i;
 
 const LARGEST_ARRAY = 4_000_000;
 
@@ -163,7 +169,10 @@ export function toNumber(value: Scalar): Numeric;
 export function toNumber(value: Scalar): Numeric {
   if (typeof value === "number" || (typeof value === "object" && value)) return value;
   if (typeof value !== "string") return Number(value);
-  return /^\s*[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?\s*$/i.test(value) ? Number(value) : ERRORS.value;
+  const [, sign, digits, percent] = NUMBER_AS_TEXT.exec(value.trim().replace(/^\((.*)\)$/, "-$1")) ?? [];
+  if (!digits) return ERRORS.value;
+  const number = Number(sign + digits.replaceAll(",", "")) / (percent ? 100 : 1);
+  return Number.isFinite(number) ? number : ERRORS.value;
 }
 
 /** A condition as a number: anything but 0 is true. */

@@ -264,7 +264,7 @@ describe("Mazur's example", () => {
   });
 
   test.each([
-    ["a function that it can't follow", { a_h11: () => "NORMSDIST({h11})" }],
+    ["a function that it can't follow", { a_h11: () => "ATAN({h11})" }],
     ["a loss that has lost its brackets", { "E.": (f) => f.replace(/[()]/g, "") }],
     ["a total that halves a product", { E_total: () => "{E1}*{E2}/2" }],
     ["an adaptive step", { "w...": (f) => f.replace(/\*(\{∂.*\})/, "*$1/SQRT($1^2+0.01)") }],

@@ -76,6 +76,13 @@ test.each([
   ["=CHOOSECOLS(CHOOSEROWS(A1:C3,-1),2)", [[0.23]]],
   ["=ROW()+COLUMN(B1:C1)+ROWS(A1:C2)", [[5, 6]]],
   ["=AND(A1>0,OR(B1>0,NOT(C1<0)))", [[true]]],
+  ["=LOG10(1000)", [[3]]],
+  ['={"5%","-1,250.5","($3)","1,5"}*100', [[5, -125050, -300, error("#VALUE!")]]],
+  ["=LOOKUP(3,{1;2;3},A1:C1)", [[2.1]]],
+  ["=IF(A1>0,1,GAMMA(2))+IFERROR(2,GAMMA(2))+CHOOSE(2,GAMMA(2),4)", [[7]]],
+  ["=B4&1/4&A4&TRUE", [["text0.25TRUE"]]],
+  ["=MEDIAN(A1:C4)", [[0.23]]],
+  ['=SUMIF(A1:A4,">0",C1)', [[2.1 - 2.2]]],
   ["=Own!A1", [[0.7]]],
 ])("%s is as in Excel", async (formula, values) => {
   const sheet = await sheetWith([

@@ -82,14 +82,14 @@ test.each(HOSTS)("$name: derivatives pass through spills, lookups and other shee
 
 test("a whole recording takes what it can't follow as an input, and can try another formula", async () => {
   const graph = await graphWith([
-    ["E1", '=COUNTIF(A1:C3,">0")'],
+    ["E1", "=RANK(A1,A1:C3)+1"],
     ["E2", "=E1*A1+G9"],
     ["E3", "=E2"],
     ["E4", "=E4+1"],
   ]);
   const { tape, nodeAt, cellOf, unsupported, mismatches, recordFormula } = recordCells(graph, graph.formulaCells(1));
   expect(unsupported.map(({ cell, reason }) => `${graph.address(cell)} ${reason}`)).toEqual([
-    "Own!E1 uses COUNTIF, which Gridprop cannot calculate",
+    "Own!E1 uses RANK, which Gridprop cannot calculate",
     "Own!E4 has a circular reference through E4",
   ]);
   expect(mismatches).toEqual([]);

@@ -2,6 +2,9 @@
 import { cellAddress } from "../../src/core/cells";
 import { seededRandom } from "../../src/core/random";
 import { parseArea } from "../../src/hosts/areas";
+import { Book } from "../../src/hosts/embedded/book";
+import { readWholeXlsx } from "../../src/hosts/xlsx/read-workbook";
+import { writeXlsx } from "../../src/hosts/xlsx/xlsx-writer";
 import { escapeXml } from "../../src/hosts/xlsx/xml";
 import { xlsxOf } from "../hosts/handmade-files";
 
@@ -31,6 +34,13 @@ export function fileOf(cells, { solver = {}, names = {}, table = undefined } = {
     workbook: `<definedNames>${definitions.join("")}</definedNames>`,
     table,
   });
+}
+
+/** With all the parts that another program needs to open it. */
+export async function completed(file) {
+  const stored = await readWholeXlsx(file, "own.xlsx");
+  const book = new Book(stored);
+  return writeXlsx({ ...stored, sheets: stored.sheets.map(({ id }) => book.calculated(id)) });
 }
 
 /** Rows from A1 down. `entries` is given the row's number and a source of random numbers. */

@@ -1,6 +1,6 @@
 import { fold, operate, type OperationName } from "../operations";
 import type { Numeric } from "../values";
-import { aggregate, elementwise, general, type SheetFunction } from "./sheet-function";
+import { aggregate, elementwise, general, reduction, type SheetFunction } from "./sheet-function";
 
 const OPERATORS: OperationName[] = ["+", "-", "*", "/", "^", "unary -", "unary %"];
 const SINGLE_OPERATIONS: OperationName[] = [
@@ -24,16 +24,20 @@ export function sumOfSquares(numbers: readonly Numeric[]): Numeric {
   );
 }
 
+export function average(numbers: readonly Numeric[]): Numeric {
+  return operate("/", fold("+", numbers), numbers.length);
+}
+
 export const ARITHMETIC: Record<string, SheetFunction> = {
   ...Object.fromEntries([...OPERATORS, ...SINGLE_OPERATIONS].map((name) => [name, elementwise(name)])),
   POWER: elementwise("^"),
   LOG: elementwise("LOG", 10),
   LOG10: { ...elementwise("LOG", 10), arity: [1, 1] },
   PI: general(0, 0, () => Math.PI),
-  SUM: aggregate("SUM", (numbers) => fold("+", numbers)),
+  SUM: reduction("+"),
   SUMSQ: aggregate("SUMSQ", sumOfSquares),
-  PRODUCT: aggregate("PRODUCT", (numbers) => fold("*", numbers)),
-  AVERAGE: aggregate("AVERAGE", (numbers) => operate("/", fold("+", numbers), numbers.length)),
-  MAX: aggregate("MAX", (numbers) => fold("MAX", numbers)),
-  MIN: aggregate("MIN", (numbers) => fold("MIN", numbers)),
+  PRODUCT: reduction("*"),
+  AVERAGE: reduction("+", (sum, count) => operate("/", sum, count)),
+  MAX: reduction("MAX"),
+  MIN: reduction("MIN"),
 };

@@ -25,7 +25,7 @@ function transposed<Item>(grid: Grid<Item>): Grid<Item> {
   return buildGrid(grid[0].length, grid.length, (row, column) => grid[column][row]);
 }
 
-function firstError(grids: readonly Grid<Scalar>[]): CellError | undefined {
+export function firstError(grids: readonly Grid<Scalar>[]): CellError | undefined {
   for (const grid of grids) for (const row of grid) if (row.some(isErrorValue)) return row.find(isErrorValue);
   return undefined;
 }
@@ -53,12 +53,12 @@ function matrixProduct(left: Grid<Scalar>, right: Grid<Scalar>): Value {
   );
 }
 
-/** A term for each position at which all the arrays hold a number. */
-function termsOf(grids: readonly Grid<Scalar>[], term: (numbers: Numeric[]) => Numeric): Numeric[] {
+/** The arrays' items at each position at which they all hold a number. */
+export function numberTuples(grids: readonly Grid<Scalar>[]): Numeric[][] {
   const lists = grids.map(itemsOf);
   return lists[0].flatMap((_, index) => {
     const cells = lists.map((list) => list[index]);
-    return cells.every(isNumber) ? term(cells) : [];
+    return cells.every(isNumber) ? [cells] : [];
   });
 }
 
@@ -86,14 +86,14 @@ function sumProduct(grids: readonly Grid<Scalar>[]): Scalar {
     firstError(grids) ??
     fold(
       "+",
-      termsOf(grids, (numbers) => fold("*", numbers)),
+      numberTuples(grids).map((numbers) => fold("*", numbers)),
     )
   );
 }
 
 function sumOfSquaredDifferences([a, b]: readonly Grid<Scalar>[]): Scalar {
   if (a.length * a[0].length !== b.length * b[0].length) return firstError([a, b]) ?? ERRORS.missing;
-  return firstError([a, b]) ?? sumOfSquares(termsOf([a, b], ([x, y]) => operate("-", x, y)));
+  return firstError([a, b]) ?? sumOfSquares(numberTuples([a, b]).map(([x, y]) => operate("-", x, y)));
 }
 
 /** The result of a LAMBDA that must give one value. */

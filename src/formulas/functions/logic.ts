@@ -36,11 +36,11 @@ export function compareValues(left: Comparable, right: Comparable): number {
 }
 
 /** Any value of the same type. */
-function sampleOf(value: Comparable | Traced): Comparable {
+export function sampleOf(value: Comparable | Traced): Comparable {
   return value instanceof Traced ? { number: 0, boolean: false, blank: null }[value.kind] : value;
 }
 
-function compared(name: OperationName, a: Scalar, b: Scalar): Scalar {
+export function compared(name: OperationName, a: Scalar, b: Scalar): Scalar {
   if (isErrorValue(a)) return a;
   if (isErrorValue(b)) return b;
   const [left, right] = [sampleOf(a), sampleOf(b)];
@@ -60,7 +60,7 @@ function eachCell(change: (value: Scalar) => Scalar): SheetFunction {
   return general(1, 1, (values) => broadcast(values, ([value]) => change(value)));
 }
 
-function isBlank(value: Scalar): boolean {
+export function isBlank(value: Scalar): boolean {
   return value === null || (value instanceof Traced && value.kind === "blank");
 }
 
@@ -78,7 +78,7 @@ function errorTest(value: Scalar): Numeric {
     : Number(isErrorValue(value));
 }
 
-function numberTest(value: Scalar): Numeric {
+export function numberTest(value: Scalar): Numeric {
   if (!(value instanceof Traced)) return Number(typeof value === "number");
   return value.kind === "number" ? operate("NOT", errorTest(value)) : 0;
 }
@@ -121,15 +121,24 @@ export const LOGIC: Record<string, SheetFunction> = {
   TRUE: general(0, 0, () => true),
   FALSE: general(0, 0, () => false),
   NA: general(0, 0, () => ERRORS.missing),
-  IF: general(2, 3, ([condition, yes, no = false]) => {
-    if (isSingle(condition) && !(firstItem(condition) instanceof Traced)) return chosen(firstItem(condition), yes, no);
-    return broadcast([condition, yes, no], ([holds, a, b]) => chosenCell(holds, a, b));
-  }),
-  IFERROR: general(2, 2, ([tried, fallback]) => {
-    const values = gridOf(tried);
-    const mayFail = values.some((row) => row.some((value) => isErrorValue(value) || value instanceof Traced));
-    return broadcast([values, mayFail ? fallback : null], ([value, other]) => withFallback(value, other));
-  }),
+  IF: {
+    arity: [2, 3],
+    needs: (condition, index) => (toCondition(condition) === 0) === (index === 2),
+    value: ([condition, yes, no = false]) => {
+      if (isSingle(condition) && !(firstItem(condition) instanceof Traced))
+        return chosen(firstItem(condition), yes, no);
+      return broadcast([condition, yes, no], ([holds, a, b]) => chosenCell(holds, a, b));
+    },
+  },
+  IFERROR: {
+    arity: [2, 2],
+    needs: isErrorValue,
+    value: ([tried, fallback]) => {
+      const values = gridOf(tried);
+      const mayFail = values.some((row) => row.some((value) => isErrorValue(value) || value instanceof Traced));
+      return broadcast([values, mayFail ? fallback : null], ([value, other]) => withFallback(value, other));
+    },
+  },
   AND: ofAllTruths("AND", 1),
   OR: ofAllTruths("OR", 0),
   NOT: eachCell((value) => asTruth(operate("NOT", toCondition(value)))),

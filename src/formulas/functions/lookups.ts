@@ -1,4 +1,4 @@
-// Lookups. What they find may depend on a tape's inputs, but their keys are held.
+// Lookups. What they find may depend on a tape's inputs, but their keys are detached.
 import type { CellError, CellValue } from "../../core/cells";
 import type { Scalar, Value } from "../values";
 import {
@@ -63,7 +63,7 @@ function finderIn(keys: Value, type: MatchType): (wanted: Scalar) => number | Ce
     if (failure) return failure;
     if (typeof key === "string" && /[*?~]/.test(key)) throw new UnsupportedError("looks up text with a wildcard");
     if (key === null || (rows > 1 && columns > 1)) return ERRORS.missing;
-    list ??= keys instanceof Reference ? keys.source.remember(keys.area, "keys", listed) : listed();
+    list ??= keys instanceof Reference ? keys.source.memoized(keys.area, "keys", listed) : listed();
     return list.find(key, type) ?? ERRORS.missing;
   };
 }
@@ -78,10 +78,21 @@ function lineOf(array: Value, axis: "row" | "column", place: number): Value {
   );
 }
 
-/** The line of `results` that lies beside the key. */
-function found(wanted: Value, keys: Value, results: Value, type: MatchType, otherwise?: Value): Value {
+/** What a place along a vector counts. */
+function axisOf(vector: Value): "row" | "column" {
+  return shapeOf(vector).columns > 1 ? "column" : "row";
+}
+
+/** The line of `results` at the key's place. */
+function found(
+  wanted: Value,
+  keys: Value,
+  results: Value,
+  type: MatchType,
+  otherwise?: Value,
+  axis = axisOf(keys),
+): Value {
   const placeOf = finderIn(keys, type);
-  const axis = shapeOf(keys).columns > 1 ? "column" : "row";
   const beside = (key: Scalar): Value => {
     const place = placeOf(key);
     if (typeof place === "number") return lineOf(results, axis, place);
@@ -113,10 +124,11 @@ export const LOOKUPS: Record<string, SheetFunction> = {
   VLOOKUP: tableLookup("column"),
   HLOOKUP: tableLookup("row"),
   LOOKUP: general(2, 3, ([wanted, keys, results]) => {
-    if (results !== undefined) return found(wanted, keys, results, 1);
     const { rows, columns } = shapeOf(keys);
     const [axis, last] = columns > rows ? (["row", rows - 1] as const) : (["column", columns - 1] as const);
-    return found(wanted, lineOf(keys, axis, 0), lineOf(keys, axis, last), 1);
+    const vector = results ?? lineOf(keys, axis, last);
+    // The results may run across where the keys run down, or the other way.
+    return found(wanted, lineOf(keys, axis, 0), vector, 1, undefined, axisOf(vector));
   }),
   XLOOKUP: general(3, 6, ([wanted, keys, results, otherwise, matchMode = 0, searchMode = 1]) => {
     if (String(wholeNumbers([matchMode, searchMode ?? 1])) !== "0,1")

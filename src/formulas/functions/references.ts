@@ -11,6 +11,7 @@ import {
   isSingle,
   Reference,
   shapeOf,
+  toNumber,
 } from "../values";
 import { general, MANY, type SheetFunction, wholeNumbers } from "./sheet-function";
 
@@ -82,11 +83,15 @@ export const REFERENCES: Record<string, SheetFunction> = {
       ? index(array, positions)
       : broadcast(positions, (cells) => firstItem(index(array, cells))),
   ),
-  CHOOSE: general(2, MANY, ([position, ...choices]) => {
-    const numbers = wholeNumbers([position]);
-    if (!Array.isArray(numbers)) return numbers;
-    return numbers[0] >= 1 && numbers[0] <= choices.length ? choices[numbers[0] - 1] : ERRORS.value;
-  }),
+  CHOOSE: {
+    arity: [2, MANY],
+    needs: (position, index) => Math.trunc(Number(toNumber(position))) === index,
+    value: ([position, ...choices]) => {
+      const numbers = wholeNumbers([position]);
+      if (!Array.isArray(numbers)) return numbers;
+      return numbers[0] >= 1 && numbers[0] <= choices.length ? choices[numbers[0] - 1] : ERRORS.value;
+    },
+  },
   OFFSET: general(3, 5, ([start, ...moves]) => (start instanceof Reference ? offset(start, moves) : ERRORS.value)),
   ROW: numbersAlong(({ row, rows }) => buildGrid(rows, 1, (down) => row + down + 1)),
   COLUMN: numbersAlong(({ column, columns }) => buildGrid(1, columns, (_, across) => column + across + 1)),

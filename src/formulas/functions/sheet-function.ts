@@ -1,5 +1,5 @@
-import type { Cell, CellError } from "../../core/cells";
-import { CODES, operate, type OperationName, OPERATIONS } from "../operations";
+import type { Cell, CellError, CellValue } from "../../core/cells";
+import { CODES, fold, operate, type OperationName, OPERATIONS } from "../operations";
 import type { Numeric, Scalar, Value } from "../values";
 import {
   broadcast,
@@ -21,6 +21,8 @@ export interface SheetFunction {
   arity: readonly [number, number];
   /** `cell` holds the formula. */
   value(values: readonly Value[], cell: Cell): Value;
+  /** Makes it lazy: whether the argument at `index` matters, given a first argument that is one untraced value. */
+  needs?(first: CellValue, index: number): boolean;
 }
 
 export const MANY = 255;
@@ -47,20 +49,56 @@ export function elementwise(name: OperationName, ...defaults: number[]): SheetFu
   );
 }
 
-/** One number from all the numbers in its arguments. Text, blanks and truth values in a range are passed over. */
+/** With any errors. Text, blanks and truth values in a range are passed over. */
+function numbersIn(values: readonly Value[]): Numeric[] {
+  const numbers: Numeric[] = [];
+  for (const value of values) {
+    if (isScalar(value)) numbers.push(toNumber(value));
+    else for (const item of itemsOf(value)) if (isNumber(item) || isErrorValue(item)) numbers.push(item);
+  }
+  return numbers;
+}
+
+/** One number from all the numbers in its arguments. */
 export function aggregate(name: string, combine: (numbers: readonly Numeric[]) => Numeric): SheetFunction {
   const calculate = (values: readonly Value[]): Numeric => {
-    const numbers: Numeric[] = [];
-    for (const value of values) {
-      if (isScalar(value)) numbers.push(toNumber(value));
-      else for (const item of itemsOf(value)) if (isNumber(item) || isErrorValue(item)) numbers.push(item);
-    }
+    const numbers = numbersIn(values);
     return numbers.find(isErrorValue) ?? combine(numbers);
   };
   return general(1, MANY, (values) => {
     const [range] = values;
     if (values.length > 1 || !(range instanceof Reference)) return calculate(values);
-    return range.source.remember(range.area, name, () => calculate(values));
+    return range.source.memoized(range.area, name, () => calculate(values));
+  });
+}
+
+interface Accumulator {
+  result: Numeric;
+  count: number;
+}
+
+/**
+ * An aggregate that folds its numbers with one operation. A range goes on from the same range less its last row, if
+ * that is known, so a running total such as SUM(A$1:A9) filled down takes linear time.
+ */
+export function reduction(name: OperationName, finish = (result: Numeric, _count: number) => result): SheetFunction {
+  const accumulated = (values: readonly Value[], before?: Accumulator): Accumulator => {
+    const numbers = numbersIn(values);
+    const terms = before?.count ? [before.result, ...numbers] : numbers;
+    return { result: terms.find(isErrorValue) ?? fold(name, terms), count: (before?.count ?? 0) + numbers.length };
+  };
+  const ofRange = (range: Reference): Accumulator => {
+    const { area, source } = range;
+    const before = source.recalled<Accumulator>({ ...area, rows: area.rows - 1 }, name);
+    return accumulated([before ? range.movedTo({ ...area, row: area.row + area.rows - 1, rows: 1 }) : range], before);
+  };
+  return general(1, MANY, (values) => {
+    const [range] = values;
+    const isOneRange = values.length === 1 && range instanceof Reference;
+    const { result, count } = isOneRange
+      ? range.source.memoized(range.area, name, () => ofRange(range))
+      : accumulated(values);
+    return finish(result, count);
   });
 }
 

@@ -3,22 +3,8 @@
 // left to IronCalc.
 import type { Area, Cell, CellValue } from "../../core/cells";
 import { Calculator } from "../../formulas/calculator";
-import type { Expression } from "../../formulas/expression";
-import type { FilledFormula } from "../../formulas/formula";
-import { aggregate, general } from "../../formulas/functions/sheet-function";
 import { FormulaGraph } from "../../formulas/graph";
-import {
-  firstItem,
-  type Grid,
-  gridOf,
-  isErrorValue,
-  isSingle,
-  type Lambda,
-  type Numeric,
-  type Scalar,
-  UnsupportedError,
-  type Value,
-} from "../../formulas/values";
+import { type Grid, gridOf, isErrorValue, type Scalar, UnsupportedError, type Value } from "../../formulas/values";
 import { cellsOf, type SheetArea, type SheetCell } from "../../formulas/workbook-snapshot";
 import { forEachCell } from "../areas";
 import { CellLayer } from "../stored/layer";
@@ -33,70 +19,6 @@ function giveUp(): never {
 /** The formula may be fine, but reads a cell that is left. */
 class WaitingError extends UnsupportedError {}
 
-function only(value: Value): Scalar {
-  return isSingle(value) ? firstItem(value) : giveUp();
-}
-
-function textOf(value: Value): string {
-  const text = only(value) ?? "";
-  return typeof text === "string" ? text : giveUp();
-}
-
-/** How a number is written as text is left to IronCalc, unless it is compared with itself. */
-function exact([left, right]: readonly Value[]): Scalar {
-  return (only(left) === only(right) && !isErrorValue(only(left))) || textOf(left) === textOf(right);
-}
-
-function median(numbers: readonly Numeric[]): number {
-  // Nothing is traced here, and `aggregate` has passed on any error.
-  const sorted = (numbers as number[]).slice().sort((a, b) => a - b);
-  const middle = sorted.length >> 1;
-  if (sorted.length === 0) giveUp();
-  return sorted.length % 2 ? sorted[middle] : (sorted[middle - 1] + sorted[middle]) / 2;
-}
-
-/** Functions that the graph lacks, as far as every row of a Predictions sheet uses them. They have no slopes. */
-const EXTRA_FUNCTIONS = new Map([
-  ["ISTEXT", general(1, 1, ([value]) => typeof only(value) === "string")],
-  ["&", general(2, 2, ([left, right]) => textOf(left) + textOf(right))],
-  ["EXACT", general(2, 2, exact)],
-  ["MEDIAN", aggregate("MEDIAN", median)],
-]);
-
-/** Whether IF or IFERROR needs a branch, counting from 0, given its first argument. */
-const NEEDS_BRANCH = new Map<string, (first: Scalar, branch: number) => boolean>([
-  ["IF", (condition, branch) => condition !== (branch === 1)],
-  ["IFERROR", isErrorValue],
-]);
-
-/**
- * Adds the functions above to an expression, and makes IF and IFERROR lazy, so that an unsupported function in a branch
- * that is not taken doesn't send the cell to IronCalc.
- */
-function adapted(expression: Expression): Expression {
-  if (expression.type === "unsupported") {
-    const { name = "", operands = [] } = expression;
-    const definition = EXTRA_FUNCTIONS.get(name);
-    return definition && operands.length >= definition.arity[0] && operands.length <= definition.arity[1]
-      ? adapted({ type: "call", name, definition, operands })
-      : expression;
-  }
-  if (expression.type !== "call") return expression;
-  const { type, name } = expression;
-  const { arity, value } = expression.definition;
-  const operands = expression.operands.map(adapted);
-  const needs = NEEDS_BRANCH.get(name);
-  if (!needs) return { type, name, definition: expression.definition, operands };
-  const definition = general(...arity, ([first, ...branches], cell) => {
-    const taken = branches.map((branch, index) =>
-      !isSingle(first) || needs(firstItem(first), index) ? (branch as Lambda)() : null,
-    );
-    return value([first, ...taken], cell);
-  });
-  const branches = operands.slice(1).map((body): Expression => ({ type: "lambda", parameters: [], body }));
-  return { type, name, definition, operands: [operands[0], ...branches] };
-}
-
 /** Calculates a workbook's first sheet. The others must have their results. */
 export class SheetCalculation extends Calculator {
   readonly found = noResults();
@@ -108,7 +30,6 @@ export class SheetCalculation extends Calculator {
   private passes = 0;
   private readonly sheet: StoredSheet;
   private readonly spills: PlannedSpills;
-  private readonly expressions = new Map<FilledFormula, Expression>();
 
   constructor(private readonly workbook: StoredWorkbook) {
     super(new FormulaGraph(snapshotOfWorkbook(workbook)));
@@ -140,7 +61,7 @@ export class SheetCalculation extends Calculator {
       return !!(this.left.get(row, column) ?? this.left.get(cell.row, cell.column));
     };
     const check = (): boolean => !cellsOf(this.graph.clipped(area)).some(isLeft);
-    return area.sheet !== 0 || this.remember(area, `known in pass ${this.passes}`, check);
+    return area.sheet !== 0 || this.memoized(area, `known in pass ${this.passes}`, check);
   }
 
   private settle({ row, column }: Cell): void {
@@ -170,19 +91,13 @@ export class SheetCalculation extends Calculator {
   override read(area: SheetArea): Grid<Scalar> {
     // Every row of a Predictions sheet reads the same weights, and each of a row's units the same inputs.
     if (area.rows > 1 && area.sheet === 0) return super.read(area);
-    return this.remember(area, "values", () => super.read(area));
+    return this.memoized(area, "values", () => super.read(area));
   }
 
   protected override countReads(): void {}
 
   spill(): Value {
     return giveUp();
-  }
-
-  protected expressionOf(formula: FilledFormula): Expression {
-    const expression = this.expressions.get(formula) ?? adapted(formula.expression);
-    this.expressions.set(formula, expression);
-    return expression;
   }
 
   protected recover(error: UnsupportedError, cell: SheetCell): void {
