@@ -2,8 +2,8 @@
 import { UserError } from "../core/errors";
 import type { RunOptions } from "../core/task";
 import type { Workbook } from "../hosts/workbook";
-import { startName } from "../lesson/blocks/names";
-import { readLayers } from "../lesson/state";
+import { lossOnAll } from "../lesson/recorded-scores";
+import { readStartingLayers } from "../lesson/state";
 import { byRate, byRule, byStart, type Varied } from "../lesson/variations";
 import { type ComparedRun, comparisonPlan } from "../sheets/comparison-sheet";
 import type { Runner } from "../workers/runner";
@@ -39,7 +39,7 @@ export async function trainComparison(
   if (design.exercise)
     throw new UserError("not-allowed", "An exercise is one iteration, so it has no loss curve.", { sheet: sheet.name });
   const job = jobOn(open, iterations);
-  const network = { ...job.network, layers: readLayers(sheet, design, startName), state: undefined };
+  const network = { ...job.network, layers: readStartingLayers(sheet, design), state: undefined };
   const variations = {
     rate: () => byRate(network, rates),
     rule: () => byRule(network, job.examples),
@@ -58,7 +58,8 @@ export async function trainComparison(
     );
     if (signal?.aborted) throw new UserError("stopped", "The comparison was stopped, and no sheet was added.");
     const { history, outcome } = onSheetScale(design, result);
-    runs.push({ label, history, outcome });
+    const lossAtEnd = design.batchSize && lossOnAll({ ...network, layers: result.layers }, job.examples);
+    runs.push({ label, history, outcome, lossAtEnd });
   }
   return { source: sheet.name, subject: SUBJECTS[varied], runs };
 }

@@ -24,6 +24,7 @@ import {
   readLayers,
   readNetwork,
   readScalar,
+  readStartingLayers,
   slotsFrom,
 } from "../lesson/state";
 import { carriedValues, drawnMasks } from "../lesson/training-state";
@@ -316,17 +317,21 @@ export async function saveRun(
   await writeState(workbook, open, advanced(open, result), true);
 }
 
-export async function reset(workbook: Workbook, sheetId?: string): Promise<void> {
+/** Weights typed at iteration 0 are the start, so they stay unless `discardTyped`. Returns whether any stayed. */
+export async function reset(workbook: Workbook, sheetId?: string, { discardTyped = false } = {}): Promise<boolean> {
   const open = await openToRestart(workbook, sheetId);
   const { sheet, design } = open;
-  await writeState(workbook, open, { layers: readLayers(sheet, design, startName), state: UNTRAINED, history: [] });
+  const recorded = readLayers(sheet, design, startName);
+  const layers = discardTyped ? recorded : readStartingLayers(sheet, design);
+  await writeState(workbook, open, { layers, state: UNTRAINED, history: [] });
+  return JSON.stringify(layers) !== JSON.stringify(recorded);
 }
 
 /** New starting weights. Frozen biases keep theirs. */
 export function randomLayers({ sheet, design }: OpenSheet, seed: number): AnyLayer[] {
   const random = seededRandom(seed);
   const shapes = shapesOf(design.layers, inputShapeOf(design));
-  return readLayers(sheet, design, startName).map((layer, i) => {
+  return readStartingLayers(sheet, design).map((layer, i) => {
     const values = Object.fromEntries(parametersOf(layer));
     for (const shape of parameterShapes(design.layers[i], shapes[i]))
       if (shape.name !== "bias" || design.trainBias)

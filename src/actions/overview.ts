@@ -1,6 +1,6 @@
 // What the pane shows of the active sheet.
 import { sum } from "../core/matrix";
-import { ifReadable } from "../core/sheet/reading";
+import { findArea, ifReadable } from "../core/sheet/reading";
 import type { SheetInfo, SheetReading, WorkbookReader } from "../hosts/workbook";
 import { type Design, isIterationSheet } from "../lesson/design";
 import { readExamples, readHeldOut, readHistory, readLayers, readScalar } from "../lesson/state";
@@ -20,6 +20,8 @@ export interface Overview {
   design: Design;
   /** The sheet as it was just read. Absent if this overview reuses an earlier read. */
   opened?: OpenSheet;
+  /** It is a later sheet of a chain, which follows the first and can't be trained itself. */
+  isChained: boolean;
   /** Each of these is absent while its cells are not all numbers. The check says why. */
   layers?: AnyLayer[];
   iteration?: number;
@@ -75,11 +77,13 @@ export async function overview(
     design.inputs === 2 && !design.exercise
       ? await openSheet(workbook, sheet.id, isTrainingRows, isHeldOutRows)
       : undefined;
+  const count = findArea(sheet, "iteration");
   return {
     sheetId: sheet.id,
     sheetName: sheet.name,
     design,
     opened: { sheet, design },
+    isChained: !!count && !!sheet.formula(count)?.includes("!"),
     layers: ifReadable(() => readLayers(sheet, design)),
     ...headline({ sheet, design }),
     history: ifReadable(() => readHistory(sheet)),

@@ -1,9 +1,12 @@
+import { singleCell } from "../core/cells";
 import { UserError } from "../core/errors";
+import type { SheetEdit } from "../core/sheet/plan";
 import { findArea } from "../core/sheet/reading";
 import type { SheetSnapshot } from "../core/sheet/snapshot";
+import { counted } from "../core/wording";
 import type { Workbook } from "../hosts/workbook";
 import { previousSheet } from "../lesson/chain";
-import { hasDataSheet, isIterationSheet, readDesign } from "../lesson/design";
+import { hasDataSheet, isIterationSheet, type LessonSheet, readDesign } from "../lesson/design";
 import type { Runner } from "../workers/runner";
 import { isState, openSheet, readWholeSheet } from "./open-sheet";
 
@@ -39,8 +42,21 @@ async function hasFollowedRows(workbook: Workbook, sheet: SheetSnapshot): Promis
  */
 export async function repair(workbook: Workbook, sheetId: string, name: string, runner?: Runner): Promise<Repaired> {
   const { planRepair } = await import("../sheets/repair/plan-repair");
-  const read = (): Promise<SheetSnapshot> => readWholeSheet(workbook, sheetId);
+  const { spelledInData } = await import("../lesson/check/data-sheet");
+  const read = (): Promise<LessonSheet> => readWholeSheet(workbook, sheetId);
   const sheet = await read();
+  const spelled = name === "data_rows" ? spelledInData(sheet, readDesign(sheet)) : [];
+  if (sheet.data && spelled.length > 0) {
+    const edits = spelled.map(({ cell, value }): SheetEdit => ({
+      kind: "write",
+      area: singleCell(cell),
+      content: { values: [[value]] },
+    }));
+    await workbook.editSheet(sheet.data.id, edits);
+    return {
+      message: `On the sheet ${sheet.data.name}, each number that was stored as text is a number again (${counted(spelled.length, "cell")}).`,
+    };
+  }
   const isFollowed = await hasFollowedRows(workbook, sheet);
   let plan = planRepair(sheet, name, { isFollowed });
   if (plan.retraining && runner) {

@@ -7,7 +7,7 @@ import { blocksOf, parameterBlocks } from "./blocks/blocks";
 import { expectedValues, gatherOperands } from "./blocks/expected";
 import { checksumWithMargin } from "./blocks/kinds/checksum";
 import { scoreWorking } from "./blocks/score-blocks";
-import { type Design, rowsPerStep } from "./design";
+import type { Design } from "./design";
 import { carriedValues } from "./training-state";
 
 export interface Scored {
@@ -16,15 +16,18 @@ export interface Scored {
   heldOut?: Examples;
 }
 
+/** With no dropout or penalty, and on the scale of one batch's loss. */
+export function lossOnAll(network: AnyNetwork, rows: Examples): number {
+  const { reduction, batchSize = rows.input.length } = network;
+  return heldOutLoss(network, rows) * (reduction === "sum" ? batchSize / rows.input.length : 1);
+}
+
 /** By block name. Empty if the sheet records no scores. A score that overflows is not finite. */
 export function recordedScores(design: Design, { network, examples, heldOut }: Scored): Map<string, Matrix> {
   const names = blocksOf(design).flatMap(({ name, kind }) => (kind.role === "score" ? name : []));
   if (names.length === 0) return new Map();
   const outputOf = ({ input }: Examples): Matrix => networkOutput(network.layers, input, network.inputShape);
-  // On the scale of the batch's own loss.
-  const lossOn = (rows: Examples): Matrix => [
-    [heldOutLoss(network, rows) * (design.reduction === "sum" ? rowsPerStep(design) / rows.input.length : 1)],
-  ];
+  const lossOn = (rows: Examples): Matrix => [[lossOnAll(network, rows)]];
   const carried = carriedValues(design, network);
   const weights = parameterBlocks(design).map(({ name }) => carried.get(name) ?? []);
   const data = [examples, ...(heldOut ? [heldOut] : [])].flatMap(({ input, target }) => [input, target]);

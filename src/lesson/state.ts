@@ -1,7 +1,7 @@
 // The network and rows that an iteration sheet holds now.
 import { type Cell, cellAddress } from "../core/cells";
 import { UserError } from "../core/errors";
-import type { Matrix } from "../core/matrix";
+import { combine, type Matrix } from "../core/matrix";
 import { cellIn, findCell, ifReadable, numbersIn, requireArea, requireNumbers } from "../core/sheet/reading";
 import type { SheetSnapshot } from "../core/sheet/snapshot";
 import { type AnyLayer, layerFrom, outputLayer } from "../network/layers/kinds";
@@ -10,6 +10,7 @@ import { targetProblem } from "../network/rules";
 import type { LossPoint } from "../training/macro-job";
 import { blockShape, type ConstantBlock } from "./blocks/block";
 import { blocksOf, HISTORY_POINTS, parameterBlocks } from "./blocks/blocks";
+import { startName } from "./blocks/names";
 import { type StateBlock, stateBlocks } from "./blocks/update-blocks";
 import {
   type AnyArchitecture,
@@ -41,6 +42,20 @@ export function readLayers(
   renamed: Renaming = (name) => name,
 ): AnyLayer[] {
   return layersFrom(architecture, (block) => requireNumbers(sheet, renamed(block.name), blockShape(block)));
+}
+
+/**
+ * Where training begins. Until the first update that is the sheet's own weights, with whatever has been typed over
+ * them. A cell that holds no number takes its recorded start.
+ */
+export function readStartingLayers(sheet: SheetSnapshot, design: Design): AnyLayer[] {
+  if (ifReadable(() => readIteration(sheet)) !== 0) return readLayers(sheet, design, startName);
+  return layersFrom(design, (block) => {
+    const own = numbersIn(sheet, requireArea(sheet, block.name, blockShape(block)));
+    if (own.flat().every(Number.isFinite)) return own;
+    const start = requireNumbers(sheet, startName(block.name), blockShape(block));
+    return combine(own, start, (typed, recorded) => (Number.isFinite(typed) ? typed : recorded));
+  });
 }
 
 export function readScalar(sheet: SheetSnapshot, name: string): number {

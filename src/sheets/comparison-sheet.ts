@@ -8,6 +8,8 @@ import { freeSheetName } from "./sheet-names";
 
 export interface ComparedRun extends Pick<MacroResult, "history" | "outcome"> {
   label: string;
+  /** With batches, the loss over all the training rows, as the last batch's would rank the runs by chance. */
+  lossAtEnd?: number;
 }
 
 const COLUMNS = 14;
@@ -64,6 +66,8 @@ export function comparisonPlan(
     `Each run trained the network of the sheet ${source} from its beginning, on the same rows. ` +
       "These are the runs' results, not formulas, so they don't follow later changes to that sheet.",
   );
+  if (runs.some(({ lossAtEnd }) => lossAtEnd !== undefined))
+    page.paragraph("A training curve shows each batch's own loss. Where a run ended is measured on all the rows.");
   for (const { label, outcome, history } of runs) {
     const last = counted(history[history.length - 1].iteration, "iteration");
     if (outcome === "diverged")
@@ -72,7 +76,9 @@ export function comparisonPlan(
   page.gap();
   page.panels(charts);
   page.heading("Where each run ended");
-  const ends = runs.map(({ history }) => row(history[history.length - 1]));
+  const ends = runs.map(({ history, lossAtEnd = NaN }) =>
+    row({ ...history[history.length - 1], ...(Number.isFinite(lossAtEnd) && { loss: lossAtEnd }) }),
+  );
   page.panels([{ ...table("Last point", ends), name: "ends", rowLabel: (i) => runs[i].label }]);
   page.heading("The curves' points", "subheading");
   page.panels(

@@ -1,5 +1,5 @@
 import { addComparison, trainComparison } from "../../src/actions/compare";
-import { stepSheet } from "../../src/actions/macro";
+import { reset, runIterations, stepSheet } from "../../src/actions/macro";
 import { buildLesson } from "../../src/lesson/presets/build-lesson";
 import { preset } from "../../src/lesson/presets/presets";
 import { heldOutLoss, iterate, lossOf } from "../../src/network/reference";
@@ -57,4 +57,18 @@ test("a run that diverges costs the others nothing, and Stop adds no sheet", asy
   });
   await expect(compared(host, { varied: "rate", rates: [0.1, 0.1] })).rejects.toThrow(/different learning rates/);
   expect(await host.workbook.listSheets()).toHaveLength(3);
+});
+
+test("weights typed at iteration 0 are the start, for a comparison as for Run, and Reset keeps them", async () => {
+  const host = await withSheet("dead-relu");
+  const { workbook, sheet } = host;
+  await sheet.fill("b_h", () => 0);
+  const { result } = await runIterations(workbook, localRunner, 20);
+  const { runs } = await compared(host, { varied: "rate", rates: [1, 2] });
+  expect(runs[0].history).toEqual(result.history);
+  await sheet.type("b_h", "oops", 1);
+  expect(await reset(workbook, sheet.id)).toBe(true);
+  expect((await sheet.values("b_h")).flat()).toEqual([0, -3, 0, 0]);
+  expect(await reset(workbook, sheet.id, { discardTyped: true })).toBe(false);
+  expect((await sheet.values("b_h")).flat()).toEqual([-3, -3, -3, -3]);
 });

@@ -157,3 +157,12 @@ test("1,797 images fit a convolution sheet with batches", () => {
   expect(() => buildLesson({ recipe: recipeOf(spec as never) })).toThrow(/With a batch size/);
   expect(buildLesson({ recipe: recipeOf({ ...spec, batchSize: 1 } as never) }).examples.input).toHaveLength(1797);
 });
+
+test("Repair makes a number of text on the data sheet", async () => {
+  const { workbook, sheet, data } = await opened();
+  await data.type("test_input", "'0,5", 1);
+  const [finding] = (await checkIteration(workbook)).findings;
+  expect(finding).toMatchObject({ onSheet: { id: data.id }, cell: await data.cell("test_input", 1), repairable: true });
+  await repair(workbook, sheet.id, finding.block);
+  expect([(await data.values("test_input"))[1][0], await messages(workbook)]).toEqual([0.5, []]);
+});

@@ -110,3 +110,17 @@ test("on any network, a right update agrees and one that is 1% off differs, unle
   }
   expect(agreed).toBeGreaterThan(35);
 });
+
+test.each([
+  ["mazur", "loss", "=SUMSQ(error_output)", /not this network's/],
+  ["mazur", "loss", "=SUMSQ(error_output)/2.001", /not this network's/],
+  ["adam", "W_o_new", "=W_o+learning_rate*direction_W_o", /^The step is wrong/],
+  ["adam", "corrected1_W_o", "=moment1_W_o_new", /^The step is wrong/],
+  ["momentum", "velocity_W_o_new", "=0.1*gradient_W_o", /^The step is wrong/],
+  ["weight-decay", "W_o_new", "=W_o", /^The step is wrong/],
+])("on %s, a right slope is not enough while %s is %s", async (name, block, formula, reason) => {
+  const { sheet, verdict } = await checking(name, FIRST_OUTPUT_WEIGHT);
+  expect(await verdict()).toBe("They agree");
+  await sheet.type(block, formula);
+  expect(await verdict()).toMatch(reason);
+});

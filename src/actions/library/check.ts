@@ -55,8 +55,8 @@ async function iterationSheets(workbook: WorkbookReader, chosen?: SheetInfo): Pr
     name: result.sheetName,
     summary: summaryOf(result),
     isExercise: !!result.design.exercise,
-    findings: result.findings.map(({ block, cell, message, mistake }) => ({
-      sheet: result.sheetName,
+    findings: result.findings.map(({ block, cell, onSheet, message, mistake }) => ({
+      sheet: onSheet?.name ?? result.sheetName,
       block,
       cell: cell ? cellAddress(cell) : null,
       message,

@@ -3,6 +3,7 @@ import { createEmbeddedWorkbook } from "../../hosts/embedded/embedded-workbook";
 import type { Workbook } from "../../hosts/workbook";
 import { TooManyRowsError } from "../../lesson/limits";
 import { onSample } from "../../lesson/presets/build-lesson";
+import { lossOnAll } from "../../lesson/recorded-scores";
 import { generate } from "../iteration";
 import { generateRows, type LayoutName, LAYOUTS } from "../rows-layout";
 import { type Note, notesFor } from "./input";
@@ -25,6 +26,8 @@ export interface SheetTraining {
   iterations: number;
   firstLoss: number;
   loss: number;
+  /** With batches, where those two are of single batches: the same over all the training rows. */
+  allRows?: { firstLoss: number; loss: number };
   /** Set if training diverged. The sheet then has the last good weights. */
   divergence?: string;
 }
@@ -47,9 +50,13 @@ async function trained(workbook: Workbook, sheetId: string, options: SheetOption
     onProgress: ({ iterations }) => onProgress?.(`Iteration ${iterations} of ${train}`),
   });
   await saveRun(workbook, finished);
-  const { history, iterations, outcome } = finished.result;
+  const { history, iterations, outcome, layers } = finished.result;
   const divergence = outcome === "diverged" ? divergenceMessage(finished.job.network.learningRate) : undefined;
-  return { iterations, firstLoss: history[0].loss, loss: history[history.length - 1].loss, divergence };
+  const { network, examples } = finished.job;
+  const allRows = network.batchSize
+    ? { firstLoss: lossOnAll(network, examples), loss: lossOnAll({ ...network, layers }, examples) }
+    : undefined;
+  return { iterations, firstLoss: history[0].loss, loss: history[history.length - 1].loss, allRows, divergence };
 }
 
 function assertLayout({ layout = "blocks", chain = 1 }: SheetOptions): void {

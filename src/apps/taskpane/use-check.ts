@@ -22,7 +22,7 @@ export interface Checks {
   checked?: CheckResult;
   /** The latest check if cells have changed since, and whether a new one is on its way. */
   outdatedCheck?: { result: CheckResult; isRechecking: boolean };
-  checkSheet(sheetId: string): Promise<void>;
+  checkSheet(sheetId: string): Promise<CheckResult>;
   forgetCheck(sheetId: string): void;
 }
 
@@ -58,7 +58,9 @@ export function useCheck(workbook: Workbook, watcher: SheetWatcher, mayRecheck: 
       // as out of date.
       await workbook.listSheets();
       const editsBefore = watcher.current().edits;
-      keep(sheetId, { result: await checkIteration(workbook, sheetId), edits: editsBefore });
+      const result = await checkIteration(workbook, sheetId);
+      keep(sheetId, { result, edits: editsBefore });
+      return result;
     },
     forgetCheck: (sheetId) => keep(sheetId, undefined),
   };

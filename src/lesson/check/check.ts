@@ -59,6 +59,7 @@ export function checkSheet(sheet: LessonSheet): CheckResult {
   const rounded = new Set<string>();
   /** Givens that hold an impossible number, such as a negative mean of squares, and all that follow from them. */
   const unfounded = new Set<string>();
+  const given = new Set(blocks.filter(isGiven).map(({ name }) => name));
   const judgedByFormula = new Set<string>();
 
   const judgeCalculated = (block: CalculatedBlock, area: Area, values: Matrix): BlockVerdict => {
@@ -90,12 +91,24 @@ export function checkSheet(sheet: LessonSheet): CheckResult {
     return verdict ?? { status: "waiting" };
   };
 
+  const sources = new Set<string>();
+  const onceForEachSource = (verdict: BlockVerdict): BlockVerdict => {
+    const source = verdict.finding?.source;
+    if (source === undefined) return verdict;
+    if (sources.has(source)) return { status: "waiting" };
+    sources.add(source);
+    return verdict;
+  };
+
   let results = blocks.map((block): BlockResult => {
     const isUnfounded = operandsOf(block).some((name) => unfounded.has(name)) && !!places.get(block)?.area;
     if (isUnfounded || found.get(block.name)?.some((row) => row.some((value) => value < leastOf(block))))
       unfounded.add(block.name);
-    const verdict: BlockVerdict = isUnfounded ? { status: "waiting" } : verdictOn(block);
-    if (readsDataSheet(block) && verdict.status === "waiting") unfounded.add(block.name);
+    const verdict: BlockVerdict = isUnfounded ? { status: "waiting" } : onceForEachSource(verdictOn(block));
+    // A copy of a blank cell shows 0, so a copy of faulty data can hold numbers and yet be nothing to judge from.
+    const copiesData =
+      isCalculated(block) && block.kind.rearranges && operandsOf(block).some((name) => given.has(name));
+    if ((copiesData || readsDataSheet(block)) && verdict.status === "waiting") unfounded.add(block.name);
     const follows = (earlier: Set<string>): boolean => operandsOf(block).some((name) => earlier.has(name));
     if (verdict.status !== "right" || follows(slipped)) slipped.add(block.name);
     if ((isCalculated(block) && toleranceOf({ design, block }) > 0) || follows(rounded)) rounded.add(block.name);

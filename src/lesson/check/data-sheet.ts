@@ -2,7 +2,7 @@
 import { type Area, type Cell, cellAddress } from "../../core/cells";
 import { UserError } from "../../core/errors";
 import type { Matrix } from "../../core/matrix";
-import { describeContent, findArea, findCell, ifReadable, requireNumbers } from "../../core/sheet/reading";
+import { cellsIn, describeContent, findArea, findCell, ifReadable, requireNumbers } from "../../core/sheet/reading";
 import type { Block } from "../blocks/block";
 import { checksumWithMargin, dataNames } from "../blocks/kinds/checksum";
 import { sheetReadBy } from "../data-link";
@@ -10,6 +10,7 @@ import type { Design, LessonSheet } from "../design";
 import { recordedScores } from "../recorded-scores";
 import { readAllRows, readExamples, readNetwork, readScalar } from "../state";
 import type { BlockVerdict } from "./findings";
+import { spelledNumber } from "./givens";
 
 const CLOSE = 1e-9;
 
@@ -65,18 +66,43 @@ export function judgeDataLink(sheet: LessonSheet, design: Design, block: Block, 
   return { status: expected ? "right" : "waiting" };
 }
 
-/** The first fault in the data sheet, which has no cell on this sheet. */
+/** The data sheet's numbers that are stored as text. */
+export function spelledInData({ data }: LessonSheet, design: Design): { cell: Cell; value: number }[] {
+  if (!data) return [];
+  return dataNames(design)
+    .flatMap((name) => findArea(data, name) ?? [])
+    .flatMap((area) => [...cellsIn(area)])
+    .flatMap((cell) => {
+      const value = data.formula(cell) ? undefined : spelledNumber(data.value(cell));
+      return value === undefined ? [] : { cell, value };
+    });
+}
+
+/** The first fault in the data sheet. */
 function dataSheetFault(sheet: LessonSheet, design: Design, block: Block): BlockVerdict | undefined {
   try {
     (design.scoring === "none" ? readExamples : readAllRows)(sheet, design);
     return undefined;
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    return { status: "wrong", finding: { block: block.name, message: error.message } };
+    const { data } = sheet;
+    const cell = data?.used && findCell(data.used, (cell) => cellAddress(cell) === error.place.cell);
+    const repairable =
+      !!cell && spelledInData(sheet, design).some((other) => cellAddress(other.cell) === error.place.cell);
+    return {
+      status: "wrong",
+      finding: {
+        block: block.name,
+        message: error.message,
+        cell,
+        onSheet: data && { id: data.id, name: data.name },
+        repairable,
+      },
+    };
   }
 }
 
-/** Scores that the sheet shows as out of date make no claim, so they are not judged. */
+/** Scores that the sheet shows as out of date make no claim, so they pass. */
 export function dataSheetJudge(sheet: LessonSheet, design: Design): (block: Block, area: Area) => BlockVerdict {
   const now = findArea(sheet, "scores_status") && scoresNow(sheet, design);
   const isCurrent = (ifReadable(() => readScalar(sheet, "scores_status")) ?? -1) >= 0;
@@ -93,6 +119,6 @@ export function dataSheetJudge(sheet: LessonSheet, design: Design): (block: Bloc
       ? findCell(area, (cell) => typeof sheet.value(cell) !== "number")
       : isCurrent && firstDifference(sheet, area, scores, 1e-12);
     if (cell) return wrong(sheet, block, cell, "that is not what the macro recorded");
-    return { status: isStamp || isCurrent ? "right" : "waiting" };
+    return { status: "right" };
   };
 }

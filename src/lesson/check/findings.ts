@@ -6,6 +6,8 @@ export interface Finding {
   block: string;
   /** Absent when the block's name is lost. */
   cell?: Cell;
+  /** The sheet that `cell` is on, if that is the data sheet. */
+  onSheet?: { id: string; name: string };
   message: string;
   /** The name of one of the block's known mistakes. */
   mistake?: string;
@@ -15,6 +17,8 @@ export interface Finding {
   misplaced?: boolean;
   /** The block links to another sheet, as in a chain, so the bad value comes from there. */
   linked?: boolean;
+  /** The sheet that the link names. Faults from one source are reported once. */
+  source?: string;
 }
 
 export type Status =

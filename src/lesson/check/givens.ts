@@ -63,7 +63,8 @@ function invalidCell(sheet: SheetSnapshot, design: Design, block: Block, area: A
         ? belowLeastMessage(block.name, cell, leastOf(block))
         : notANumberMessage(sheet, block.name, cell);
   const repairable = design.exercise?.mode !== "assessed" && canRefill(sheet, design, block, area, cell);
-  return { cell, message, repairable, linked: sheet.formula(area)?.includes("!") };
+  const linked = sheet.formula(area)?.includes("!");
+  return { cell, message, repairable, linked, ...(linked && { source: linkedSheet(sheet, block) }) };
 }
 
 function unfitTarget(
@@ -80,6 +81,13 @@ function unfitTarget(
   return { cell, message, linked: sheet.formula(area)?.includes("!") };
 }
 
+/** Excel leaves #REF! where the sheet's name was. */
+function lostSheet(sheet: SheetSnapshot, block: Block, area: Area): Fault | undefined {
+  if (!sheet.formula(area)?.startsWith("=#REF!") || !isLinkedInChain(block)) return undefined;
+  const message = `${cellAddress(area)} in ${block.name} came from a sheet or cell that has been deleted. If that was an earlier sheet of a chain, make the chain again.`;
+  return { message, source: "#REF!" };
+}
+
 export function judgeGiven(
   sheet: SheetSnapshot,
   design: Design,
@@ -88,6 +96,7 @@ export function judgeGiven(
   values: Matrix,
 ): BlockVerdict {
   const fault =
+    lostSheet(sheet, block, area) ??
     brokenLink(sheet, design, block, area) ??
     invalidCell(sheet, design, block, area) ??
     unfitTarget(sheet, design, block, area, values);

@@ -17,6 +17,7 @@ import { preset } from "./presets";
 import { type LessonRecipe, recipeOf, suggestedOutput, suggestedSpec } from "./recipe";
 import { sampled, splitRows, trainRowsInSample } from "./split-rows";
 import { tableRows } from "./table-rows";
+import { withDropout } from "./training-choices";
 
 export interface TableChoice {
   table: Table;
@@ -58,8 +59,9 @@ function withHiddenLayers(layers: readonly LayerSpec[], hidden: readonly number[
   ];
 }
 
-function withChanges(spec: Spec, { hidden, learningRate, seed }: LessonRequest): Spec {
-  const layers = hidden ? withHiddenLayers(spec.layers, hidden) : spec.layers;
+function withChanges(spec: Spec, { recipe, hidden, learningRate, seed }: LessonRequest): Spec {
+  const stack = hidden ? withHiddenLayers(spec.layers, hidden) : spec.layers;
+  const layers = recipe?.dropout === undefined ? stack : withDropout(stack, recipe.dropout);
   return parseSpec({ ...spec, layers, learningRate: learningRate ?? spec.learningRate, seed: seed ?? spec.seed });
 }
 
@@ -69,6 +71,11 @@ function assertFits(spec: Spec, size: Pick<Design, "inputs" | "rows" | "heldOutR
   const layers = layerConfigs(spec);
   assertLayersFit(layers, loss);
   specShapes(spec, size.inputs);
+  if ((spec.batchSize ?? 0) > size.rows)
+    throw fieldError(
+      "batchSize",
+      `is ${spec.batchSize}, but that is more than the ${counted(size.rows, "training row")}`,
+    );
   assertWithinLimits(
     {
       ...size,
@@ -155,7 +162,13 @@ function lessonOnOwnRows(request: LessonRequest, recipe: LessonRecipe): Lesson {
   const network = networkOf(spec, { input, target });
   const examples = { input: rows.map((row) => input[row]), target: rows.map((row) => target[row]) };
   const choosesRate = recipe.choosesRate && spec.learningRate === undefined;
-  const changed = request.hidden ? " Here its hidden layers have been changed." : "";
+  const changed = [
+    request.hidden && " Here its hidden layers have been changed.",
+    recipe.isPreset && spec.learningRate !== recipe.spec.learningRate && " Here it starts from another learning rate.",
+    rows.length < input.length && " Here it has only a sample of its rows.",
+  ]
+    .filter(Boolean)
+    .join("");
   return {
     sheetName: recipe.sheetName,
     title: recipe.title,
@@ -187,8 +200,11 @@ const PREVIEW_ROWS = 1000;
 
 /** The network that a request gives, quickly: from a sample of its rows, and with no search for a rate. */
 export function previewNetwork(request: LessonRequest, sample = PREVIEW_ROWS): AnyNetwork {
+  // The batch may be larger than the sample, and has no part in the network's shape.
+  const { recipe } = request;
+  const small = recipe?.spec.batchSize ? { ...recipe, spec: { ...recipe.spec, batchSize: 1 } } : recipe;
   try {
-    return buildLesson({ ...onSample(request, sample), chain: 1, learningRate: 0 }).network;
+    return buildLesson({ ...onSample(request, sample), recipe: small, chain: 1, learningRate: 0 }).network;
   } catch (error) {
     if (error instanceof TooManyRowsError && error.rowsThatFit < sample)
       return previewNetwork(request, error.rowsThatFit);

@@ -32,6 +32,8 @@ export interface LessonRecipe {
    * is.
    */
   isPreset?: boolean;
+  /** In place of the layers' own. It is applied last, as the hidden layers may yet be changed. */
+  dropout?: number;
   /** Whether to search for a stable learning rate when the spec gives none. */
   choosesRate?: boolean;
   /** For weights that were fitted to one table, read in one way. */

@@ -6,7 +6,7 @@ import type { Content, SheetPlan } from "../../core/sheet/plan";
 import { requireNumbers } from "../../core/sheet/reading";
 import type { SheetSnapshot } from "../../core/sheet/snapshot";
 import { backwardBlocks } from "../../lesson/blocks/backward-blocks";
-import { type Block, blockShape, isCalculated } from "../../lesson/blocks/block";
+import { type Block, blockShape, type CalculatedBlock, isCalculated, operandsOf } from "../../lesson/blocks/block";
 import { blocksOf, parameterBlocks } from "../../lesson/blocks/blocks";
 import { formulaContent } from "../../lesson/blocks/formulas";
 import { blocksToLoss, forwardLayers, lessonPass } from "../../lesson/blocks/forward-blocks";
@@ -20,7 +20,7 @@ import { isDense } from "../../network/layers/kinds";
 import { blockPanel } from "../iteration/panels";
 import { columnsFor, Page, type Panel } from "../page";
 import { freeSheetName } from "../sheet-names";
-import { slopeComparison } from "./gradient-verdict";
+import { ruleName, slopeComparison } from "./gradient-verdict";
 
 const DIRECTIONS = [
   { suffix: "plus", sign: "+", heading: "Nudged up" },
@@ -49,6 +49,19 @@ export function locateParameter(
   throw new UserError("not-found", `The sheet has no block ${block ?? layerNames(design, layer).bias}.`, { block });
 }
 
+/** The blocks from a parameter's gradient to its new value, renamed. A right gradient doesn't make a right step. */
+function updateAgain(design: Design, parameter: string): CalculatedBlock[] {
+  const renamed = new Map([[gradientName(parameter), gradientName(parameter)]]);
+  return blocksOf(design)
+    .filter(isCalculated)
+    .flatMap((block) => {
+      if (block.parameter !== parameter || !operandsOf(block).some((name) => renamed.has(name))) return [];
+      renamed.set(block.name, ruleName(block.name));
+      const operands = Object.entries(block.operands).map(([part, name]) => [part, renamed.get(name) ?? name] as const);
+      return { ...block, name: ruleName(block.name), operands: Object.fromEntries(operands) };
+    });
+}
+
 export function gradientCheckPlan(
   sheet: SheetSnapshot,
   design: Design,
@@ -73,8 +86,10 @@ export function gradientCheckPlan(
   };
   const isFrozen = from === undefined && !design.trainBias;
   const readFrom = isFrozen ? delta : usesDeltaRule(design) ? newName(nudged) : gradientName(nudged);
+  const update = updateAgain(design, nudged);
+  const read = ["loss", readFrom, newName(nudged), ...update.flatMap(operandsOf)];
   const isUsed = ({ section, name, kind }: Block): boolean =>
-    (section === "given" && kind.role !== "state") || section === "batch" || name === "loss" || name === readFrom;
+    (section === "given" && kind.role !== "state") || section === "batch" || read.includes(name);
   const copies = blocks
     .filter((block) => isUsed(block) && block.name !== "in_batch")
     .map((block) => panelOf(block, { arrayFormula: `=${link(sheet.name, block.name)}` }));
@@ -161,6 +176,10 @@ export function gradientCheckPlan(
   for (const { heading, panels } of passes) {
     page.heading(heading);
     page.panels(panels);
+  }
+  if (update.length > 0) {
+    page.heading("The step that the update rule gives", "subheading");
+    page.panels(update.map((block) => panelOf(block, formulaContent(block, design))));
   }
   page.heading("From the iteration sheet", "subheading");
   page.panels(copies);

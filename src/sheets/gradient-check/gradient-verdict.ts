@@ -14,6 +14,11 @@ export interface Quantity {
   isCount?: boolean;
 }
 
+/** A block of the update, as the gradient check works it out again. */
+export function ruleName(name: string): string {
+  return `${name}_rule`;
+}
+
 /** `plus` and `minus` are the two nudged passes. A frozen bias takes no step, so its slope is read from `frozenDelta`. */
 export function slopeComparison(
   design: Design,
@@ -61,6 +66,9 @@ export function slopeComparison(
     { name: "curve_error", caption: "A bound, as the loss curves", formula: truncation },
     { name: "rounding_error", caption: "A bound, as digits are lost", formula: lossRounding + stepRounding },
   ];
+  const due = isFrozen ? nudgedBlock : ruleName(updated);
+  if (!isFromStep)
+    quantities.push({ name: "step_error", caption: `${updated} − ${due}`, formula: `SUM(nudged*(${updated}-${due}))` });
   if (crossings.length > 0)
     quantities.push({ name: "corners", caption: "Sums that cross 0", formula: crossings.join("+"), isCount: true });
 
@@ -68,17 +76,21 @@ export function slopeComparison(
   const isClose = `ABS(measured_slope-backprop_slope)<=0.0001*ABS(measured_slope)+${error}`;
   const lossesDiffer =
     "ABS((loss_plus+loss_minus)/2-loss)>0.000001*loss_plus+(largest_shift^2+1E-14)*(ROWS(input)+loss_plus)";
+  const isMatch = `AND(${isClose},${error}<=0.001*ABS(measured_slope),NOT(${lossesDiffer}))`;
+  const stepDiffers = `ABS(step_error)>0.000001*ABS(SUM(nudged*(${due}-${nudgedBlock})))+1E-14*ABS(SUM(nudged*${due}))`;
+  const numbers = ["measured_slope", "backprop_slope", "loss", ...(isFromStep ? [] : ["step_error"])];
   /** The first that applies is the verdict. */
   const cases: ([condition: string, verdict: string] | false)[] = [
     ["OR(MAX(nudged)<>1,SUMSQ(nudged)<>1)", "Can't tell: nudged needs one 1, and 0 in its other cells"],
     ["N(epsilon)<=0", "Can't tell: epsilon must be a number above 0"],
     isFromStep && ["IF(ISNUMBER(learning_rate),learning_rate=0,FALSE)", "Can't tell: at a rate of 0 there is no step"],
-    ["COUNT(measured_slope,backprop_slope,loss)<3", "Can't tell: a cell holds no number. Check the iteration sheet"],
-    [`AND(${isClose},${error}<=0.001*ABS(measured_slope))`, "They agree"],
+    [`COUNT(${numbers.join(",")})<${numbers.length}`, "Can't tell: a cell holds no number. Check the iteration sheet"],
+    !isFromStep && [`AND(${isClose},${stepDiffers})`, `The step is wrong: ${updated} does not follow the update rule`],
+    [isMatch, "They agree"],
     crossings.length > 0 && ["corners>0", "Can't tell: a sum sits on ReLU's corner at 0, where there is no one slope"],
     [`AND(${isClose},curve_error>rounding_error,largest_shift>0.0001)`, "Can't tell: make epsilon smaller"],
-    [isClose, "Can't tell: the slope is too near 0 to measure with this epsilon"],
     [lossesDiffer, "Can't tell: the iteration sheet's loss is not this network's. Check that sheet"],
+    [isClose, "Can't tell: the slope is too near 0 to measure with this epsilon"],
   ];
   const verdict = cases
     .filter((entry) => entry !== false)

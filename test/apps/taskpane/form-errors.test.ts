@@ -4,7 +4,7 @@ import { FIRST_VALUES, requestOf } from "../../../src/apps/taskpane/new/new-form
 import { UserError } from "../../../src/core/errors";
 import { readTable } from "../../../src/data/detect/table";
 import { SAMPLES } from "../../../src/data/samples";
-import { previewNetwork } from "../../../src/lesson/presets/build-lesson";
+import { buildLesson, previewNetwork } from "../../../src/lesson/presets/build-lesson";
 import { PRESET_NAMES } from "../../../src/lesson/presets/presets";
 import { ACTIVATION_NAMES } from "../../../src/network/activations";
 import { gridOf } from "../../support/sheets";
@@ -50,4 +50,36 @@ test("an error uses the form's label, but a spec's own errors keep their fields"
   expect(problemWith({ start: "own", output: "step" })).toMatch(/^Output is step, whose perceptron rule/);
   const specText = '{ "input": [[1]], "target": [[1]], "layers": [{ "activation": "softmax", "units": 1 }] }';
   expect(problemWith({ start: "spec", specText })).toMatch(/^layers\[0]\.activation is softmax/);
+});
+
+const lessonWith = (changes) => buildLesson(requestOf({ ...FIRST_VALUES, ...changes }));
+
+test("dropout is applied or refused, whatever the layers", () => {
+  const shares = (changes) =>
+    lessonWith({ dropout: "0.2", ...changes }).network.layers.map(({ dropout = 0 }) => dropout);
+  expect(shares({ start: "shapes" })).toEqual([0, 0.2, 0]);
+  expect(shares({ start: "single-layer", hiddenWidths: "2,2" })).toEqual([0.2, 0.2, 0]);
+  expect(shares({ start: "dropout", dropout: "0" })).toEqual([0, 0]);
+  for (const changes of [{ start: "perceptron" }, { start: "xor", hiddenWidths: "0" }])
+    expect(problemWith({ ...changes, dropout: "0.2" })).toMatch(/^Dropout needs a hidden layer/);
+  const specText = '{ "input": [[1]], "target": [[1]], "layers": [{ "activation": "linear", "units": 1 }] }';
+  for (const start of ["attention", "own", "spec"])
+    expect(problemWith({ start, specText, dropout: "7" })).toMatch(/^Dropout .* below 1, not 7/);
+});
+
+test("a batch is no larger than the training rows", () => {
+  expect(() => lessonWith({ start: "own", batchSize: "99" })).toThrow(/99, but that is more than the 8 training rows/);
+  expect(lessonWith({ start: "own", batchSize: "8" }).network.batchSize).toBe(8);
+});
+
+test("an example's caption says that it was changed only if it was", () => {
+  const caption = (changes) => lessonWith({ start: "large-rate", ...changes }).introduction.join();
+  expect(caption({ optimizer: "sgd", dropout: "0", weightDecay: "0", learningRate: "30" })).toBe(caption({}));
+  expect(caption({ learningRate: "1" })).toMatch(/another learning rate/);
+  expect(caption({ dropout: "0.1" })).toMatch(/the way that it trains has been changed/);
+});
+
+test("a limit on one layer names it as the form does", () => {
+  const hidden = [{ ...FIRST_VALUES.hidden[0], kind: "recurrent" }];
+  expect(problemWith({ start: "own", rowKind: "sequence", sequenceShape: "900 × 1", hidden })).toMatch(/layer 1/i);
 });

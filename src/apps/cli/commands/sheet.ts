@@ -32,8 +32,11 @@ export const sheetCommand: CommandDefinition = {
     await keepHeapLean();
     const { bytes, training } = await sheet({ ...flags, ...lessonFiles(flags), ...LISTENERS });
     if (training) {
-      const { iterations, loss, firstLoss } = training;
-      say(`After ${iterations} iterations the loss is ${shown(loss)}, from ${shown(firstLoss)}.`);
+      const { iterations, allRows } = training;
+      const { loss, firstLoss } = allRows ?? training;
+      say(
+        `After ${iterations} iterations the loss${allRows ? " over all rows" : ""} is ${shown(loss)}, from ${shown(firstLoss)}.`,
+      );
     }
     writeOutput(flags.output, bytes, flags);
     say(`Wrote ${flags.output}.`);

@@ -77,7 +77,7 @@ export function HandBuiltCheck(): ReactElement | undefined {
   const checking: Action = async ({ stoppable }) => {
     // A click just after going to an iteration sheet is meant for that sheet.
     const ownSheetId = await activeSheetId();
-    if (ownSheetId) return checkSheet(ownSheetId);
+    if (ownSheetId) return void (await checkSheet(ownSheetId));
     // Excel's change events for our own writes arrive late. Wait a round trip for them, or they would mark this check
     // as out of date.
     const now = (await workbook.listSheets()).find(({ active }) => active) ?? sheet;

@@ -11,10 +11,12 @@ const LABELS: Partial<Record<string, string>> = {
   inputShape: "A row's shape",
 };
 
-function reworded({ field, problem, message }: FieldError, { start, hidden }: NewValues): string {
-  if (start === "spec") return message;
-  const label = LABELS[field.replace(/^.*\./, "")];
-  if (label) return `${label} ${problem}.`;
+function reworded({ field, problem, message }: FieldError, values: NewValues): string {
+  const { start, hidden } = values;
+  const name = field.replace(/^.*\./, "");
+  const isFromForm = start !== "spec" || !!values[field as keyof NewValues];
+  if (!isFromForm) return message;
+  if (LABELS[name]) return `${LABELS[name]} ${problem}.`;
   if (start !== "own" && start !== "table") {
     // The form's other fields are already validated, so with an example, the error must come from the table's rows.
     const subject = field.startsWith("target") ? "A target" : `The ${preset(start).sheetName} example`;
@@ -28,9 +30,19 @@ function reworded({ field, problem, message }: FieldError, { start, hidden }: Ne
   return `${layer < hidden.length ? `Hidden layer ${layer + 1}` : "Output"} ${problem}.`;
 }
 
-/** Rewords a spec's FieldError with the form's labels. Any other error is returned as it is. */
+/** Rewords an error with the form's labels, unless the user wrote the spec that it is about. */
 export function inFormWords(error: unknown, values: NewValues): unknown {
-  return error instanceof FieldError
-    ? new UserError("invalid-option", reworded(error, values), { cause: error })
-    : error;
+  if (!(error instanceof UserError)) return error;
+  const isField = error instanceof FieldError;
+  const text = isField ? reworded(error, values) : error.message;
+  const message =
+    values.start === "spec"
+      ? text
+      : text.replace(
+          /layers\[(\d+)](\.\w+)?/g,
+          (_, layer: string, _field, at: number) => `${at === 0 ? "Layer" : "layer"} ${Number(layer) + 1}`,
+        );
+  return message === error.message
+    ? error
+    : new UserError(isField ? "invalid-option" : error.code, message, { cause: error });
 }

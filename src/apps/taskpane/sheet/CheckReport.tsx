@@ -27,19 +27,19 @@ function adviceOn({ linked }: Finding): string {
 interface Props {
   result: CheckResult;
   /** Checks the sheet again. */
-  onChecked(): Promise<void>;
+  onChecked(): Promise<CheckResult>;
 }
 
 export function CheckReport({ result, onChecked }: Props): ReactElement {
   const { workbook, runner } = usePane();
-  const [lastRepair, setLastRepair] = useState<Repaired & { fault: string }>();
+  const [lastRepair, setLastRepair] = useState<Repaired & { checked: CheckResult }>();
   const { sheetId, findings, blocks, design } = result;
   const goTo = ({ block, finding }: Pick<BlockResult, "block" | "finding">): Promise<void> =>
     finding?.cell
-      ? workbook.select({ sheetId, area: singleCell(finding.cell) })
+      ? workbook.select({ sheetId: finding.onSheet?.id ?? sheetId, area: singleCell(finding.cell) })
       : selectBlock(workbook, sheetId, block);
-  // The same fault again means that the repair was undone.
-  const repaired = findings.some(({ message }) => message === lastRepair?.fault) ? undefined : lastRepair;
+  // A later check follows a change, which may have been Undo.
+  const repaired = lastRepair?.checked === result ? lastRepair : undefined;
   const replacedList = repaired?.replacedList;
   const isDone = blocks.every(({ status }) => status === "right" || status === "answered");
   const rows = blocks.map((block) => [
@@ -60,7 +60,7 @@ export function CheckReport({ result, onChecked }: Props): ReactElement {
       {findings.map((finding) => (
         <Message key={finding.block} intent="error">
           <Paragraph>{finding.message}</Paragraph>
-          {!finding.repairable && !design.exercise && <Paragraph>{adviceOn(finding)}</Paragraph>}
+          {finding.cell && !finding.repairable && !design.exercise && <Paragraph>{adviceOn(finding)}</Paragraph>}
           <Row>
             {finding.cell && (
               <ActionButton small doing="Selecting…" action={() => goTo({ block: finding.block, finding })}>
@@ -74,8 +74,7 @@ export function CheckReport({ result, onChecked }: Props): ReactElement {
                 action={async ({ thenDo }) => {
                   const done = await repair(workbook, sheetId, finding.block, runner);
                   return thenDo("Checking…", async () => {
-                    await onChecked();
-                    setLastRepair({ ...done, fault: finding.message });
+                    setLastRepair({ ...done, checked: await onChecked() });
                   });
                 }}
               >

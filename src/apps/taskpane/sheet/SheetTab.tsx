@@ -11,6 +11,9 @@ import { Training } from "./Training";
 
 const HandBuiltCheck = lazy(async () => ({ default: (await import("../audit/HandBuiltCheck")).HandBuiltCheck }));
 
+const TRAINED = "Step makes the updated weights its weights, and Run does that many times.";
+const CHAINED = "This sheet follows the one before it in its chain. To train, go to the chain's first sheet.";
+
 export function SheetTab(): ReactElement {
   const { overview, checkSheet } = usePane();
   if (!overview)
@@ -26,7 +29,12 @@ export function SheetTab(): ReactElement {
   const { exercise } = design;
   const checking = (
     <>
-      <ActionButton sheetId={sheetId} primary={!!exercise} doing="Checking…" action={() => checkSheet(sheetId)}>
+      <ActionButton
+        sheetId={sheetId}
+        primary={!!exercise}
+        doing="Checking…"
+        action={async () => void (await checkSheet(sheetId))}
+      >
         {exercise?.mode === "assessed" ? "See what is filled in" : exercise ? "Check my answers" : "Check the sheet"}
       </ActionButton>
       <LatestCheck />
@@ -39,7 +47,7 @@ export function SheetTab(): ReactElement {
         <Hint>
           {exercise
             ? `${exercise.mode === "assessed" ? "An assessed" : "A practice"} exercise. The network is ${architectureText(design)}. Fill in the blocks with dashed borders.`
-            : `The network is ${architectureText(design)}. Step makes the updated weights its weights, and Run does that many times.`}
+            : `The network is ${architectureText(design)}. ${overview.isChained ? CHAINED : TRAINED}`}
         </Hint>
         {exercise ? checking : <Training overview={overview}>{checking}</Training>}
       </Section>

@@ -38,11 +38,14 @@ function curve(name: string, points: readonly LossPoint[], color: string): Chart
   return { name, x: points.map(({ iteration }) => iteration), y: points.map(({ loss }) => loss), color, mark: "line" };
 }
 
-function lossChart(history: readonly LossPoint[]): ChartData {
+function lossChart(history: readonly LossPoint[], hasBatches: boolean): ChartData {
   const heldOut = heldOutCurve(history);
   const series =
     heldOut.length > 1
-      ? [curve("Training rows", history, PALETTE.blue), curve("Held-out rows", heldOut, PALETTE.green)]
+      ? [
+          curve(hasBatches ? "Each batch" : "Training rows", history, PALETTE.blue),
+          curve("Held-out rows", heldOut, PALETTE.green),
+        ]
       : [curve("Loss", history, PALETTE.blue)];
   return { kind: "scatter", title: "Loss", xTitle: "Iteration", yTitle: "Loss", series };
 }
@@ -66,7 +69,7 @@ interface Props {
 }
 
 export function Training({ overview, children }: Props): ReactElement {
-  const { workbook, runner, suggestedIterations, checkSheet, forgetCheck, outdated, busy } = usePane();
+  const { workbook, runner, suggestedIterations, perform, checkSheet, forgetCheck, outdated, busy } = usePane();
   const { sheetId } = overview;
   const form = useForm({ count: String(suggestedIterations.get(sheetId) ?? DEFAULT_ITERATIONS) }, sheetId);
   // Progress is shown only over the overview that it started from, so it goes when the sheet is next read.
@@ -75,7 +78,10 @@ export function Training({ overview, children }: Props): ReactElement {
     () => (live?.from === overview ? withProgress(overview, live.progress) : overview),
     [overview, live],
   );
-  const chart = useMemo(() => now.history && now.history.length > 1 && lossChart(now.history), [now.history]);
+  const chart = useMemo(
+    () => now.history && now.history.length > 1 && lossChart(now.history, !!now.design.batchSize),
+    [now.history, now.design],
+  );
 
   const dense = now.layers && denseLayers(now.layers);
 
@@ -87,6 +93,18 @@ export function Training({ overview, children }: Props): ReactElement {
     () => {
       forgetCheck(sheetId);
       return change();
+    };
+  const resetting =
+    (discardTyped = false): Action =>
+    async () => {
+      forgetCheck(sheetId);
+      if (!(await reset(workbook, sheetId, { discardTyped }))) return undefined;
+      return {
+        intent: "success",
+        text: "Training has not begun, so the weights that you typed are kept as its start.",
+        offer: { label: "Discard them", accept: () => perform("Resetting…", resetting(true)) },
+        describesCells: true,
+      };
     };
   const training: Action = async ({ progress, stoppable, thenDo }) => {
     const iterations = wholeNumber("Iterations", form.values.count, 1, MAX_ITERATIONS);
@@ -121,37 +139,41 @@ export function Training({ overview, children }: Props): ReactElement {
     <Stack>
       <div className={freshness}>
         <Paragraph>
-          Iteration <b>{now.iteration?.toLocaleString("en") ?? "?"}</b>, loss{" "}
+          Iteration <b>{now.iteration?.toLocaleString("en") ?? "?"}</b>, {now.design.batchSize ? "batch loss" : "loss"}{" "}
           <b>{now.loss === undefined ? "?" : shown(now.loss, 6)}</b>
         </Paragraph>
       </div>
-      <Columns>
-        <ActionButton
-          sheetId={sheetId}
-          narrow
-          repeatable
-          doing="Stepping…"
-          action={changing(() => stepSheet(workbook, sheetId))}
-        >
-          Step
-        </ActionButton>
-        <TextField label="Iterations" {...form.bind("count")} />
-        <ActionButton sheetId={sheetId} narrow primary doing="Training…" action={training}>
-          Run
-        </ActionButton>
-      </Columns>
-      <Row>
-        <ActionButton sheetId={sheetId} doing="Resetting…" action={changing(() => reset(workbook, sheetId))}>
-          Reset
-        </ActionButton>
-        <ActionButton
-          sheetId={sheetId}
-          doing="Drawing weights…"
-          action={changing(() => redraw(workbook, randomSeed(), sheetId))}
-        >
-          New random weights
-        </ActionButton>
-      </Row>
+      {!overview.isChained && (
+        <>
+          <Columns>
+            <ActionButton
+              sheetId={sheetId}
+              narrow
+              repeatable
+              doing="Stepping…"
+              action={changing(() => stepSheet(workbook, sheetId))}
+            >
+              Step
+            </ActionButton>
+            <TextField label="Iterations" {...form.bind("count")} />
+            <ActionButton sheetId={sheetId} narrow primary doing="Training…" action={training}>
+              Run
+            </ActionButton>
+          </Columns>
+          <Row>
+            <ActionButton sheetId={sheetId} doing="Resetting…" action={resetting()}>
+              Reset
+            </ActionButton>
+            <ActionButton
+              sheetId={sheetId}
+              doing="Drawing weights…"
+              action={changing(() => redraw(workbook, randomSeed(), sheetId))}
+            >
+              New random weights
+            </ActionButton>
+          </Row>
+        </>
+      )}
       {children}
       <div className={freshness}>
         <Stack>

@@ -52,8 +52,8 @@ export const FAILURES = {
         sheetName: "Large rate",
         title: "Too large a learning rate",
         explanation:
-          "This fails on purpose. The gradient says which way is downhill only close to the present weights. At a " +
-          "rate of 30 each step jumps over the valley and lands higher up, so the loss leaps about. Reset, and try 1.",
+          "This fails on purpose. The gradient says which way is downhill only close to the present weights. At too " +
+          "large a rate, such as 30, each step jumps over the valley and lands higher up, so the loss leaps about. Reset, and try 1.",
         iterations: 100,
         spec: classifier("tanh", [4], { learningRate: 30 }),
       },
