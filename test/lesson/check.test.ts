@@ -95,8 +95,8 @@ describe.each(HOSTS)("the check, on the $name host", ({ create }) => {
 
   test("refuses a sheet that is not ours, and one in a newer format", async () => {
     const { workbook, user, sheet } = await tutorial();
-    await sheet.type("gridprop_iteration", 3, 0, 1);
-    await expect(checkIteration(workbook)).rejects.toThrow(/format 3, from a newer Gridprop/);
+    await sheet.type("gridprop_iteration", 99, 0, 1);
+    await expect(checkIteration(workbook)).rejects.toThrow(/format 99, from a newer Gridprop/);
     user.addSheet("Mine", [[1]]);
     await expect(checkIteration(workbook)).rejects.toThrow("Mine is not an iteration sheet");
   });
