@@ -70,11 +70,7 @@ export async function repair(workbook: Workbook, sheetId: string, name: string, 
       `Repair can't tell what belongs in ${name}. Undo the change, or type the number.`,
       { sheet: sheet.name, block: name },
     );
-  await workbook.editSheet(sheetId, plan.edits).catch(async (error: unknown) => {
-    // The rollback may fail for the same reason, so the first error is the one to report.
-    await workbook.editSheet(sheetId, plan.rollback()).catch(() => undefined);
-    throw error;
-  });
+  await workbook.editSheet(sheetId, plan.edits);
   const notes = plan.notes.length > 0 ? plan.notes.slice(0, MOST_NOTES) : [`${name} has its shape again.`];
   if (plan.notes.length > MOST_NOTES)
     notes.push(`There were ${plan.notes.length - MOST_NOTES} more changes like these.`);

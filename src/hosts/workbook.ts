@@ -100,7 +100,7 @@ export interface Workbook extends WorkbookReader {
   addSheets(plan: (takenNames: string[]) => SheetPlan[], options?: AddOptions): Promise<string[]>;
   /** Writes all of the blocks or none, wherever their names now point, then calculates the sheet. */
   writeBlocks(sheetId: string, writes: BlockWrite[], options?: WriteOptions): Promise<void>;
-  /** Makes the edits in order, then calculates the sheet. A failure may leave the earlier ones made. */
+  /** Makes the edits in order, then calculates the sheet. A failure changes nothing, unless lines have moved by then. */
   editSheet(sheetId: string, edits: SheetEdit[]): Promise<void>;
   select(selection: Selection): Promise<void>;
   selection(): Promise<Selection>;

@@ -30,6 +30,10 @@ describe("what a sheet works without", () => {
     [{ refusedCharts: /Scatter/ }, [1], /refused to add the chart "Loss"\.$/],
     [{ refusedCharts: /./ }, [], /"Loss", or to add the chart "Bars"/],
     [{ refusesChartStyling: true }, [2, 1], /refused to format the charts\.$/],
+    [{ refusedCommands: /^Freeze/ }, [2, 1], /refused to freeze the headings\.$/],
+    [{ refusedCommands: /^(Merge|Bold|Style)$/ }, [2, 1], /refused to format the cells\.$/],
+    [{ refusedCommands: /^(ColumnWidth|RowHeight)$/ }, [2, 1], /refused to size the rows and columns\.$/],
+    [{ refusedCommands: /^Gridlines$/ }, [2, 1], /refused to hide the gridlines\.$/],
     [{ refusesPageSetup: true }, [2, 1], /refused to set up the pages for printing\.$/],
   ])("under %o the sheet is whole and in front, and the user is told", async (refusal, series, warning) => {
     const { workbook, office, warnings } = await start("windows");

@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { checkIteration, generate } from "../../src/actions/iteration";
 import { reset, runIterations, saveRun, stepSheet } from "../../src/actions/macro";
 import { hasCode, UserError } from "../../src/core/errors";
+import type { SheetEdit } from "../../src/core/sheet/plan";
 import { localRunner } from "../../src/workers/runner";
 import { createExcel } from "../support/hosts";
 import { handle } from "../support/sheets";
@@ -60,13 +61,16 @@ async function start() {
 test("Undo can't reach the half of a write that failed, nor a sheet that failed", async () => {
   const { workbook, office, user, write, read } = await start();
   office.failAtSync(3, { partway: 0.6 });
-  await expect(write()).rejects.toThrow();
-  office.undo();
-  expect([await read("answer"), await read("W_h")]).toEqual([
-    [null, null, null, null],
-    [0.5, -1, 2, 0.25],
-  ]);
-  office.failAtSync(2, { partway: true });
+  await write();
+  // One step is the second try. The other is the first, with its rollback.
+  for (let step = 0; step < 2; step++) {
+    office.undo();
+    expect([await read("answer"), await read("W_h")]).toEqual([
+      [null, null, null, null],
+      [0.5, -1, 2, 0.25],
+    ]);
+  }
+  office.refusedCommands = /^Calculate$/;
   await expect(workbook.addSheets(() => [lesson("B")])).rejects.toThrow();
   office.undo();
   expect(user.sheetNames()).not.toContain("B");
@@ -77,6 +81,92 @@ test("a write that Excel refuses to merge is made unmerged", async () => {
   office.refusesUndoGroups = true;
   await write();
   expect(await read("W_h")).toEqual([1, 0, 0, 1]);
+});
+
+test("where a merged run can't add a sheet, sheets are added unmerged, and writes are still one step each", async () => {
+  const { workbook, office, user } = await createExcel({ profile: "web" });
+  office.failsWhenMerged = /^Add$/;
+  const [id] = await generate(workbook, {});
+  expect([user.sheetNames().length, (await checkIteration(workbook, id)).findings]).toEqual([2, []]);
+  // A second failure would delete its sheet, and so empty the list.
+  const steps = office.undoList.length;
+  await generate(workbook, {});
+  expect(office.undoList.length).toBeGreaterThan(steps);
+  office.failsWhenMerged = /^Calculate$/;
+  await stepSheet(workbook, id);
+  expect((await checkIteration(workbook, id)).findings).toEqual([]);
+});
+
+test("a failure that is not the merging's fault leaves later runs merged", async () => {
+  const { workbook, office } = await createExcel({ profile: "web" });
+  office.refusedCommands = /^Formulas$/;
+  await expect(generate(workbook, {})).rejects.toThrow(/GeneralException/);
+  office.refusedCommands = undefined;
+  await generate(workbook, {});
+  expect(office.undoList.length).toBe(1);
+});
+
+describe("editSheet", () => {
+  const EDITS: SheetEdit[] = [
+    { kind: "write", area: at("B6:C7"), content: { values: [[1, "x"]] } },
+    { kind: "name", name: "total", area: at("B10") },
+    { kind: "name", name: "fresh", area: at("B11") },
+    { kind: "write", area: at("H3:H16"), content: { arrayFormula: "=W_h" } },
+  ];
+  const INSERT: SheetEdit = { kind: "insert", axis: "row", span: { first: 1, count: 2 } };
+
+  async function editing(profile: "web" | "minimum") {
+    const { workbook, office } = await createExcel({ profile });
+    const [id] = await workbook.addSheets(() => [lesson()]);
+    const contents = () => {
+      const { constants, formulas, names } = office.book.sheet(id);
+      const cells = {};
+      constants.forEach((value, row, column) => (cells[`${row} ${column}`] = value));
+      formulas.forEach(({ text }, row, column) => (cells[`${row} ${column}`] = { text }));
+      return { cells, names: Object.fromEntries(names.map(({ name, area }) => [name, area])) };
+    };
+    return { office, contents, edit: (edits: SheetEdit[]) => workbook.editSheet(id, edits) };
+  }
+
+  test.each(["blank", "value"] as const)(
+    "puts cells and names back wherever it fails (spills read as %s)",
+    async (spilled) => {
+      const { office, contents, edit } = await editing("minimum");
+      office.spilledFormulas = spilled;
+      const [before, { state }] = [contents(), office.book];
+      office.resetCounts();
+      await edit(EDITS);
+      const { syncs } = office;
+      for (let partway = 0; partway <= 1; partway += 1 / 16) {
+        office.book.state = state;
+        office.failAtSync(syncs, { partway });
+        await expect(edit(EDITS)).rejects.toThrow(/Try again|then try again/);
+        expect(contents()).toEqual(before);
+      }
+    },
+  );
+
+  test.each([
+    [{ refusesUndoGroups: true }, [...EDITS, INSERT]],
+    [{ failsWhenMerged: /^Insert$/ }, [...EDITS, INSERT]],
+    [{ failsWhenMerged: /^Calculate$/ }, EDITS],
+  ])("under %o makes each edit once", async (refusal, edits) => {
+    const willing = await editing("web");
+    await willing.edit(edits);
+    const refusing = await editing("web");
+    Object.assign(refusing.office, refusal);
+    await refusing.edit(edits);
+    expect(refusing.contents()).toEqual(willing.contents());
+  });
+
+  test("never inserts twice: it says that cells have moved, and the next try is unmerged", async () => {
+    const { office, contents, edit } = await editing("web");
+    office.failsWhenMerged = /^Calculate$/;
+    await expect(edit([INSERT])).rejects.toThrow(/already moved/);
+    expect(contents().names.input).toEqual(at("B5:C6"));
+    await edit([INSERT]);
+    expect(contents().names.input).toEqual(at("B7:C8"));
+  });
 });
 
 test("Undo is reported as a change", async () => {

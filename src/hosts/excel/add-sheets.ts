@@ -7,13 +7,13 @@ import type { AddOptions } from "../workbook";
 import { Batch, COMMAND_BYTES } from "./batch";
 import { inWorkbookDates } from "./dates";
 import { diagnose } from "./diagnose";
-import { cannotSpill, withAftermath, workbookProtected } from "./errors";
+import { cannotSpill, withFailedRollback, workbookProtected } from "./errors";
 import { cellsToWrite, defineNames, fillSheet } from "./fill-sheet";
 import { finishSheets, type NewSheet } from "./finish-sheets";
 import { CELLS_PER_SYNC } from "./ranges";
 import { queueSheetList } from "./read";
 import { queueSpillProbe } from "./spilling";
-import type { UndoSteps } from "./undo";
+import type { Run } from "./undo";
 
 /**
  * One attempt at adding sheets. A failed batch may have run in part, and a sheet's name doesn't prove that we added it.
@@ -71,22 +71,19 @@ export class SheetAdder {
   /** The attempts whose sheets are still to be removed. */
   private readonly failed = new Set<Attempt>();
 
-  constructor(
-    private readonly undoSteps: UndoSteps,
-    private readonly warn: (message: string) => void,
-  ) {}
+  constructor(private readonly warn: (message: string) => void) {}
 
-  async add(plan: (takenNames: string[]) => SheetPlan[], options: AddOptions = {}): Promise<string[]> {
+  async add(run: Run, plan: (takenNames: string[]) => SheetPlan[], options: AddOptions = {}): Promise<string[]> {
     await this.removeFailed();
     const attempt: Attempt = { mark: UNFINISHED + Math.random().toString(36).slice(2, 12), sheets: [] };
     try {
-      await this.undoSteps.run((context) => this.build(context, plan, attempt, options));
+      await run((context) => this.build(context, plan, attempt, options));
       return idsOf(attempt);
     } catch (error) {
       if (attempt.sheets.length > 0) this.failed.add(attempt);
       await this.removeFailed().catch(async () => {
         if (idsOf(attempt).length === 0) return;
-        throw withAftermath(await diagnose(error), "The unfinished sheet will be removed when you next add one.");
+        throw withFailedRollback(await diagnose(error), "The unfinished sheet will be removed when you next add one.");
       });
       throw error;
     }

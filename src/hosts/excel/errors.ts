@@ -26,6 +26,8 @@ export function codeOf(error: unknown): string | undefined {
   return typeof error === "object" && error !== null && "code" in error ? String(error.code) : undefined;
 }
 
+export const isFromExcel = (error: unknown): boolean => codeOf(error) !== undefined && !(error instanceof UserError);
+
 /** While a cell is being edited, Excel refuses a batch as a whole. After any other failure, part of it may have run. */
 export function ranNothing(error: unknown): boolean {
   return codeOf(error) === "InvalidOperationInCellEditMode";
@@ -78,7 +80,7 @@ export const cannotSpill = (): UserError =>
       `It needs dynamic arrays: ${NEEDS}. Excel 2016 and 2019 don't have them.`,
   );
 
-/** For a failure whose rollback failed too. `aftermath` tells the user what state the workbook is left in. */
-export function withAftermath(error: unknown, aftermath: string): UserError {
-  return new UserError("host-failure", `${messageOf(explain(error))} ${aftermath}`, { cause: error });
+/** For a failure whose rollback failed too. `state` tells the user how the workbook is left. */
+export function withFailedRollback(error: unknown, state: string): UserError {
+  return new UserError("host-failure", `${messageOf(explain(error))} ${state}`, { cause: error });
 }

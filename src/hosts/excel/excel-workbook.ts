@@ -8,7 +8,7 @@ import { AREA_PROPERTIES, areaOfRange, rangeOf } from "./ranges";
 import { listSheets, readSheet } from "./read";
 import { readTableCells } from "./read-table";
 import { probeSpilling } from "./spilling";
-import { UndoSteps } from "./undo";
+import { UndoGroup } from "./undo";
 import { writeBlocks } from "./write-blocks";
 
 type Work<Result> = (context: Excel.RequestContext) => Promise<Result>;
@@ -32,8 +32,8 @@ export function createExcelWorkbook(): Workbook {
   const events = new WorkbookEvents();
   const warnings = new EventListeners<string>();
   const errorNames = englishErrorNames();
-  const undoSteps = new UndoSteps();
-  const adder = new SheetAdder(undoSteps, (message) => warnings.notify(message));
+  const [adding, writing, editing] = [new UndoGroup(), new UndoGroup(), new UndoGroup()];
+  const adder = new SheetAdder((message) => warnings.notify(message));
   let queue: Promise<unknown> = Promise.resolve();
 
   /** One call at a time, so that none sees another's work half done. */
@@ -69,13 +69,16 @@ export function createExcelWorkbook(): Workbook {
       run((context) => readTableCells(context, errorNames, source, signal), {
         needsActiveSheet: source.kind === "selection" && !source.at,
       }),
-    addSheets: (plan, options) => inTurn(() => undoSteps.orUnmerged(() => adder.add(plan, options))),
+    addSheets: (plan, options) => inTurn(() => adding.run((run) => adder.add(run, plan, options))),
     writeBlocks(sheetId, writes, options) {
       const write: Work<void> = ({ workbook }) =>
         writeBlocks(workbook.worksheets.getItem(sheetId), errorNames, writes, options);
-      return inTurn(() => undoSteps.orUnmerged(() => undoSteps.run(write)));
+      return inTurn(() => writing.run((run) => run(write)));
     },
-    editSheet: (sheetId, edits) => inTurn(() => undoSteps.run((context) => editSheet(context, sheetId, edits))),
+    editSheet(sheetId, edits) {
+      const edit: Work<void> = ({ workbook }) => editSheet(workbook.worksheets.getItem(sheetId), errorNames, edits);
+      return inTurn(() => editing.run((run) => run(edit)));
+    },
     select: (target) => run((context) => select(context, target)),
     selection: () => run(selection, { needsActiveSheet: true }),
     onSelectionChange: (listener) => subscribe(events.selection, listener),

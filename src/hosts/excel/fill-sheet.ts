@@ -1,9 +1,9 @@
-// A new sheet's cells, names and formats.
+// A new sheet's cells, names and number formats.
 import type { Area } from "../../core/cells";
 import type { Content, Region, SheetPlan } from "../../core/sheet/plan";
 import { cellCount } from "../areas";
 import { type Batch, COMMAND_BYTES, entriesOf } from "./batch";
-import { formatPage, formatRegion } from "./format";
+import { formatNumbers } from "./format";
 import { CELLS_PER_SYNC, rangeOf, rowsOf } from "./ranges";
 
 const isFilledDown = ({ content }: Region): boolean => !!content && "filledDown" in content && !!content.filledDown;
@@ -61,6 +61,5 @@ export async function fillSheet(batch: Batch, sheet: Excel.Worksheet, plan: Shee
     sheet,
     plan.regions.filter(isFilledDown).map(({ area }) => area),
   );
-  for (const region of plan.regions) await formatRegion(batch, sheet, region);
-  await formatPage(batch, sheet, plan);
+  for (const region of plan.regions) await formatNumbers(batch, sheet, region);
 }

@@ -1,9 +1,18 @@
-// A new sheet's optional parts: charts, links, shading, lists and page set-up. If Excel refuses any, the sheet is kept.
+// A new sheet's cosmetic parts, from fonts to charts and page set-up. If Excel refuses any, the sheet is kept.
 import type { ChartPlan, SheetPlan } from "../../core/sheet/plan";
 import { Batch, COMMAND_BYTES } from "./batch";
 import { addChart, type AddedChart, blankSeriesCells, dropGuessedSeries, styleChart } from "./charts";
 import { codeOf, ranNothing, refusedToMerge } from "./errors";
-import { addColorScales, addDropDowns, addLinks, setUpPrinting } from "./format";
+import {
+  addColorScales,
+  addDropDowns,
+  addLinks,
+  formatCells,
+  freezePanes,
+  hideGridlines,
+  setUpPrinting,
+  sizeLines,
+} from "./format";
 import { rangeOf } from "./ranges";
 
 export interface NewSheet {
@@ -18,6 +27,8 @@ interface PlacedChart extends NewSheet {
 type MadeChart = PlacedChart & AddedChart;
 
 type Step = (batch: Batch) => Promise<unknown>;
+/** By what they do, in a user's words. */
+type Steps = Record<string, Step>;
 
 /** How many series Excel usually creates by itself from the one column that a chart starts from. */
 const USUAL_GUESSED_SERIES = 1;
@@ -85,12 +96,18 @@ async function tryCharts(
 }
 
 /** The fast path: everything in one sync. On failure it removes its charts and returns false. */
-async function finishAtOnce(context: Excel.RequestContext, charts: PlacedChart[], others: Step[]): Promise<boolean> {
+async function finishAtOnce(
+  context: Excel.RequestContext,
+  charts: PlacedChart[],
+  layout: Steps,
+  others: Steps,
+): Promise<boolean> {
   const added: MadeChart[] = [];
   const worked = await tryCharts(context, charts, [], async (batch) => {
+    for (const step of Object.values(layout)) await step(batch);
     await queueCharts(batch, charts, added);
     await formatCharts(batch, added, () => USUAL_GUESSED_SERIES);
-    for (const step of others) await step(batch);
+    for (const step of Object.values(others)) await step(batch);
   });
   if (!worked || added.every(({ guessedSeries }) => guessedSeries.value === USUAL_GUESSED_SERIES)) return worked;
   await removeCharts(context, charts, []);
@@ -101,9 +118,14 @@ async function finishAtOnce(context: Excel.RequestContext, charts: PlacedChart[]
 async function finishInSteps(
   context: Excel.RequestContext,
   charts: PlacedChart[],
-  others: Record<string, Step>,
+  layout: Steps,
+  others: Steps,
 ): Promise<string[]> {
   const refused: string[] = [];
+  const tryEach = async (steps: Steps): Promise<void> => {
+    for (const [what, step] of Object.entries(steps)) if (await refusalOf(new Batch(context), step)) refused.push(what);
+  };
+  await tryEach(layout);
   const made: MadeChart[] = [];
   // A chain's sheets have the same charts, so those are tried together.
   for (const title of new Set(charts.map(({ chart }) => chart.title))) {
@@ -113,8 +135,7 @@ async function finishInSteps(
     else refused.push(`add the chart "${title}"`);
   }
   const format: Step = (batch) => formatCharts(batch, made, ({ guessedSeries }) => guessedSeries.value);
-  for (const [what, step] of Object.entries({ "format the charts": format, ...others }))
-    if (await refusalOf(new Batch(context), step)) refused.push(what);
+  await tryEach({ "format the charts": format, ...others });
   return refused;
 }
 
@@ -124,16 +145,23 @@ export async function finishSheets(context: Excel.RequestContext, sheets: NewShe
   const onEachSheet = (queue: typeof addLinks) => async (batch: Batch) => {
     for (const { sheet, plan } of sheets) await queue(batch, sheet, plan);
   };
-  const others: Record<string, Step> = {
+  // These come before the charts, which are placed by the cells that they cover.
+  const layout: Steps = {
+    "format the cells": onEachSheet(formatCells),
+    "size the rows and columns": onEachSheet(sizeLines),
+    "hide the gridlines": onEachSheet(hideGridlines),
+  };
+  const others: Steps = {
     // On the web, a sheet may stay behind the active one if it is activated in the sync that adds it.
     "bring it to the front": async () => sheets[0].sheet.activate(),
+    "freeze the headings": onEachSheet(freezePanes),
     "add the links": onEachSheet(addLinks),
     ...(sheets.some(({ plan }) => plan.colorScales) && { "shade the grids": onEachSheet(addColorScales) }),
     ...(sheets.some(({ plan }) => plan.dropDowns) && { "add the drop-down lists": onEachSheet(addDropDowns) }),
     "set up the pages for printing": onEachSheet(setUpPrinting),
   };
-  if (await finishAtOnce(context, charts, Object.values(others))) return undefined;
-  const refused = await finishInSteps(context, charts, others);
+  if (await finishAtOnce(context, charts, layout, others)) return undefined;
+  const refused = await finishInSteps(context, charts, layout, others);
   if (refused.length === 0) return undefined;
   return `The sheet "${sheets[0].plan.name}" is made and its cells are complete, but Excel refused to ${refused.join(", or to ")}.`;
 }

@@ -26,13 +26,23 @@ function drawBorder(
   }
 }
 
+/** Not cosmetic: a number is a date only by its format. */
+export async function formatNumbers(
+  batch: Batch,
+  sheet: Excel.Worksheet,
+  { area, numberFormat }: Pick<Region, "area" | "numberFormat">,
+): Promise<void> {
+  if (!numberFormat) return;
+  await batch.makeRoom(COMMAND_BYTES);
+  // Office.js documents that a single value applies to every cell, but its types don't allow one.
+  rangeOf(sheet, area).numberFormat = numberFormat as unknown as string[][];
+}
+
 export async function formatRegion(batch: Batch, sheet: Excel.Worksheet, region: Region): Promise<void> {
   const { fontSize, bold, italic, underline, color, fill, align, border, wrap, merge } = STYLES[region.style];
-  if (region.style === "plain" && !region.numberFormat) return;
+  if (region.style === "plain") return;
   await batch.makeRoom(COMMAND_BYTES * (border ? 9 : 3));
   const range = rangeOf(sheet, region.area);
-  // Office.js documents that a single value applies to every cell, but its types don't allow one.
-  if (region.numberFormat) range.numberFormat = region.numberFormat as unknown as string[][];
   if (fontSize) range.format.font.size = fontSize;
   if (bold) range.format.font.bold = true;
   if (italic) range.format.font.italic = true;
@@ -46,8 +56,12 @@ export async function formatRegion(batch: Batch, sheet: Excel.Worksheet, region:
   if (merge && cellCount(region.area) > 1) range.merge();
 }
 
-export async function formatPage(batch: Batch, sheet: Excel.Worksheet, plan: SheetPlan): Promise<void> {
-  const { columnWidths, rowHeights = [], frozenRows, frozenColumns } = plan;
+export async function formatCells(batch: Batch, sheet: Excel.Worksheet, plan: SheetPlan): Promise<void> {
+  for (const region of plan.regions) await formatRegion(batch, sheet, region);
+}
+
+export async function sizeLines(batch: Batch, sheet: Excel.Worksheet, plan: SheetPlan): Promise<void> {
+  const { columnWidths, rowHeights = [] } = plan;
   for (let column = 0, columns = 1; column < columnWidths.length; column += columns) {
     for (
       columns = 1;
@@ -62,8 +76,16 @@ export async function formatPage(batch: Batch, sheet: Excel.Worksheet, plan: She
     await batch.makeRoom(COMMAND_BYTES * 2);
     rangeOf(sheet, { ...FIRST_CELL, row }).format.rowHeight = height;
   }
+}
+
+export async function hideGridlines(batch: Batch, sheet: Excel.Worksheet): Promise<void> {
   await batch.makeRoom(COMMAND_BYTES);
   sheet.showGridlines = false;
+}
+
+export async function freezePanes(batch: Batch, sheet: Excel.Worksheet, plan: SheetPlan): Promise<void> {
+  const { frozenRows, frozenColumns } = plan;
+  await batch.makeRoom(COMMAND_BYTES);
   if (frozenRows && frozenColumns)
     sheet.freezePanes.freezeAt(rangeOf(sheet, { ...FIRST_CELL, rows: frozenRows, columns: frozenColumns }));
   else if (frozenRows) sheet.freezePanes.freezeRows(frozenRows);

@@ -19,6 +19,7 @@ function takeCells(areas: Area[], limit: number): [Area[], Area[]] {
   const taken: Area[] = [];
   let room = limit;
   for (const [index, area] of areas.entries()) {
+    if (index === QUESTIONS_PER_SYNC) return [taken, areas.slice(index)];
     const rows = Math.min(area.rows, Math.max(Math.floor(room / area.columns), index === 0 ? 1 : 0));
     if (rows > 0) taken.push({ ...area, rows });
     if (rows < area.rows)

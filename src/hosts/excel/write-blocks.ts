@@ -4,26 +4,17 @@ import { assertUnchanged, blockToWrite, nameMissing, sameName } from "../rules";
 import { snapshotOf } from "../stored/reading";
 import { namedArea, type StoredSheet } from "../stored/sheet";
 import type { BlockWrite, WriteOptions } from "../workbook";
-import { Batch, COMMAND_BYTES, entriesOf, type Entry, entryFor } from "./batch";
+import { Batch, COMMAND_BYTES, entriesOf, type Entry } from "./batch";
 import type { ErrorNames } from "./error-values";
-import { codeOf, ranNothing, sheetProtected, withAftermath } from "./errors";
+import { codeOf, ranNothing, sheetProtected } from "./errors";
 import { AREA_PROPERTIES, CELLS_PER_SYNC } from "./ranges";
 import { areaOn } from "./read";
 import { CellCopy } from "./read-cells";
+import { entriesIn, rollBack } from "./rollback";
 
 interface Filling {
   name: string;
   entries: Entry[][];
-}
-
-/** The entries that would restore a block. Spilled cells are left blank, as their formula refills them. */
-function fillingFrom(sheet: StoredSheet, name: string, { row, column, rows, columns }: Area): Filling {
-  const entryAt = (down: number, across: number): Entry =>
-    sheet.formulas.get(down, across)?.text ?? entryFor(sheet.constants.get(down, across) ?? null);
-  const entries = Array.from({ length: rows }, (_row, down) =>
-    Array.from({ length: columns }, (_cell, across) => entryAt(row + down, column + across)),
-  );
-  return { name, entries };
 }
 
 /** Blocks are found by name again, so that a row inserted since they were measured misplaces nothing. */
@@ -77,17 +68,14 @@ function holdsOnlyConstants({ results }: CellCopy["sheet"], area: Area): boolean
   return only;
 }
 
-/** Puts blocks back after `error`, in the same undo step if it can, so that Undo can't reach the state between. */
-async function restore(sheet: Excel.Worksheet, originals: Filling[], error: unknown): Promise<void> {
-  const putBack = (context: Excel.RequestContext): Promise<void> =>
-    fill(new Batch(context), context.workbook.worksheets.getItem(sheet.id), originals);
-  await putBack(sheet.context)
-    .catch(() => Excel.run(putBack))
-    .catch(() => {
-      if (codeOf(error) === "ItemNotFound") return;
-      const names = originals.map(({ name }) => name).join(", ");
-      throw withAftermath(error, `But these blocks could not be put back, and may be partly written: ${names}.`);
-    });
+function restore(sheet: Excel.Worksheet, originals: Filling[], error: unknown): Promise<void> {
+  const names = originals.map(({ name }) => name).join(", ");
+  return rollBack(
+    sheet,
+    error,
+    `these blocks could not be put back, and may be partly written: ${names}`,
+    (batch, same) => fill(batch, same, originals),
+  );
 }
 
 export async function writeBlocks(
@@ -119,7 +107,7 @@ export async function writeBlocks(
     await batch.makeRoom(COMMAND_BYTES, cellCount(area) * 2);
     reads.push({ name, take: replaced.queueRead(block) });
   };
-  const originals = writes.map(({ name }, index) => fillingFrom(before.sheet, name, areas[index]));
+  const originals = writes.map(({ name }, index) => ({ name, entries: entriesIn(before.sheet, areas[index]) }));
   const fillings = writes.map(({ name, content }) => ({ name, entries: entriesOf(content) }));
   try {
     await fill(batch, sheet, fillings, readReplaced);
@@ -135,7 +123,7 @@ export async function writeBlocks(
   } catch (error) {
     const edited = originals.map((original) => {
       const area = namedArea({ names: latest }, original.name);
-      return area ? fillingFrom(replaced.sheet, original.name, area) : original;
+      return area ? { ...original, entries: entriesIn(replaced.sheet, area) } : original;
     });
     await restore(sheet, edited, error);
     throw error;

@@ -17,7 +17,7 @@ import { carriedValues } from "../../lesson/training-state";
 import { parameterCount } from "../../network/network";
 import type { MacroJob, MacroResult } from "../../training/macro-job";
 import { isOurFormula, recordScores, restoreFormula, restoreValues } from "./contents";
-import { copyingEdits, RepairDraft, REPLACED_NAME } from "./draft";
+import { RepairDraft, REPLACED_NAME } from "./draft";
 import { relabel, restoreName } from "./lost-blocks";
 import { adoptRowCounts, restoreShapes } from "./shapes";
 
@@ -36,10 +36,6 @@ export interface RepairPlan {
   notes: string[];
   /** The defined name of the list of what is replaced, if anything of the user's is. */
   replacedList?: string;
-  /**
-   * Edits that undo the repair, even a partial one. Empty if it moves cells: each step then leaves a repairable sheet.
-   */
-  rollback(): SheetEdit[];
   /** A trained weight is lost, and this job may find it again. */
   retraining?: MacroJob;
 }
@@ -126,10 +122,6 @@ export function planRepair(sheet: SheetSnapshot, name: string, options: RepairOp
   if (blocks.some(({ kind }) => kind.role === "score")) recordScores(draft);
 
   const edits = draft.finish();
-  const rollback = (): SheetEdit[] =>
-    edits.flatMap((edit) =>
-      !isMisplaced && edit.kind === "write" ? copyingEdits(sheet, edit.area, (cell) => cell) : [],
-    );
   const replacedList = draft.hasReplaced ? REPLACED_NAME : undefined;
-  return { edits, notes: [...draft.notes], replacedList, rollback, retraining };
+  return { edits, notes: [...draft.notes], replacedList, retraining };
 }

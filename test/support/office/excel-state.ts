@@ -51,7 +51,11 @@ export class ExcelState {
   /** How many series a new chart starts with, if not one for each column. */
   guessedSeries: number | undefined;
   refusesPageSetup = false;
+  /** The commands that fail, by the names that the client sends, such as /^Freeze/. */
+  refusedCommands: RegExp | undefined;
   refusesUndoGroups = false;
+  /** The commands that fail with an internal error, but only in a run that merges its undo steps. */
+  failsWhenMerged: RegExp | undefined;
   chartSheetInFront = false;
   uses1904 = false;
   /** What errors read as, by their English text. */

@@ -88,6 +88,9 @@ export class OfficeHost extends ExcelState {
       const resolve = this.resolver(paths);
       for (; index < actions.length && index !== failAt; index++) {
         const action = actions[index];
+        const command = action.Name || (action.ActionType === ACTION.instantiate && paths[action.ObjectPathId].Name);
+        this.require(!(command && this.refusedCommands?.test(command)), "GeneralException");
+        this.require(!(command && group && this.failsWhenMerged?.test(command)), "GeneralException");
         const Value = action.ActionType === ACTION.trace ? null : this.perform(action, resolve);
         if (Value !== undefined) Results.push({ ActionId: action.Id, Value });
       }
