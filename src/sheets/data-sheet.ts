@@ -1,7 +1,7 @@
 // The sheet that holds all the rows of a lesson with batches. The held-out rows lie under the training rows, not beside
 // them, so that inserting or deleting a row touches one example.
 import { absoluteAddress, singleCell } from "../core/cells";
-import type { Content, Region, SheetPlan } from "../core/sheet/plan";
+import type { Constant, Content, Region, SheetPlan } from "../core/sheet/plan";
 import type { StyleName } from "../core/sheet/styles";
 import { axisLabel, unitsOf } from "../lesson/blocks/axis-labels";
 import { DATA_SHEET_MARK } from "../lesson/data-link";
@@ -11,7 +11,9 @@ import { tablePrint } from "./printing";
 
 const GUIDANCE =
   "Each step takes the next training rows. Edit a number, delete a row, or insert one between two others, and the lesson follows.";
-const [NARROWEST, WIDEST] = [8, 24];
+const WIDTHS = { pixel: 4, least: 8, most: 24 };
+
+const isShort = (value: number): boolean => String(value).length <= 3;
 
 export function dataSheetPlan(lesson: Lesson, name: string): SheetPlan {
   const { examples, heldOut, labels } = lesson;
@@ -21,8 +23,10 @@ export function dataSheetPlan(lesson: Lesson, name: string): SheetPlan {
     const label = axis.size === values.length ? axisLabel(axis, design, labels) : undefined;
     return values.map((_, column) => label?.(column) ?? `step ${column + 1}`);
   };
+  // Images in small whole numbers get narrow, numbered columns, so that a whole one fits the screen.
+  const isNarrow = !!design.inputShape && !labels.inputs && examples.input.every((row) => row.every(isShort));
   const headers = {
-    input: headersOf(-1, examples.input[0]),
+    input: isNarrow ? examples.input[0].map((_, column) => column + 1) : headersOf(-1, examples.input[0]),
     target: headersOf(design.layers.length - 1, examples.target[0]),
   };
   const firstColumn = { input: 1, target: headers.input.length + 2 };
@@ -33,7 +37,7 @@ export function dataSheetPlan(lesson: Lesson, name: string): SheetPlan {
     regions.push({ area: { row, column, rows, columns }, style, content });
     return regions[regions.length - 1];
   };
-  const text = (row: number, column: number, style: StyleName, ...texts: string[]): Region =>
+  const text = (row: number, column: number, style: StyleName, ...texts: Constant[]): Region =>
     place(row, column, style, { values: [texts] }, 1, texts.length);
   const addTable = (top: number, heading: string, prefix: string, table: Examples): void => {
     const rows = table.input.length;
@@ -54,7 +58,13 @@ export function dataSheetPlan(lesson: Lesson, name: string): SheetPlan {
   text(1, 0, "caption", GUIDANCE);
   addTable(2, "Training", "", examples);
   if (heldOut) addTable(examples.input.length + 5, "Held out", "test_", heldOut);
-  const widthOf = (header: string): number => Math.min(WIDEST, Math.max(NARROWEST, header.length + 1));
-  const columnWidths = [10, ...headers.input.map(widthOf), 2, ...headers.target.map(widthOf)];
+  const widthOf = (header: Constant): number =>
+    Math.min(WIDTHS.most, Math.max(WIDTHS.least, String(header).length + 1));
+  const columnWidths = [
+    10,
+    ...headers.input.map((header) => (isNarrow ? WIDTHS.pixel : widthOf(header))),
+    2,
+    ...headers.target.map(widthOf),
+  ];
   return { name, regions, names, columnWidths, print: tablePrint(columnWidths, 3), frozenColumns: 1, charts: [] };
 }

@@ -28,6 +28,8 @@ test("text over a trained weight stops Step, and Repair mends it and an inserted
     await click("Repair");
     await sees(`Removed row ${row + 1}.`);
     await sees("All 327 calculated cells agree");
+    user.insertRows(sheet.id, 500, 1);
+    await pane.gone("Last repair");
     expect(pane.errors).toEqual([]);
   } finally {
     await pane.close();

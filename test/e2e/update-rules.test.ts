@@ -24,5 +24,6 @@ test("in LibreOffice, each update rule matches PyTorch at its first and tenth it
     const found = await Promise.all(NAMES.map((name) => blockValues(saved[i], undefined, name)));
     expectClose(found, [output, loss, loss_new, updatedLayers.map(({ weights, bias }) => [weights, bias])], 1e-9);
   }
+  expect(await blockValues(saved.at(-1), undefined, "scores_status")).toEqual([[0]]);
   for (const file of saved) expect((await checkAll(file)).flatMap(({ findings }) => findings)).toEqual([]);
 });

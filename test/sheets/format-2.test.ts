@@ -1,13 +1,14 @@
 // Workbooks saved in format 2. They must open in every later release, so never write these files again.
 import { readFileSync } from "node:fs";
-import { checkIteration } from "../../src/actions/iteration";
-import { reset, stepSheet } from "../../src/actions/macro";
+import { checkAll, checkIteration } from "../../src/actions/iteration";
+import { reset, runIterations, saveRun, stepSheet } from "../../src/actions/macro";
 import { addPredictions, listModels } from "../../src/actions/model";
 import { valuesOf } from "../../src/data/detect/grid-values";
 import { openEmbeddedWorkbook } from "../../src/hosts/embedded/embedded-workbook";
+import { localRunner } from "../../src/workers/runner";
 import { expectClose } from "../support/close";
 import { expectSameResults } from "../support/models";
-import { blockValues, gridOf } from "../support/sheets";
+import { blockValues, gridOf, withSheet } from "../support/sheets";
 import { handIn, marksOf } from "../support/students";
 
 const fixture = (name) => readFileSync(`${__dirname}/../fixtures/format-2/${name}.xlsx`);
@@ -21,6 +22,26 @@ test("a convolutional sheet with Adam, batches, decay and dropout checks, steps 
   expect(await blockValues(workbook, undefined, "iteration")).toEqual([[11]]);
   await reset(workbook);
   expectClose(await blockValues(workbook, undefined, "loss"), 0.2786, 5e-5);
+});
+
+test("a chain with batches keeps its rows and its live scores, and trains as a new sheet does", async () => {
+  const workbook = await open("batches");
+  const [{ id }] = await workbook.listSheets();
+  const fresh = await withSheet("mini-batches");
+  await stepSheet(workbook, id);
+  await saveRun(workbook, await runIterations(workbook, localRunner, 9, { sheetId: id }));
+  await saveRun(fresh.workbook, await runIterations(fresh.workbook, localRunner, 20));
+  for (const name of ["W_h", "batch_rows", "test_loss", "squared_error", "test_confusion"])
+    expectClose(await blockValues(workbook, id, name), await fresh.sheet.values(name), 1e-10);
+  expect(await blockValues(workbook, id, "batch_input")).toEqual(await fresh.sheet.values("input"));
+  const blocks = (await checkAll(workbook)).flatMap((result) => result.blocks);
+  expect(blocks.filter(({ status }) => status !== "right")).toEqual([]);
+});
+
+test("an exercise with batches is marked by its key", async () => {
+  const answers = { error_output: "=batch_target-output", delta_output: "=error_output", W_o_new: "=W_o" };
+  const file = await handIn(fixture("batch-exercise"), answers);
+  expect(await marksOf([file], fixture("batch-key"))).toMatchObject([{ score: 2, status: "marked" }]);
 });
 
 test("an exercise is marked by its key", async () => {
