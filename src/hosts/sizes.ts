@@ -8,3 +8,6 @@ export function columnPixels(characters = 8.43): number {
 export function rowPixels(points = 15): number {
   return Math.round(points / POINTS_PER_PIXEL);
 }
+
+/** The sizes of the marks of a chart that is a drawing, in points. */
+export const DRAWING = { point: 13, line: 1 } as const;

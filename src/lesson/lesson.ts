@@ -6,6 +6,7 @@ import type { AnyNetwork, Examples, Layer } from "../network/network";
 import type { Labels } from "./blocks/axis-labels";
 import { architectureOf, type Design, type ExerciseTerms, type Scoring, trainingRulesOf } from "./design";
 import { parameterBlocks } from "./layers";
+import type { Exhibit } from "./point";
 import { recordedScores } from "./recorded-scores";
 import { carriedValues, drawnMasks } from "./training-state";
 
@@ -22,6 +23,8 @@ export interface Lesson {
   title: string;
   /** One paragraph each. */
   introduction: string[];
+  /** What an example shows under its explanation. Only examples have it. */
+  point?: Exhibit[];
   network: AnyNetwork;
   examples: Examples;
   heldOut?: Examples;

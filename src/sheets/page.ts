@@ -42,7 +42,6 @@ export interface Panel {
   overhang?: number;
   /** Under a colour scale. */
   shaded?: boolean;
-  startsBand?: boolean;
 }
 
 /** Its series may refer to panels that come after it. */
@@ -57,12 +56,6 @@ export interface HeadlineFigure {
   label: string;
   formula: string;
   numberFormat?: string;
-}
-
-/** The panel with row labels that fit one column. */
-export function withShortRowLabels(panel: Panel): Panel {
-  const { rowLabel } = panel;
-  return { ...panel, rowLabel: rowLabel && ((row) => shortened(rowLabel(row), SMALL_CHARACTERS - 1)) };
 }
 
 function labelsOf(count: number, label?: (index: number) => string): string[] {
@@ -80,7 +73,7 @@ export function wrappedLines(text: string, width: number): number {
   return lines;
 }
 
-export function labelColumns(panel: Panel): number {
+function labelColumns(panel: Panel): number {
   // Labels are user text only in short panels; in tall ones the last is the longest.
   const labels = panel.rows > 1000 ? [panel.rowLabel?.(panel.rows - 1) ?? ""] : labelsOf(panel.rows, panel.rowLabel);
   return Math.max(1, ...labels.map((label) => Math.ceil((label.length + 1) / SMALL_CHARACTERS)));
@@ -103,13 +96,13 @@ export function overhangFor(texts: readonly Constant[]): number {
 }
 
 /** The height of the panels' column labels, once they are wrapped. */
-export function labelPoints(panels: readonly Panel[]): number {
+function labelPoints(panels: readonly Panel[]): number {
   const labels = panels.flatMap((panel) => labelsOf(panel.columns, panel.columnLabel));
   const lines = labels.reduce((most, label) => Math.max(most, wrappedLines(label, SMALL_CHARACTERS - 1)), 1);
   return Math.max(LINE_POINTS, lines * SMALL_LINE_POINTS + 2);
 }
 
-export function columnWidthsOf(columns: number): number[] {
+function columnWidthsOf(columns: number): number[] {
   return new Array<number>(columns).fill(COLUMN_WIDTH);
 }
 
@@ -120,22 +113,21 @@ export function columnsFor(panels: readonly (Panel | ChartPanel)[], least: numbe
 }
 
 export class Page {
-  protected readonly regions: Region[] = [];
-  protected readonly areas = new Map<string, Area>();
+  private readonly regions: Region[] = [];
+  private readonly areas = new Map<string, Area>();
   private readonly charts: { area: Area; chart: ChartPanel["chart"] }[] = [];
-  protected readonly rowHeights: { row: number; height: number }[] = [];
+  private readonly rowHeights: { row: number; height: number }[] = [];
   private readonly colorScales: Area[] = [];
   private readonly pageBreaks: number[] = [];
-  /** The top left of whatever comes next, and the columns that it may flow across. */
-  protected row = 0;
-  protected left = 0;
-  protected columns: number;
-  protected printedRows?: number;
+  /** The row of whatever comes next, and the columns that it may flow across. */
+  private row = 0;
+  private columns: number;
+  private printedRows?: number;
   /** The height that a printed page has for rows that are not repeated. */
-  protected pagePoints: number;
+  private pagePoints: number;
   private pageStart = 0;
   /** Where the text that must stay with the next band starts. */
-  protected keepFrom = 0;
+  private keepFrom = 0;
 
   constructor(
     private readonly name: string,
@@ -155,13 +147,12 @@ export class Page {
     // Long lines are hard to read, and on a wide sheet they would run off the screen.
     const columns = Math.min(this.columns, 9);
     const lines = wrappedLines(text, Math.floor(columns * BODY_CHARACTERS * 1.1));
-    const rows = this.rowsFor(this.row, lines * LINE_POINTS + 3);
+    this.makeRoom(this.row, lines * LINE_POINTS + 3);
     this.regions.push({
-      area: { row: this.row, column: this.left, rows, columns },
+      area: { row: this.row++, column: 0, rows: 1, columns },
       style,
       content: { values: [[text]] },
     });
-    this.row += rows;
   }
 
   /** A sentence that a formula makes. `longest` is about as long as it gets. */
@@ -175,7 +166,7 @@ export class Page {
   heading(text: string, style: "heading" | "subheading" = "heading"): void {
     const values = [[text, ...new Array<Constant>(this.columns - 1).fill(null)]];
     this.regions.push({
-      area: { row: this.row++, column: this.left, rows: 1, columns: this.columns },
+      area: { row: this.row++, column: 0, rows: 1, columns: this.columns },
       style,
       content: { values },
     });
@@ -207,8 +198,7 @@ export class Page {
   panels(panels: readonly (Panel | ChartPanel)[]): void {
     let band: (Panel | ChartPanel)[] = [];
     for (const panel of panels) {
-      const startsBand = "style" in panel && panel.startsBand;
-      if (band.length > 0 && (startsBand || sum([...band, panel].map(widthOf)) > this.columns)) {
+      if (band.length > 0 && sum([...band, panel].map(widthOf)) > this.columns) {
         this.band(band);
         band = [];
       }
@@ -246,12 +236,12 @@ export class Page {
     };
   }
 
-  protected usedColumns(aboveRow = Infinity): number {
+  private usedColumns(aboveRow = Infinity): number {
     const printed = this.regions.filter(({ area }) => area.row < aboveRow);
     return printed.reduce((most, { area }) => Math.max(most, area.column + area.columns), this.columns);
   }
 
-  protected printSetup(): PrintSetup {
+  private printSetup(): PrintSetup {
     const columns = this.usedColumns(this.printedRows);
     const area = this.printedRows === undefined ? undefined : { row: 0, column: 0, rows: this.printedRows, columns };
     const titleRows = { first: 0, count: 1 };
@@ -262,13 +252,12 @@ export class Page {
     return { area, titleRows, titleColumns, scale: SMALLEST_SCALE, columnBreaks };
   }
 
-  /** Makes room from `row` down for wrapped text of this height, and returns how many rows that takes. */
-  protected rowsFor(row: number, points: number): number {
+  /** For wrapped text of this height. */
+  private makeRoom(row: number, points: number): void {
     if (points > LINE_POINTS) this.rowHeights.push({ row, height: Math.min(points, 409) });
-    return 1;
   }
 
-  protected text(row: number, column: number, style: StyleName, text?: string): void {
+  private text(row: number, column: number, style: StyleName, text?: string): void {
     if (text) this.regions.push({ area: { row, column, rows: 1, columns: 1 }, style, content: { values: [[text]] } });
   }
 
@@ -276,9 +265,9 @@ export class Page {
     const tables = band.filter((panel) => "style" in panel);
     const captionRows = tables.some((panel) => panel.equation) ? 2 : tables.some((panel) => panel.caption) ? 1 : 0;
     const hasHeader = tables.some((panel) => panel.columnLabel ?? panel.corner);
-    const headerRows = hasHeader ? this.rowsFor(this.row + 1 + captionRows, labelPoints(tables)) : 0;
-    const firstRow = this.row + 1 + captionRows + headerRows;
-    let column = this.left;
+    if (hasHeader) this.makeRoom(this.row + 1 + captionRows, labelPoints(tables));
+    const firstRow = this.row + 1 + captionRows + Number(hasHeader);
+    let column = 0;
     let end = this.row;
     let labelledRows = 0;
     for (const panel of band) {
@@ -289,35 +278,32 @@ export class Page {
         });
         end = Math.max(end, this.row + panel.rows);
       } else {
-        this.tableHead(panel, column, column + labelColumns(panel), firstRow, headerRows);
+        this.tableHead(panel, column, column + labelColumns(panel), firstRow);
         this.tableBody(panel, column, firstRow, panel.rows <= TALL_PANEL_ROWS || panel.rows !== labelledRows);
         labelledRows = panel.rows;
         end = Math.max(end, firstRow + panel.rows);
       }
       column += widthOf(panel);
     }
-    if (this.left === 0) this.keepOnOnePage(end, band.length > tables.length);
+    this.keepOnOnePage(end, band.length > tables.length);
     this.row = this.keepFrom = end + 1;
   }
 
   /** The title and captions from `left`, and the labels from `column`, between the present row and `end`. */
-  protected tableHead(panel: Panel, left: number, column: number, end: number, labelRows: number): void {
+  private tableHead(panel: Panel, left: number, column: number, end: number): void {
     this.text(this.row, left, "blockName", panel.title);
     this.text(this.row + 1, left, "caption", panel.caption);
     this.text(this.row + 2, left, "equation", panel.equation);
     if (!panel.columnLabel) return;
-    const labels = labelsOf(panel.columns, panel.columnLabel);
-    const area = { row: end - labelRows, column, rows: labelRows, columns: panel.columns };
-    if (labelRows === 1) this.regions.push({ area, style: "columnLabel", content: { values: [labels] } });
-    else {
-      labels.forEach((label, i) => {
-        const cell = { ...area, column: column + i, columns: 1 };
-        this.regions.push({ area: cell, style: "mergedColumnLabel", content: { values: [[label]] } });
-      });
-    }
+    const area = { row: end - 1, column, rows: 1, columns: panel.columns };
+    this.regions.push({
+      area,
+      style: "columnLabel",
+      content: { values: [labelsOf(panel.columns, panel.columnLabel)] },
+    });
   }
 
-  protected tableBody(panel: Panel, left: number, row: number, withRowLabels: boolean): void {
+  private tableBody(panel: Panel, left: number, row: number, withRowLabels: boolean): void {
     const { rows, columns, style, numberFormat, content } = panel;
     const column = left + labelColumns(panel);
     this.text(row - 1, column - 1, "shape", panel.corner);

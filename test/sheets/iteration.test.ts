@@ -78,12 +78,12 @@ test("the tutorial has the walkthrough's formulas, under its three headings", ()
     W_h_new: "=W_h+learning_rate*MMULT(TRANSPOSE(delta_hidden_activations),input)",
   };
   for (const [name, arrayFormula] of Object.entries(formulas)) expect(regionOf(name).content).toEqual({ arrayFormula });
-  expect(plan.regions.filter(({ style }) => style === "heading").map(({ content }) => content.values[0][0])).toEqual([
-    "1. Forward propagation",
-    "2. Backward propagation",
-    "3. Updating weights",
-  ]);
-  expect(regionOf("W_h")).toMatchObject({ style: "editable", area: { rows: 3, columns: 5 } });
+  expect(
+    plan.regions
+      .filter(({ style }) => /^(forward|backward|update)Heading$/.test(style))
+      .map(({ content }) => content.values[0][0].split(",")[0]),
+  ).toEqual(["1. Forward propagation", "2. Backward propagation", "3. Updating weights"]);
+  expect(regionOf("W_h")).toMatchObject({ style: "givenCells", area: { rows: 3, columns: 5 } });
 });
 
 test("no two regions of any sheet overlap, and none leaves the page", () => {

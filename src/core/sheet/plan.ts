@@ -43,6 +43,8 @@ export interface ChartPlan {
   /** The cells that it covers. It has a legend when it has several series. */
   area: Area;
   series: Series[];
+  /** A scatter chart that is only a drawing: large points and thin lines, with no title, axes, legend or frame. */
+  isDrawing?: boolean;
   /** The limits of both axes of a scatter chart. Without it, the host chooses. */
   limits?: [low: number, high: number];
   /** The limits of the axis of `y` alone, in any kind of chart. */
@@ -85,7 +87,7 @@ export interface DropDown {
   choices: Area;
 }
 
-/** Every generated sheet hides its gridlines, and prints in landscape with Excel's Narrow margins. */
+/** Every generated sheet hides its gridlines, and prints in landscape with narrow margins. */
 export interface SheetPlan {
   name: string;
   regions: Region[];

@@ -1,5 +1,6 @@
 import { type Area, type Cell, cellAddress, contains, lastCell, singleCell } from "../../core/cells";
 import type { ChartPlan, SheetPlan } from "../../core/sheet/plan";
+import { DRAWING } from "../sizes";
 import { rangeOf } from "./ranges";
 
 function typeOf({ kind, series }: ChartPlan): `${Excel.ChartType}` {
@@ -50,8 +51,9 @@ export function dropGuessedSeries(chart: Excel.Chart, count: number): void {
 
 /** Separate from `addChart`, because some versions of Excel refuse some of these settings. */
 export function styleChart(chart: Excel.Chart, plan: ChartPlan): void {
-  chart.legend.visible = plan.series.length > 1;
-  if (plan.series.length > 1) chart.legend.position = "Bottom";
+  const hasLegend = plan.series.length > 1 && !plan.isDrawing;
+  chart.legend.visible = hasLegend;
+  if (hasLegend) chart.legend.position = "Bottom";
   if (plan.xTitle) chart.axes.categoryAxis.title.text = plan.xTitle;
   if (plan.yTitle) chart.axes.valueAxis.title.text = plan.yTitle;
   chart.axes.categoryAxis.tickLabelPosition = chart.axes.valueAxis.tickLabelPosition = "Low";
@@ -69,10 +71,15 @@ export function styleChart(chart: Excel.Chart, plan: ChartPlan): void {
     } else if (mark === "points") {
       series.chartType = "XYScatter";
       series.markerStyle = "Circle";
-      series.markerSize = 5;
+      series.markerSize = plan.isDrawing ? DRAWING.point : 5;
       series.markerBackgroundColor = series.markerForegroundColor = color;
     } else {
       series.format.line.color = color;
+      if (plan.isDrawing) series.format.line.weight = DRAWING.line;
     }
   });
+  if (!plan.isDrawing) return;
+  chart.title.visible = false;
+  for (const axis of [categoryAxis, valueAxis]) axis.visible = axis.majorGridlines.visible = false;
+  chart.format.border.lineStyle = "None";
 }

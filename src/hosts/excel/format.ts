@@ -39,7 +39,8 @@ export async function formatNumbers(
 }
 
 export async function formatRegion(batch: Batch, sheet: Excel.Worksheet, region: Region): Promise<void> {
-  const { fontSize, bold, italic, underline, color, fill, align, border, wrap, merge } = STYLES[region.style];
+  const { fontSize, bold, italic, underline, color, fill, align, border, wrap, shrink, middle, merge } =
+    STYLES[region.style];
   if (region.style === "plain") return;
   await batch.makeRoom(COMMAND_BYTES * (border ? 9 : 3));
   const range = rangeOf(sheet, region.area);
@@ -51,7 +52,9 @@ export async function formatRegion(batch: Batch, sheet: Excel.Worksheet, region:
   if (fill) range.format.fill.color = fill;
   if (align) range.format.horizontalAlignment = ALIGNMENTS[align];
   if (wrap) range.format.wrapText = true;
-  if (wrap && align === "left") range.format.verticalAlignment = "Top";
+  if (shrink && region.numberFormat) range.format.shrinkToFit = true;
+  if (middle) range.format.verticalAlignment = "Center";
+  else if (wrap && align === "left") range.format.verticalAlignment = "Top";
   if (border) drawBorder(range, region, border);
   if (merge && cellCount(region.area) > 1) range.merge();
 }
@@ -72,9 +75,11 @@ export async function sizeLines(batch: Batch, sheet: Excel.Worksheet, plan: Shee
     rangeOf(sheet, { ...FIRST_CELL, column, columns }).format.columnWidth =
       columnPixels(columnWidths[column]) * POINTS_PER_PIXEL;
   }
-  for (const { row, height } of rowHeights) {
+  for (let first = 0, rows = 1; first < rowHeights.length; first += rows) {
+    const { row, height } = rowHeights[first];
+    for (rows = 1; rowHeights[first + rows]?.row === row + rows && rowHeights[first + rows].height === height;) rows++;
     await batch.makeRoom(COMMAND_BYTES * 2);
-    rangeOf(sheet, { ...FIRST_CELL, row }).format.rowHeight = height;
+    rangeOf(sheet, { ...FIRST_CELL, row, rows }).format.rowHeight = height;
   }
 }
 
@@ -122,8 +127,8 @@ export async function addDropDowns(batch: Batch, sheet: Excel.Worksheet, plan: S
   }
 }
 
-/** Excel's Narrow margins, in inches. */
-const MARGINS = { left: 0.25, right: 0.25, top: 0.75, bottom: 0.75, header: 0.3, footer: 0.3 };
+/** In inches. */
+const MARGINS = { left: 0.25, right: 0.25, top: 0.4, bottom: 0.5, header: 0.2, footer: 0.25 };
 
 /** Some hosts refuse page setup, as when no printer is installed. */
 export async function setUpPrinting(batch: Batch, sheet: Excel.Worksheet, plan: SheetPlan): Promise<void> {

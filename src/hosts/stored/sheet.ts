@@ -154,7 +154,8 @@ export function writeContent(sheet: StoredSheet, { row, column, rows, columns }:
 }
 
 export function storeRegionFormat(sheet: StoredSheet, { area, style, numberFormat }: Region): void {
-  const { merge, ...format } = { ...STYLES[style], numberFormat };
+  const { merge, shrink, ...rest } = { ...STYLES[style], numberFormat };
+  const format = shrink && numberFormat ? { ...rest, shrink } : rest;
   if (format.border?.edges === "bottom") {
     sheet.formats.fill(area, { ...format, border: undefined });
     sheet.formats.fill({ ...area, row: lastCell(area).row, rows: 1 }, format);

@@ -74,12 +74,15 @@ function readAnchor(file: Package, anchor: XmlElement, chartPath: string | undef
     ? areaBetween(row, column, last("row"), last("col"))
     : { row, column, rows: 15, columns: 8 };
   const charts = readChart(child(space, "chart"), area, locate);
+  const description = descendants(anchor, "cNvPr")[0]?.attributes.descr;
+  const axes = descendants(space, "valAx");
+  if (charts[0] && axes.length === 2 && axes.every((axis) => child(axis, "delete")?.attributes.val === "1"))
+    Object.assign(charts[0], { isDrawing: true, title: description ?? "" });
   const isWhole = charts[0]?.series.length === descendants(space, "ser").length;
   if (!isWhole || /stacked/i.test(descendants(space, "grouping")[0]?.attributes.val ?? ""))
     return { charts: [], unsupported: [`the chart "${titleOf(child(space, "chart")) || "untitled"}"`] };
   // Gridprop's charts have their title as their alternative text, and no AlternateContent until Excel saves them.
-  const isOurs =
-    descendants(anchor, "cNvPr")[0]?.attributes.descr === charts[0].title && !child(space, "AlternateContent");
+  const isOurs = description === charts[0].title && !child(space, "AlternateContent");
   return {
     charts,
     unsupported: isOurs ? [] : ["the formatting of charts, and their axis limits, labels and trendlines"],

@@ -45,7 +45,7 @@ export function readFormats(styles?: XmlElement, theme?: XmlElement): (CellForma
     const font = item("fonts", fontId);
     const hasFlag = (name: string): boolean => !!child(font, name) && isTrue(child(font, name)?.attributes.val ?? "1");
     const fontSize = Number(child(font, "sz")?.attributes.val ?? DEFAULT_FONT_SIZE);
-    const { horizontal, wrapText } = child(style, "alignment")?.attributes ?? {};
+    const { horizontal, vertical, wrapText, shrinkToFit } = child(style, "alignment")?.attributes ?? {};
     const numberFormat = customFormats.get(numFmtId) ?? getFormatFromId(Number(numFmtId ?? 0));
     const color = colorOf(child(font, "color"));
     const pattern = child(item("fills", fillId), "patternFill");
@@ -59,6 +59,8 @@ export function readFormats(styles?: XmlElement, theme?: XmlElement): (CellForma
       fill: pattern?.attributes.patternType === "solid" ? colorOf(child(pattern, "fgColor")) : undefined,
       align: horizontal === "left" || horizontal === "center" || horizontal === "right" ? horizontal : undefined,
       wrap: isTrue(wrapText) || undefined,
+      shrink: isTrue(shrinkToFit) || undefined,
+      middle: vertical === "center" || undefined,
       border: borderOf(item("borders", borderId), colorOf),
     };
     return Object.values(format).some((value) => value !== undefined) ? format : undefined;

@@ -2,13 +2,13 @@
 import { absoluteAddress, type Area, type CellValue, quotedSheet } from "../../core/cells";
 import type { ChartPlan, Series } from "../../core/sheet/plan";
 import { forEachCell } from "../areas";
+import { DRAWING } from "../sizes";
 import { type StoredSheet, storedValueAt } from "../stored/sheet";
 import { NAMESPACES, type Part, relationshipId } from "./write-package";
 import { escapeXml, tag } from "./xml";
 
 const GRIDLINE_COLOR = "#D9D9D9";
-/** 1.75 points, at 12,700 units to the point. */
-const LINE_WIDTH = 22_225;
+const UNITS_PER_POINT = 12_700;
 const NO_LINE = "<a:ln><a:noFill/></a:ln>";
 const AXIS_IDS = { x: 1, y: 2 };
 
@@ -49,7 +49,7 @@ function dataXml(sheet: StoredSheet, area: Area, { mayBeText = false } = {}): st
     : group("numRef", reference, group("numCache", group("formatCode", "General"), cache));
 }
 
-function seriesXml(sheet: StoredSheet, kind: ChartPlan["kind"], series: Series, index: number): string {
+function seriesXml(sheet: StoredSheet, { kind, isDrawing }: ChartPlan, series: Series, index: number): string {
   const identity = settings({ idx: index, order: index }) + group("tx", group("v", textXml(series.name)));
   const filled = group("spPr", solidFill(series.color), NO_LINE);
   const [x, y] = [dataXml(sheet, series.x, { mayBeText: kind !== "scatter" }), dataXml(sheet, series.y)];
@@ -57,8 +57,11 @@ function seriesXml(sheet: StoredSheet, kind: ChartPlan["kind"], series: Series, 
     return group("ser", identity, filled, settings({ invertIfNegative: 0 }), group("cat", x), group("val", y));
   const [line, marker] =
     series.mark === "points"
-      ? [NO_LINE, settings({ symbol: "circle", size: 5 }) + filled]
-      : [tag("a:ln", { w: LINE_WIDTH }, solidFill(series.color)), settings({ symbol: "none" })];
+      ? [NO_LINE, settings({ symbol: "circle", size: isDrawing ? DRAWING.point : 5 }) + filled]
+      : [
+          tag("a:ln", { w: (isDrawing ? DRAWING.line : 1.75) * UNITS_PER_POINT }, solidFill(series.color)),
+          settings({ symbol: "none" }),
+        ];
   const look = group("spPr", line) + group("marker", marker);
   return group("ser", identity, look, group("xVal", x), group("yVal", y), settings({ smooth: 0 }));
 }
@@ -73,8 +76,10 @@ function axisXml(plan: ChartPlan, axis: "x" | "y"): string {
     isCategories ? "catAx" : "valAx",
     settings({ axId: AXIS_IDS[axis] }),
     group("scaling", settings({ orientation, max, min })),
-    settings({ delete: 0, axPos: isUpright ? "l" : "b" }),
-    axis === "y" && group("majorGridlines", group("spPr", tag("a:ln", {}, solidFill(GRIDLINE_COLOR)))),
+    settings({ delete: plan.isDrawing ? 1 : 0, axPos: isUpright ? "l" : "b" }),
+    axis === "y" &&
+      !plan.isDrawing &&
+      group("majorGridlines", group("spPr", tag("a:ln", {}, solidFill(GRIDLINE_COLOR)))),
     titleXml(plan[`${axis}Title`], 10, isUpright),
     tag("c:numFmt", { formatCode: plan[`${axis}Format`] ?? "General", sourceLinked: 0 }),
     settings({ majorTickMark: "out", minorTickMark: "none", tickLblPos: "low" }),
@@ -85,11 +90,18 @@ function axisXml(plan: ChartPlan, axis: "x" | "y"): string {
   );
 }
 
+/** A plot that fills its chart, but for room for the marks at its edges. */
+function wholeChart(): string {
+  const box = { x: 0.02, y: 0.02, w: 0.96, h: 0.96 };
+  return group("manualLayout", settings({ layoutTarget: "inner", xMode: "edge", yMode: "edge", ...box }));
+}
+
 function chartXml(sheet: StoredSheet, plan: ChartPlan): string {
-  const { kind, title, series } = plan;
+  const { kind, series, isDrawing } = plan;
+  const title = isDrawing ? "" : plan.title;
   const plotted =
     settings({ varyColors: 0 }) +
-    series.map((one, index) => seriesXml(sheet, kind, one, index)).join("") +
+    series.map((one, index) => seriesXml(sheet, plan, one, index)).join("") +
     settings({ axId: AXIS_IDS.x }) +
     settings({ axId: AXIS_IDS.y });
   const plot =
@@ -100,11 +112,13 @@ function chartXml(sheet: StoredSheet, plan: ChartPlan): string {
     "chart",
     titleXml(title, 12),
     settings({ autoTitleDeleted: title ? 0 : 1 }),
-    group("plotArea", group("layout"), plot, axisXml(plan, "x"), axisXml(plan, "y")),
-    series.length > 1 && group("legend", settings({ legendPos: "b", overlay: 0 })),
+    group("plotArea", group("layout", isDrawing && wholeChart()), plot, axisXml(plan, "x"), axisXml(plan, "y")),
+    series.length > 1 && !isDrawing && group("legend", settings({ legendPos: "b", overlay: 0 })),
     settings({ plotVisOnly: 1, dispBlanksAs: "gap" }),
   );
-  const frame = group("spPr", solidFill("#FFFFFF"), tag("a:ln", {}, solidFill(GRIDLINE_COLOR)));
+  const frame = isDrawing
+    ? group("spPr", "<a:noFill/>", NO_LINE)
+    : group("spPr", solidFill("#FFFFFF"), tag("a:ln", {}, solidFill(GRIDLINE_COLOR)));
   const namespaces = { "xmlns:c": NAMESPACES.chart, "xmlns:a": NAMESPACES.drawing };
   return tag("c:chartSpace", namespaces, settings({ roundedCorners: 0 }) + chart + frame);
 }

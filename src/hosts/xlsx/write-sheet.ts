@@ -10,7 +10,7 @@ import { NAMESPACES, relationshipId } from "./write-package";
 import { listTag, tag } from "./xml";
 
 const DIGIT_PIXELS = 7;
-const NARROW_MARGINS = { left: 0.25, right: 0.25, top: 0.75, bottom: 0.75, header: 0.3, footer: 0.3 };
+const NARROW_MARGINS = { left: 0.25, right: 0.25, top: 0.4, bottom: 0.5, header: 0.2, footer: 0.25 };
 const A4 = 9;
 
 /** The set-up that came with the sheet from a file, or else that of a generated sheet. */

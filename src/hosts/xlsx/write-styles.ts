@@ -27,10 +27,15 @@ function borderXml({ border }: CellFormat): string {
   return tag("border", {}, `${sides.join("")}<diagonal/>`);
 }
 
-function alignmentXml({ align, wrap }: CellFormat): string {
-  if (!align && !wrap) return "";
-  const vertical = wrap && align === "left" ? "top" : undefined;
-  return tag("alignment", { horizontal: align, vertical, wrapText: wrap ? 1 : undefined });
+function alignmentXml({ align, wrap, shrink, middle }: CellFormat): string {
+  if (!align && !wrap && !shrink && !middle) return "";
+  const vertical = middle ? "center" : wrap && align === "left" ? "top" : undefined;
+  return tag("alignment", {
+    horizontal: align,
+    vertical,
+    wrapText: wrap ? 1 : undefined,
+    shrinkToFit: shrink ? 1 : undefined,
+  });
 }
 
 /** Numbers the formats of a workbook's cells as they are written, and then gives styles.xml. */

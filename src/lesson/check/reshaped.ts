@@ -6,6 +6,7 @@ import { axisLabel } from "../blocks/axis-labels";
 import type { Block } from "../blocks/block";
 import { blocksOf } from "../blocks/blocks";
 import type { Design } from "../design";
+import { shortAxisLabel } from "../headings";
 
 export const DIRECTIONS = ["row", "column"] as const;
 export type Direction = (typeof DIRECTIONS)[number];
@@ -44,17 +45,24 @@ export function hasEntry(sheet: SheetSnapshot, cell: Cell): boolean {
   return sheet.formula(cell) !== undefined || (sheet.value(cell) !== null && !sheet.isSpilled(cell));
 }
 
+/** The signs that stand between blocks are not labels. */
+export function isLabel(value: CellValue): value is string {
+  return typeof value === "string" && !/^[→←=×]$/.test(value);
+}
+
 /** The text beside each of the block's lines: "" where there is none, or the labels were not read. */
 export function labelsBeside(sheet: SheetSnapshot, area: Area, direction: Direction): string[] {
   const beside = area[ACROSS[direction]] - 1;
   // A long column label may be merged over several rows, and is then in the first of them.
   const reach = direction === "column" ? 6 : 1;
-  return Array.from({ length: area[EXTENT[direction]] }, (_, line) => {
+  const labels = Array.from({ length: area[EXTENT[direction]] }, (_, line) => {
     let label: CellValue = null;
     for (let at = beside; sheet.used && label === null && at >= 0 && at > beside - reach; at--)
       label = sheet.value(cellOn(direction, area[direction] + line, at));
-    return typeof label === "string" ? label : "";
+    return isLabel(label) ? label : "";
   });
+  // Over a block that has no column labels stands its equation, in its first column alone.
+  return direction === "column" && !labels.slice(1).some(Boolean) && labels.length > 2 ? labels.fill("") : labels;
 }
 
 /** The labels that the block should have: those of an undamaged block that counts the same things, else the usual ones. */
@@ -67,7 +75,7 @@ export function properLabels(sheet: SheetSnapshot, design: Design, block: Block,
       if (labels.every(Boolean)) return labels;
     }
   }
-  const label = axisLabel(axis, design, {});
+  const label = (design.olderFormat ? axisLabel : shortAxisLabel)(axis, design, {});
   return Array.from({ length: axis.size }, (_, line) => label?.(line) ?? "");
 }
 

@@ -173,6 +173,7 @@ function lessonOnOwnRows(request: LessonRequest, recipe: LessonRecipe): Lesson {
     sheetName: recipe.sheetName,
     title: recipe.title,
     introduction: recipe.explanation ? [recipe.explanation + changed] : [],
+    ...(recipe.explanation && { point: recipe.point ?? [] }),
     network: choosesRate ? { ...network, learningRate: stableRate(network, examples) } : network,
     examples,
     heldOut: recipe.heldOut,

@@ -5,6 +5,7 @@ import { type Random, seededRandom } from "../../core/random";
 import type { ActivationName } from "../../network/activations";
 import type { Examples } from "../../network/network";
 import type { Spec } from "../../network/spec";
+import type { Exhibit } from "../point";
 import type { LessonRecipe, PointSet } from "./recipe";
 
 type Point = [x: number, y: number];
@@ -56,7 +57,8 @@ export function onPoints<Base extends LessonRecipe>(recipe: Base, set: PointSet)
   const random = seededRandom(1);
   const spec = { ...recipe.spec, ...points(set, random) };
   const labels = { inputs: ["x", "y"], outputs: ["class"] };
-  return { ...recipe, spec, heldOut: points(set, random), points: set, labels, scoring: "classes" };
+  const point: Exhibit[] = [{ kind: "boundary" }, { kind: "curves" }];
+  return { ...recipe, point, spec, heldOut: points(set, random), points: set, labels, scoring: "classes" };
 }
 
 export function withNoise(recipe: LessonRecipe, noise: number): LessonRecipe {

@@ -5,6 +5,7 @@ import type { Examples, LossName } from "../../network/network";
 import type { Spec } from "../../network/spec";
 import type { Scoring } from "../design";
 import type { Labels } from "../lesson";
+import type { Exhibit } from "../point";
 
 /** Generated rows: two classes of points in a plane. */
 export interface PointSet {
@@ -20,6 +21,8 @@ export interface LessonRecipe {
   sheetName: string;
   title: string;
   explanation?: string;
+  /** What goes under the explanation, at the top of the first page. */
+  point?: Exhibit[];
   spec: Spec;
   /** Rows that training never sees, to go with the spec's own. */
   heldOut?: Examples;

@@ -5,9 +5,11 @@ import { build, maximum } from "../../core/matrix";
 import type { Content, SheetPlan } from "../../core/sheet/plan";
 import { requireNumbers } from "../../core/sheet/reading";
 import type { SheetSnapshot } from "../../core/sheet/snapshot";
+import { axisLabel } from "../../lesson/blocks/axis-labels";
 import { backwardBlocks } from "../../lesson/blocks/backward-blocks";
 import { type Block, blockShape, type CalculatedBlock, isCalculated, operandsOf } from "../../lesson/blocks/block";
 import { blocksOf, parameterBlocks } from "../../lesson/blocks/blocks";
+import { captionOf } from "../../lesson/blocks/captions";
 import { formulaContent } from "../../lesson/blocks/formulas";
 import { blocksToLoss, forwardLayers, lessonPass } from "../../lesson/blocks/forward-blocks";
 import { layerNames, newName, unitPhrase } from "../../lesson/blocks/names";
@@ -17,7 +19,6 @@ import { activationOf, type Design } from "../../lesson/design";
 import type { Parameter } from "../../lesson/explain/explain";
 import type { GradientSource, ParameterBlock } from "../../lesson/layers/sheet-layer";
 import { isDense } from "../../network/layers/kinds";
-import { blockPanel } from "../iteration/panels";
 import { columnsFor, Page, type Panel } from "../page";
 import { freeSheetName } from "../sheet-names";
 import { ruleName, slopeComparison } from "./gradient-verdict";
@@ -80,10 +81,17 @@ export function gradientCheckPlan(
   const delta = gradientSource.delta.name;
   const blocks = blocksOf(design);
 
-  const panelOf = (block: Block, content: Content, caption?: string): Panel => {
-    const panel = blockPanel({ ...block, section: "support" }, design, {}, content);
-    return { ...panel, caption: caption ?? panel.caption };
-  };
+  const panelOf = (block: Block, content: Content, caption = captionOf(block, design)): Panel => ({
+    name: block.name,
+    title: block.name,
+    caption,
+    ...blockShape(block),
+    corner: `${block.rows.size} × ${block.columns.size}`,
+    rowLabel: axisLabel(block.rows, design, {}),
+    columnLabel: axisLabel(block.columns, design, {}),
+    style: "values" in content ? "record" : "calculated",
+    content,
+  });
   const isFrozen = from === undefined && !design.trainBias;
   const readFrom = isFrozen ? delta : usesDeltaRule(design) ? newName(nudged) : gradientName(nudged);
   const update = updateAgain(design, nudged);

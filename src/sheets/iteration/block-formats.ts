@@ -1,16 +1,22 @@
 // The number format of each block, to suit the size of the numbers that it starts with.
-import type { Matrix } from "../../core/matrix";
-import { type Block, isCarried } from "../../lesson/blocks/block";
-import { blocksOf, parameterBlocks } from "../../lesson/blocks/blocks";
+import { largestSize, type Matrix } from "../../core/matrix";
+import { type Block, isCalculated, isCarried } from "../../lesson/blocks/block";
+import { blocksOf } from "../../lesson/blocks/blocks";
 import { newName } from "../../lesson/blocks/names";
 import { workedOut } from "../../lesson/blocks/reference-values";
 import { firstClassNumber } from "../../lesson/design";
 import { designOf, givenValues, type Lesson } from "../../lesson/lesson";
-import { outputLayer } from "../../network/layers/kinds";
 import type { Examples } from "../../network/network";
-import { DECIMALS, formatFor, PERCENT } from "../number-formats";
+import { PERCENT } from "../number-formats";
+import { NUMBER_WIDTH } from "./canvas";
+import { textPixels } from "./text-size";
+import type { Tile } from "./tiles";
 
 const SAMPLED_ROWS = 50;
+/** A loss is never negative, and falls towards 0. */
+const SCORE = "[=0]0;[<0.001]0.0E+00;0.0000";
+
+type Format = Pick<Tile, "numberFormat" | "cellWidth">;
 
 /** Shows a 0/1 class by its name, where that is short and needs no escaping in a number format. */
 function classFormat(lesson: Lesson): string | undefined {
@@ -20,44 +26,70 @@ function classFormat(lesson: Lesson): string | undefined {
   return inWords && classes ? `"${classes[1]}";;"${classes[0]}"` : undefined;
 }
 
-function dataFormat(values: Matrix): string | undefined {
-  const isShort = (value: number): boolean => Number(value.toFixed(2)) === value;
-  if (!values.every((row) => row.every(isShort))) return formatFor(values);
-  return values.every((row) => row.every(Number.isInteger)) || !formatFor(values) ? undefined : "0.00";
-}
-
 function sampleOf({ input, target }: Examples): Examples {
   return { input: input.slice(0, SAMPLED_ROWS), target: target.slice(0, SAMPLED_ROWS) };
 }
 
-export function blockFormats(lesson: Lesson): (block: Block) => string | undefined {
-  const { network, examples, heldOut } = lesson;
+function hasAtMost(decimals: number, values: Matrix): boolean {
+  return values.every((row) => row.every((value) => Math.abs(Number(value.toFixed(decimals)) - value) < 1e-12));
+}
+
+/**
+ * General, for numbers that are exact in a few digits, shows 2 as 2, and as many digits as fit once training changes
+ * them. Other numbers get fixed decimals, which line up.
+ */
+function decimalsFor(values: Matrix, isBrief: boolean): Format {
+  const [largest, usual] = [largestSize(values), isBrief ? NUMBER_WIDTH - 7 : NUMBER_WIDTH];
+  const fitting = (decimals: number): number => Math.max(usual, textPixels((-largest).toFixed(decimals)));
+  const exact = [0, 1, 2, 3].find((decimals) => hasAtMost(decimals, values));
+  if (!(largest < 1e7)) return { cellWidth: 70 };
+  if (exact !== undefined && (exact < 3 || !isBrief)) return { cellWidth: fitting(exact) };
+  if (largest < 1e-4) return { numberFormat: "0E+00", cellWidth: NUMBER_WIDTH };
+  const most = largest < 0.005 ? 4 : isBrief && largest >= 0.1 ? 2 : 3;
+  const decimals = Math.max(0, most - Math.max(0, Math.floor(Math.log10(largest))));
+  return { numberFormat: decimals > 0 ? `0.${"0".repeat(decimals)}` : "0", cellWidth: fitting(decimals) };
+}
+
+/** With `isBrief`, numbers that are not small have two decimals. */
+export function blockFormats(lesson: Lesson): (block: Block, isBrief: boolean) => Format {
+  const { examples, heldOut } = lesson;
   const sample = { ...lesson, examples: sampleOf(examples), heldOut: heldOut && sampleOf(heldOut) };
   const [design, givens] = [designOf(sample), givenValues(sample)];
   const sampled = workedOut(design, blocksOf(design), ({ name }) => givens.get(name));
-  const valuesOf = (name: string): Matrix => sampled(name) ?? [];
+  const valuesOf = (name: string): Matrix => sampled(name) ?? [[0]];
+  const wide = (numberFormat?: string, cellWidth = NUMBER_WIDTH + 7): Format => ({ numberFormat, cellWidth });
 
-  const headlineFormat = (figure: string): string | undefined => {
-    if (figure === "iteration") return "#,##0";
-    const [[loss]] = valuesOf("loss");
-    const wholeLoss =
-      network.reduction === "sum" && !network.batchSize ? (loss * examples.input.length) / design.rows : loss;
-    return wholeLoss < 10 ? "0.000000000" : formatFor([[wholeLoss]]);
-  };
-  return (block) => {
-    const { kind, name, layer, section, operands } = block;
-    if (kind.format === "percent" || (section === "headline" && name.endsWith("accuracy"))) return PERCENT;
-    if (kind.format === "class") return classFormat(lesson);
+  const formatOf = (block: Block, isBrief: boolean): Format => {
+    const { kind, name, section, operands } = block;
+    if (kind.format === "percent" || (section === "headline" && name.endsWith("accuracy"))) return wide(PERCENT);
+    if (kind.format === "class") return wide(classFormat(lesson));
+    if (typeof kind.format === "object") return wide(kind.format.code);
+    if (section === "headline") {
+      if (operands.figure === "iteration") return wide("#,##0");
+      return wide(hasAtMost(2, valuesOf(operands.figure)) && sampled(operands.figure) ? undefined : SCORE);
+    }
     // An exercise may be worked by hand from what is shown, so no digit of a given number is hidden.
-    if (lesson.exercise && (isCarried(block) || kind.role === "mask")) return undefined;
-    if (typeof kind.format === "object") return kind.format.code;
-    // A perceptron's numbers are often whole, and General shows that.
-    if (kind.format === "general" || outputLayer(network.layers).activation === "step") return undefined;
-    if (section === "headline") return headlineFormat(operands.figure);
-    if (kind.format === "decimals") return DECIMALS;
-    if (kind.format === "data") return dataFormat(name.endsWith("target") ? examples.target : examples.input);
-    if (kind.format !== "parameters") return formatFor(valuesOf(name));
-    const own = parameterBlocks(design).filter((parameter) => parameter.layer === layer);
-    return formatFor(own.flatMap((parameter) => valuesOf(newName(parameter.name))));
+    if (lesson.exercise && !isCalculated(block)) {
+      const widths = valuesOf(name).flatMap((row) => row.map((value) => textPixels(String(value))));
+      return {
+        cellWidth: Math.min(
+          widths.reduce((most, width) => Math.max(most, width), NUMBER_WIDTH),
+          90,
+        ),
+      };
+    }
+    if (kind.role === "rate" || kind.role === "decay" || kind.role === "history") return wide();
+    // A weight or a state soon has the digits of its update, though it may start as 0.
+    const later = (isCarried(block) && newName(name)) || (kind.role === "start" && newName(block.parameter ?? ""));
+    const own = decimalsFor(valuesOf(name), isBrief);
+    if (!later) return own;
+    const updated = decimalsFor(valuesOf(later), isBrief);
+    return own.numberFormat ? own : { cellWidth: Math.max(own.cellWidth, updated.cellWidth) };
+  };
+  const known = [new Map<Block, Format>(), new Map<Block, Format>()];
+  return (block, isBrief) => {
+    const formats = known[Number(isBrief)];
+    if (!formats.has(block)) formats.set(block, formatOf(block, isBrief));
+    return formats.get(block) as Format;
   };
 }

@@ -1,53 +1,19 @@
-// The iteration sheet's plan. With few rows it reads from top to bottom, as the classic walkthrough does.
+// The iteration sheet's plan: a front page that holds the whole iteration, and the rest below and beside it.
 import type { SheetPlan } from "../../core/sheet/plan";
 import { designOf, type Lesson } from "../../lesson/lesson";
 import { assertWithinLimits } from "../../lesson/limits";
 import { dataSheetPlan } from "../data-sheet";
-import { columnsFor, Page } from "../page";
 import { freeSheetName, freeSheetNames } from "../sheet-names";
-import { longPlan } from "./long-layout";
-import {
-  hasRowForEachExample,
-  type HeadedSection,
-  leadOf,
-  lossChart,
-  SECTION_HEADINGS,
-  type SheetParts,
-  sheetParts,
-} from "./sections";
-
-const PAGE_COLUMNS = 14;
-/** With more rows than this, blocks one below another would be screens apart. */
-const MOST_STACKED_ROWS = 20;
-
-function stackedPlan(name: string, parts: SheetParts): SheetPlan {
-  const { title, design, paragraphs, figures, blocks, scaling, settings } = parts;
-  const page = new Page(name, columnsFor([...blocks.map(({ panel }) => panel), ...scaling, settings], PAGE_COLUMNS));
-  page.title(title);
-  for (const paragraph of paragraphs) page.paragraph(paragraph);
-  page.figures(figures);
-  for (const [section, { text, style }] of Object.entries(SECTION_HEADINGS)) {
-    const own = blocks.filter(({ block }) => block.section === section);
-    // The totals come before each row's class.
-    if (section === "scores")
-      own.sort((a, b) => Number(hasRowForEachExample(a.block)) - Number(hasRowForEachExample(b.block)));
-    if (own.length === 0 && section !== "support") continue;
-    page.heading(text, style);
-    const lead = leadOf(section as HeadedSection, design);
-    if (lead) page.paragraph(lead);
-    page.panels([
-      ...own.map(({ panel }) => panel),
-      ...(section === "support" ? [...scaling, settings] : []),
-      ...(section === "record" ? [lossChart(page, design)] : []),
-    ]);
-  }
-  return page.plan();
-}
+import { drawBackMatter } from "./back-matter";
+import { frontPage, FROZEN_ROWS } from "./front-page";
+import { sheetParts } from "./parts";
 
 export function iterationPlan(lesson: Lesson, name: string, previous?: string): SheetPlan {
   const parts = sheetParts(lesson, previous);
-  const isLong = (parts.design.batchSize ?? Math.max(parts.design.rows, parts.design.heldOutRows)) > MOST_STACKED_ROWS;
-  return isLong ? longPlan(name, parts) : stackedPlan(name, parts);
+  const page = frontPage(parts);
+  drawBackMatter(page, parts);
+  const { breaks: pageBreaks, print } = page.pages;
+  return { ...page.canvas.plan(name, page.end), pageBreaks, print, ...(parts.hasTable && { frozenRows: FROZEN_ROWS }) };
 }
 
 /** One sheet, or a chain of them in which each starts from the weights that the one before it ends with. */

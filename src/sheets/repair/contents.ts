@@ -20,7 +20,7 @@ import { STARTING_RATE } from "../../lesson/design";
 import { readCurve, readExamples, readHistory, readIteration, readLayers } from "../../lesson/state";
 import { drawnMask } from "../../lesson/training-state";
 import { stableRate } from "../../network/stable-rate";
-import { blockPanel } from "../iteration/panels";
+import { cellStyle } from "../iteration/block-tile";
 import type { RepairDraft } from "./draft";
 
 /** A number for a cell, and where it came from, to complete "C7 in W_h is now 0.5, …". */
@@ -34,7 +34,7 @@ export function styleOn(draft: RepairDraft, block: Block): StyleName {
   const isFormula =
     isCalculated(block) || readsDataSheet(block) || (draft.previous !== undefined && isLinkedInChain(block));
   const content = isFormula ? { arrayFormula: "" } : { values: [] };
-  return blockPanel(block, draft.design, {}, isAnswer({ design: draft.design, block }) ? undefined : content).style;
+  return cellStyle(block, draft.design, isAnswer({ design: draft.design, block }) ? undefined : content);
 }
 
 /** Whether it is a formula that the block was made with, in whichever of its cells. */

@@ -1,6 +1,6 @@
 // Finds a place for a block whose name was deleted, alone or with its cells, and puts the labels around a block right.
 import { type Area, type Cell, contains } from "../../core/cells";
-import { cellIn, findCell, requireArea } from "../../core/sheet/reading";
+import { cellIn, cellsIn, findCell, requireArea } from "../../core/sheet/reading";
 import { SETTINGS_NAMES } from "../../core/sheet/settings";
 import type { SheetSnapshot } from "../../core/sheet/snapshot";
 import { type Block, blockShape, isCalculated } from "../../lesson/blocks/block";
@@ -10,6 +10,7 @@ import {
   DIRECTIONS,
   EXTENT,
   hasEntry,
+  isLabel,
   type PlacedBlock,
   placedBlocks,
   properLabels,
@@ -19,6 +20,8 @@ import type { RepairDraft } from "./draft";
 
 /** Where a block's corner label, such as "3 × 5", can be from its title. */
 const BELOW_TITLE = { row: 0, column: -1, rows: 10, columns: 8 };
+/** A title, an equation and column labels. */
+const HEAD_ROWS = 3;
 const CORNER = /^\d+ × \d+$/;
 
 function cornerText(block: Block): string {
@@ -40,27 +43,33 @@ export function isVacant(draft: RepairDraft, area: Area, own: PlacedBlock): bool
 /** Gives the block a title below all else, and returns the cells under it. */
 export function placeAtFoot(draft: RepairDraft, block: Block): Area {
   const row = draft.foot + 1;
-  const heading = { row, column: 0, rows: 1, columns: 1 };
+  const heading = { row, column: 1, rows: 1, columns: 1 };
   draft.apply({ kind: "write", area: heading, style: "blockName", content: { values: [[block.name]] } });
-  draft.apply({
-    kind: "write",
-    area: { ...heading, row: row + 1 },
-    style: "shape",
-    content: { values: [[cornerText(block)]] },
-  });
   draft.notes.add(`${block.name} is now at the foot of the sheet.`);
-  return { row: row + 2, column: 1, ...blockShape(block) };
+  return { row: row + 1, column: 1, ...blockShape(block) };
 }
 
-/** The cell at which the block's title and corner label say that it starts. */
-function labelledStart(sheet: SheetSnapshot, block: Block, title: string): Cell | undefined {
+/** The first row of numbers or formulas under a title. A page's copy of a long block has its title too, but is no block. */
+function startUnder(sheet: SheetSnapshot, block: Block, title: Cell): Cell | undefined {
+  const isFilled = (cell: Cell): boolean => typeof sheet.value(cell) === "number" || sheet.formula(cell) !== undefined;
+  for (let row = title.row + 1; row <= title.row + HEAD_ROWS; row++) {
+    const start = { row, column: title.column };
+    if (sheet.formula(start) === `=INDEX(${block.name},1,1)`) return undefined;
+    if (findCell({ ...start, rows: 1, columns: block.columns.size }, isFilled)) return start;
+  }
+  return undefined;
+}
+
+/** The cell at which the block's title, and in older formats its corner label, say that it starts. */
+function labelledStart(sheet: SheetSnapshot, block: Block, title: string, isOlderFormat: boolean): Cell | undefined {
   let start: Cell | undefined;
   const isItsTitle = (cell: Cell): boolean => {
     if (sheet.value(cell) !== title) return false;
     const near = { ...BELOW_TITLE, ...cellIn({ ...BELOW_TITLE, ...cell }, BELOW_TITLE.row, BELOW_TITLE.column) };
     const corner = findCell(near, (other) => other.column >= 0 && sheet.value(other) === cornerText(block));
     if (block.section === "headline") start = { ...cell, row: cell.row + 1 };
-    else start = corner && { row: corner.row + 1, column: corner.column + 1 };
+    else if (isOlderFormat) start = corner && { row: corner.row + 1, column: corner.column + 1 };
+    else start = startUnder(sheet, block, cell);
     return start !== undefined;
   };
   if (sheet.used) findCell(sheet.used, isItsTitle);
@@ -70,7 +79,12 @@ function labelledStart(sheet: SheetSnapshot, block: Block, title: string): Cell 
 /** `labelled` is the block as its labels describe it, from before any change to the number of rows. */
 export function restoreName(draft: RepairDraft, block: Block, labelled: Block): void {
   const { sheet, design } = draft;
-  const start = labelledStart(sheet, labelled, block.section === "headline" ? captionOf(block, design) : block.name);
+  const start = labelledStart(
+    sheet,
+    labelled,
+    block.section === "headline" ? captionOf(block, design) : block.name,
+    !!design.olderFormat,
+  );
   const area = start && { ...start, ...blockShape(block) };
   // Text there is another block's title or label, which has moved up into the deleted cells' place.
   const isText = (cell: Cell): boolean => typeof sheet.value(cell) === "string" && sheet.formula(cell) === undefined;
@@ -93,11 +107,14 @@ export function relabel(draft: RepairDraft, block: Block): void {
   for (const direction of DIRECTIONS) {
     const across = ACROSS[direction];
     const strip = { ...area, [across]: area[across] - 1, [EXTENT[across]]: 1 };
-    if (strip[across] < 0 || !findCell(strip, (cell) => typeof sheet.value(cell) === "string")) continue;
+    const proper = properLabels(sheet, design, block, direction);
+    const beside = strip[across] < 0 ? [] : [...cellsIn(strip)].map((cell) => sheet.value(cell)).filter(isLabel);
+    // Where a block has no column labels, the one text over it is its title or its equation.
+    const isHead = direction === "column" && beside.length === 1 && !proper.includes(beside[0]);
+    if (beside.length === 0 || isHead) continue;
     const axis = block[EXTENT[direction]].of;
     // Examples are numbered afresh. Other labels may be the table's own, so only the gaps among them are filled.
-    const isNumbered = (text: unknown): boolean => /^(row|held out|hidden) [\d.]+$/.test(String(text));
-    const proper = properLabels(sheet, design, block, direction);
+    const isNumbered = (text: unknown): boolean => /^(row |held out |hidden |h)[\d.]+$/.test(String(text));
     const present = proper.map((_, line) =>
       sheet.value(direction === "row" ? cellIn(strip, line, 0) : cellIn(strip, 0, line)),
     );
@@ -112,6 +129,6 @@ export function relabel(draft: RepairDraft, block: Block): void {
     if (holdsMore || labels.every((label, line) => label === (present[line] ?? ""))) continue;
     const texts = labels.map(String);
     const values = direction === "row" ? texts.map((text) => [text]) : [texts];
-    draft.apply({ kind: "write", area: strip, style: `${direction}Label`, content: { values } });
+    draft.apply({ kind: "write", area: strip, style: `${direction}Heading`, content: { values } });
   }
 }

@@ -9,6 +9,8 @@ const BORDER = { Style: /^(Continuous|Dash)$/, Weight: /^Medium$/, Color: COLOR 
 const SIDES = ["EdgeTop", "EdgeBottom", "EdgeLeft", "EdgeRight", "InsideHorizontal", "InsideVertical"];
 const AXIS = {
   Title: { Text: TEXT },
+  Visible: FLAG,
+  MajorGridlines: { Visible: FLAG },
   ReversePlotOrder: FLAG,
   TickLabelPosition: /^Low$/,
   NumberFormat: TEXT,
@@ -21,7 +23,8 @@ export const RANGE_FORMAT: Schema = {
   Fill: { Color: COLOR },
   Borders: Object.fromEntries(SIDES.map((side) => [side, BORDER])),
   HorizontalAlignment: /^(Left|Center|Right)$/,
-  VerticalAlignment: /^Top$/,
+  VerticalAlignment: /^(Top|Center)$/,
+  ShrinkToFit: FLAG,
   WrapText: FLAG,
   ColumnWidth: NUMBER,
   RowHeight: { test: (height: string) => Number(height) <= 409.5 } as RegExp,
@@ -32,12 +35,13 @@ export const PAGE_LAYOUT: Schema = {
   HeadersFooters: { DefaultForAllPages: { CenterFooter: TEXT } },
 };
 export const CHART: Record<string, Schema> = {
-  Title: { Text: TEXT, Format: { Font: { Size: NUMBER } } },
+  Format: { Border: { LineStyle: /^None$/ } },
+  Title: { Text: TEXT, Visible: FLAG, Format: { Font: { Size: NUMBER } } },
   Legend: { Visible: FLAG, Position: /^Bottom$/ },
   Axes: { CategoryAxis: AXIS, ValueAxis: AXIS },
 };
 export const SERIES: Schema = {
-  Format: { Line: { Color: COLOR }, Fill: { SetSolidColor: COLOR } },
+  Format: { Line: { Color: COLOR, Weight: NUMBER }, Fill: { SetSolidColor: COLOR } },
   ChartType: /^XYScatter$/,
   MarkerStyle: /^Circle$/,
   MarkerSize: NUMBER,

@@ -27,6 +27,7 @@ export const SEQUENCES = {
         "is multiplied at every step by the slope and by U_h, and both are below 1. Look at delta_sizes_h: by step 1, " +
         "the only step that matters, less than a hundredth is left. So training stalls at first. Put 0.9 down U_h's " +
         "diagonal, and it learns far sooner.",
+      point: [{ kind: "bars", block: "delta_sizes_h", title: "The size of each step's delta" }],
       iterations: 100,
       labels: { outputs: ["first is positive"] },
       spec: {
@@ -62,6 +63,7 @@ export const SEQUENCES = {
         "number, wherever that step is. Train it, and watch attention_h gather on the marked step. With 14 " +
         "parameters it then comes close on the held-out rows too. A dense network of that size can't: its weights are tied to " +
         "places, so a mark can't choose which number counts.",
+      point: [{ kind: "heatMap", block: "attention_h", title: "Where each step looks" }, { kind: "curves" }],
       iterations: 5000,
       scoring: "numbers",
       labels: {

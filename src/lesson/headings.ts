@@ -1,0 +1,20 @@
+import { axisLabel, type Labels } from "./blocks/axis-labels";
+import type { Axis } from "./blocks/block";
+import type { AnyArchitecture } from "./design";
+
+const LETTERS: Record<string, string> = { input: "x", hidden: "h", output: "y" };
+
+/** An axis's labels as a sheet prints them, short enough for a column of numbers: "x2", "h2.1", "(1,3)". */
+export function shortAxisLabel(axis: Axis, design: AnyArchitecture, labels: Labels): Axis["label"] {
+  const [label, usual] = [axisLabel(axis, design, labels), axisLabel(axis, design, {})];
+  if (!label) return undefined;
+  const isOfOneExample = axis.of === "positions" && axis.examples?.size === 1;
+  return (index) => {
+    const text = label(index);
+    if (text !== usual?.(index)) return text;
+    if (isOfOneExample) return text.replace(/^(batch )?row 1 /, "");
+    return text
+      .replace(/^(input|hidden|output) (?=[\d.]+$)/, (_, noun: string) => LETTERS[noun])
+      .replace(/^at (?=step)/, "");
+  };
+}

@@ -1,0 +1,124 @@
+// What is off the page: below it the scores and supporting blocks, and to its right the table of long blocks.
+import type { Pass } from "../../core/sheet/styles";
+import type { Block, SheetSection } from "../../lesson/blocks/block";
+import { PASS_HEADINGS } from "./bands";
+import { type Canvas } from "./canvas";
+import { lossChart } from "./charts";
+import { type FrontPage, FROZEN_ROWS } from "./front-page";
+import type { SheetParts } from "./parts";
+import { textPixels } from "./text-size";
+import {
+  columnAfter,
+  drawHeading,
+  drawLine,
+  inLines,
+  type PlacedTile,
+  rowBelow,
+  rowLabelPixels,
+  type Tile,
+} from "./tiles";
+
+const CHART = { width: 520, rows: 16 };
+const SETTING_WIDTH = 110;
+/** A link selects this much of its section, so that Excel scrolls more than the heading into view. */
+const LINKED = { rows: 16, columns: 12 };
+
+interface Section {
+  pass: Pass;
+  heading: string;
+  link: string;
+  sections: SheetSection[];
+}
+
+const TABLE: Section[] = [
+  { pass: "given", heading: "The data", link: "Data", sections: ["given", "batch"] },
+  { pass: "forward", heading: PASS_HEADINGS.forward, link: "Forward", sections: ["forward"] },
+  { pass: "backward", heading: PASS_HEADINGS.backward, link: "Backward", sections: ["backward", "update"] },
+  { pass: "aside", heading: "Each row's class", link: "Classes", sections: ["scores"] },
+  { pass: "aside", heading: "Held-out rows", link: "Held-out rows", sections: ["heldOut"] },
+  { pass: "aside", heading: "Supporting blocks", link: "Second pass", sections: ["support"] },
+];
+
+const BELOW: Section[] = [
+  { pass: "aside", heading: "The data", link: "", sections: ["given", "batch", "forward", "backward", "update"] },
+  { pass: "aside", heading: "Scores", link: "Scores", sections: ["scores"] },
+  { pass: "aside", heading: "Held-out rows", link: "", sections: ["heldOut"] },
+  { pass: "aside", heading: "Supporting blocks", link: "", sections: ["support"] },
+];
+
+function anchorOf(link: string): string {
+  return `section_${link.toLowerCase().replace(/\W/g, "_")}`;
+}
+
+/** One row of the sheet is one example all the way across, under frozen headings. */
+function drawTable(canvas: Canvas, tilesIn: (section: Section) => Tile[]): void {
+  for (const section of TABLE) {
+    // Each section repeats the row labels, as the first ones scroll out of sight.
+    const start = canvas.columns;
+    const line: PlacedTile[] = [];
+    for (const tile of tilesIn(section)) {
+      const first = canvas.endOf(start, rowLabelPixels(tile));
+      line.push({ tile, column: columnAfter(canvas, line.at(-1), tile, first) });
+    }
+    if (line.length === 0) continue;
+    drawLine(canvas, line, 1, { start, hasFullHead: true });
+    const end = Math.max(canvas.columns, canvas.endOf(line[0].column, textPixels(section.heading) + 10));
+    drawHeading(canvas, 0, section.pass, section.heading, line[0].column, () => end);
+    canvas.name(anchorOf(section.link), { row: FROZEN_ROWS, column: start, rows: 1, columns: LINKED.columns });
+  }
+}
+
+function drawLinks(canvas: Canvas): void {
+  let column = 0;
+  for (const text of ["Weights", ...[...BELOW, ...TABLE].map(({ link }) => link)]) {
+    if (!text || !canvas.has(anchorOf(text))) continue;
+    const cell = { row: FROZEN_ROWS - 2, column };
+    canvas.text(cell, "pageLink", text);
+    canvas.links.push({ cell, text, target: anchorOf(text) });
+    column = canvas.endOf(column, textPixels(text) + 10);
+  }
+}
+
+export function drawBackMatter({ canvas, pages, end, bandsTop }: FrontPage, parts: SheetParts): void {
+  const pageEnd = pages.print.area?.columns ?? canvas.columns;
+  const remaining = parts.blocks.filter(({ name }) => !canvas.has(name));
+  const tilesOf = (blocks: Block[], { sections }: Pick<Section, "sections">): Tile[] =>
+    blocks.filter(({ section }) => sections.includes(section)).map((block) => parts.tileOf(block, false));
+  const [long, short] = [remaining.filter(parts.isLong), remaining.filter((block) => !parts.isLong(block))];
+  let row = end + 1;
+  const drawTiles = (tiles: Tile[]): void => {
+    for (const line of inLines(canvas, tiles, pageEnd)) row = rowBelow(drawLine(canvas, line, row)) + 1;
+  };
+  const drawSection = (heading: string, tiles: Tile[]): void => {
+    if (tiles.length > 0) drawHeading(canvas, row++, "aside", heading, 0, () => pageEnd);
+    drawTiles(tiles);
+  };
+
+  const record = tilesOf(short, { sections: ["record"] });
+  if (record.length > 0 && !parts.exhibits.hasCurves) {
+    const area = { row, column: 0, rows: CHART.rows, columns: canvas.endOf(0, CHART.width) };
+    canvas.addChart(area, () => lossChart(canvas));
+    row += CHART.rows + 1;
+  }
+  for (const section of BELOW) {
+    const tiles = [...tilesOf(short, section), ...(section.sections.includes("support") ? parts.scaling : [])];
+    if (parts.hasTable && section.link && tiles.length > 0)
+      canvas.name(anchorOf(section.link), { row, column: 0, rows: LINKED.rows, columns: 1 });
+    drawSection(section.heading, tiles);
+  }
+
+  // Deleting an example's row must take no setting and no record with it, so those go below the longest block.
+  row = Math.max(row, ...long.map(({ rows }) => FROZEN_ROWS + rows.size + 1));
+  const working = [...record, ...parts.exhibits.working, ...(parts.diagram ? [parts.diagram.points] : [])];
+  const settingsRow = row + 1;
+  drawSection("Records, and what the charts and pictures are drawn from", working);
+  const column = Math.max(canvas.columns, pageEnd) + 1;
+  const { settings } = parts;
+  for (const at of [column, column + 1]) canvas.widen(at, SETTING_WIDTH);
+  drawLine(canvas, [{ tile: settings, column }], settingsRow);
+
+  if (long.length === 0) return;
+  drawTable(canvas, (section) => tilesOf(long, section));
+  canvas.name(anchorOf("Weights"), { row: bandsTop, column: 0, rows: LINKED.rows, columns: 1 });
+  drawLinks(canvas);
+}

@@ -1,0 +1,199 @@
+// Draws the stations. A band is as many as fit across the page, in four strips: weights, forward, backward and update.
+import type { Area } from "../../core/cells";
+import type { Pass } from "../../core/sheet/styles";
+import { type Block, isParameter, operandsOf } from "../../lesson/blocks/block";
+import type { Canvas } from "./canvas";
+import type { Station, Structure } from "./stations";
+import {
+  columnAfter,
+  drawHeading,
+  drawLine,
+  endOfTile,
+  inLines,
+  needsRowLabels,
+  type PlacedTile,
+  rowBelow,
+  type Tile,
+} from "./tiles";
+
+export const PASS_HEADINGS = {
+  forward: "1. Forward propagation",
+  backward: "2. Backward propagation",
+  update: "3. Updating weights",
+} as const;
+
+const DIRECTIONS = {
+  forward: "left to right",
+  backward: "right to left: each block lies under the one that it belongs to",
+  update: "each under its old value",
+};
+
+/** An update of more blocks than a gradient and a new value has its working shown apart. */
+const MOST_UNDER_A_WEIGHT = 2;
+
+export interface BandContext {
+  canvas: Canvas;
+  tileOf: (block: Block) => Tile;
+  /** The most columns that a band may take. */
+  columns: number;
+  /** The column past the page, once the columns are fitted. */
+  pageEnd: () => number;
+}
+
+export interface PlacedStation extends Station {
+  column: number;
+  end: number;
+}
+
+export interface DrawnBand {
+  stations: PlacedStation[];
+  /** The first row of each strip, and then the row below the band. */
+  edges: number[];
+  /** The rows of the backward strip, below its heading. */
+  backward: { first: number; end: number };
+}
+
+interface PlacedBlock extends PlacedTile {
+  block: Block;
+}
+
+function placeStations({ canvas, tileOf }: BandContext, stations: readonly Station[]): PlacedStation[] {
+  const last: Partial<Record<"forward" | "backward", PlacedTile>> = {};
+  let end = 1;
+  return stations.map((station) => {
+    const tiles = (["forward", "backward"] as const).flatMap((strip) => {
+      const block = station[strip];
+      return block ? { strip, tile: tileOf(block) } : [];
+    });
+    const column = Math.max(...tiles.map(({ strip, tile }) => columnAfter(canvas, last[strip], tile, end)));
+    for (const { strip, tile } of tiles) end = Math.max(end, endOfTile(canvas, (last[strip] = { tile, column })));
+    return { ...station, column, end };
+  });
+}
+
+/** Wraps a layer at a time, unless that takes more bands than filling each does. */
+function intoBands(context: BandContext, stations: readonly Station[]): Station[][] {
+  const fits = (band: readonly Station[]): boolean =>
+    (placeStations(context, band).at(-1)?.end ?? 0) <= context.columns + 1;
+  const pack = (groups: readonly Station[][]): Station[][] => {
+    const bands: Station[][] = [];
+    for (const group of groups.flatMap((group) => (fits(group) ? [group] : group.map((station) => [station])))) {
+      const band = bands.at(-1);
+      if (band && fits([...band, ...group])) band.push(...group);
+      else bands.push([...group]);
+    }
+    return bands;
+  };
+  const layers: Station[][] = [];
+  for (const station of stations) {
+    if (layers.length === 0 || station.above.some(({ kind }) => kind.role === "weights")) layers.push([]);
+    layers[layers.length - 1].push(station);
+  }
+  const [byLayer, filled] = [pack(layers), pack(stations.map((station) => [station]))];
+  return byLayer.length <= filled.length ? byLayer : filled;
+}
+
+/** The sign between a block and the next on its right: which feeds which, or "delta = slope × error". */
+function signAfter(line: readonly PlacedBlock[], index: number): string | undefined {
+  const reads = (reader: number, operand: number): boolean =>
+    !!line[reader] && !!line[operand] && operandsOf(line[reader].block).includes(line[operand].block.name);
+  const isProduct = (at: number): boolean =>
+    reads(at, at + 1) && reads(at, at + 2) && /^\S+ × \S+$/.test(line[at].tile.equations[0] ?? "");
+  if (isProduct(index)) return "=";
+  if (isProduct(index - 1)) return "×";
+  if (line[index + 1].block.rows.of === "one") return undefined;
+  return reads(index, index + 1) ? "←" : reads(index + 1, index) ? "→" : undefined;
+}
+
+function drawSigns(canvas: Canvas, pass: Pass, line: readonly PlacedBlock[], areas: readonly Area[]): void {
+  areas.slice(1).forEach((right, i) => {
+    const [left, sign] = [areas[i], signAfter(line, i)];
+    if (!sign || needsRowLabels(line[i + 1].tile, line[i].tile)) return;
+    const row = left.row + Math.floor((Math.min(left.rows, right.rows) - 1) / 2);
+    canvas.text({ row, column: Math.floor((left.column + left.columns + right.column - 1) / 2) }, `${pass}Sign`, sign);
+  });
+}
+
+/** Column labels are not repeated under a block that has them. */
+function unlabelled(tile: Tile): Tile {
+  return { ...tile, columnLabel: undefined };
+}
+
+function drawBand(context: BandContext, structure: Structure, stations: PlacedStation[], top: number): DrawnBand {
+  const { canvas, tileOf, columns, pageEnd } = context;
+  const isWhole = stations.length === structure.stations.length;
+  const holds = (index: number): boolean =>
+    stations.some(({ forward, backward }) => {
+      const station = structure.stations.at(index);
+      return forward === station?.forward && backward === station?.backward;
+    });
+  const [isFirst, isLast] = [holds(0), holds(-1)];
+  const end = stations[stations.length - 1].end;
+  const edges: number[] = [];
+  let row = top;
+  const heading = (pass: keyof typeof PASS_HEADINGS): void => {
+    edges.push(row);
+    const direction = isFirst
+      ? DIRECTIONS[pass]
+      : pass === "backward"
+        ? "which carries on in the band above"
+        : "continued";
+    drawHeading(canvas, row++, pass, `${PASS_HEADINGS[pass]}, ${direction}`, 0, pageEnd);
+  };
+  const drawLines = (lines: PlacedTile[][]): void => {
+    for (const line of lines) row = canvas.spacer(rowBelow(drawLine(canvas, line, row, { end })));
+  };
+  /** In the columns of the stations that end `short` of the last. */
+  const atRight = (blocks: readonly Block[], short: number): PlacedTile[] =>
+    blocks.map((block, i) => ({
+      tile: tileOf(block),
+      column: stations[Math.max(0, stations.length - short - blocks.length + i)].column,
+    }));
+  const wrapAt = isWhole ? Math.max(end, columns) : columns;
+
+  const above = stations.flatMap(({ above, column }) => above.map((block) => ({ block, tile: tileOf(block), column })));
+  const weights = inLines(canvas, [...above, ...atRight(isFirst ? structure.settings : [], 1)], wrapAt);
+  if (weights.length > 0) edges.push(row);
+  drawLines(weights);
+
+  const backward = { first: row, end: row };
+  for (const pass of ["forward", "backward"] as const) {
+    const line = stations.flatMap(({ [pass]: block, forward, column }): PlacedBlock[] => {
+      const tile = block && tileOf(block);
+      const isLabelledAbove = pass === "backward" && (!forward || forward.columns.size === tile?.columns);
+      return block && tile ? [{ block, tile: isLabelledAbove ? unlabelled(tile) : tile, column }] : [];
+    });
+    if (line.length === 0) continue;
+    heading(pass);
+    const areas = drawLine(canvas, line, row, { end });
+    drawSigns(canvas, pass, line, areas);
+    if (pass === "backward") Object.assign(backward, { first: row, end: rowBelow(areas) });
+    row = canvas.spacer(rowBelow(areas));
+  }
+
+  const columnOf = new Map(weights.flat().map(({ tile, column }) => [tile.title, column]));
+  const fromLast = (place: number): PlacedTile[] =>
+    above.flatMap(({ block, tile }) => {
+      const update = (isParameter(block) && structure.updates.get(block.name)) || [];
+      const shown = (update.length > MOST_UNDER_A_WEIGHT ? update.slice(-1) : update).at(-place);
+      return shown ? { tile: unlabelled(tileOf(shown)), column: columnOf.get(tile.title) ?? 1 } : [];
+    });
+  const updates = [fromLast(2), [...fromLast(1), ...atRight(isLast ? structure.results : [], 0)]];
+  if (updates.flat().length > 0) heading("update");
+  for (const tiles of updates) drawLines(inLines(canvas, tiles, wrapAt));
+  return { stations, edges: [...edges, row], backward };
+}
+
+export function drawBands(context: BandContext, structure: Structure, top: number): DrawnBand[] {
+  let row = top;
+  return intoBands(context, structure.stations).map((stations) => {
+    const band = drawBand(context, structure, placeStations(context, stations), row);
+    row = band.edges[band.edges.length - 1];
+    return band;
+  });
+}
+
+/** For each parameter, the steps of its update that the bands leave out. */
+export function workingOf({ updates }: Structure): Block[][] {
+  return [...updates.values()].filter(({ length }) => length > MOST_UNDER_A_WEIGHT).map((all) => all.slice(0, -1));
+}

@@ -1,0 +1,82 @@
+// How one block looks on the page.
+import type { Content } from "../../core/sheet/plan";
+import type { Pass, StyleName } from "../../core/sheet/styles";
+import {
+  type Block,
+  blockShape,
+  type CalculatedBlock,
+  isCalculated,
+  isGiven,
+  operandsOf,
+} from "../../lesson/blocks/block";
+import { captionOf, equationOf } from "../../lesson/blocks/captions";
+import type { Design } from "../../lesson/design";
+import { shortAxisLabel } from "../../lesson/headings";
+import type { Labels } from "../../lesson/lesson";
+import { ACTIVATIONS } from "../../network/activations";
+import { NUMBER_WIDTH } from "./canvas";
+import type { Tile } from "./tiles";
+
+/** The letters that head the columns of these blocks. */
+const LETTERS = new Map([
+  ["activations", "h"],
+  ["output", "y"],
+]);
+
+function passOf({ section }: Block): Pass {
+  if (section === "forward" || section === "backward" || section === "update") return section;
+  return section === "given" || section === "batch" ? "given" : "aside";
+}
+
+/** A block without content is one for the student to fill in. */
+export function cellStyle(block: Block, design: Design, content: Content | undefined): StyleName {
+  if (!content) return "answerCells";
+  const pass = passOf(block);
+  if (isGiven(block) && "values" in content && !design.exercise) return "givenCells";
+  return pass === "given" ? "asideCells" : `${pass}Cells`;
+}
+
+/** "delta_hidden_activations_2" is "delta", and "moment1_W_h_new" is "moment1_new". Weights keep their names. */
+function briefName(name: string): string {
+  const [, stem, rest] = /^(?:test_|all_)?(?:hidden_(?=act))?([a-z]{4,}\d?)(.*)$/.exec(name) ?? [];
+  if (!stem || stem === "hidden") return name;
+  return rest.endsWith("_new") ? `${stem}_new` : stem;
+}
+
+/** The equation in full, then with its activation by name, then with brief names for operands that can't be confused, and last with letters. */
+function equationsOf(block: CalculatedBlock, design: Design): string[] {
+  const full = equationOf(block, design);
+  const operands = operandsOf(block);
+  const [name] = Object.entries(ACTIVATIONS).find(([, { value }]) => value.maths(operands[0]) === full) ?? [];
+  const named =
+    name && block.section !== "backward" && name.length + operands[0].length + 2 < full.length
+      ? `${name}(${operands[0]})`
+      : full;
+  const isClear = (word: string): boolean =>
+    operands.includes(word) && operands.every((other) => other === word || briefName(other) !== briefName(word));
+  const brief = named.replace(/\w+/g, (word) => (isClear(word) ? briefName(word) : word));
+  const lettered = brief.replace(/\w+/g, (word) => (brief.includes(" ") && LETTERS.get(word)) || word);
+  // A bare name would not read as an equation.
+  return [...new Set([full, named, brief, lettered])].map((equation) =>
+    /^\w+$/.test(equation) ? `= ${equation}` : equation,
+  );
+}
+
+export function blockTile(block: Block, design: Design, labels: Labels, content: Content | undefined): Tile {
+  const pass = passOf(block);
+  const isExplained = isCalculated(block) && content && block.section !== "scores";
+  const captions = block.section === "scores" ? [captionOf(block, design)] : [];
+  return {
+    name: block.name,
+    title: block.name,
+    equations: isExplained ? equationsOf(block, design) : captions,
+    ...blockShape(block),
+    rowLabel: shortAxisLabel(block.rows, design, labels),
+    columnLabel: shortAxisLabel(block.columns, design, labels),
+    pass,
+    style: cellStyle(block, design, content),
+    cellWidth: NUMBER_WIDTH,
+    content,
+    shaded: block.shaded,
+  };
+}

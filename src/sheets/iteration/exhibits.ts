@@ -1,0 +1,137 @@
+// An example's point, at the top of its page: pictures, heat maps, charts and cells to type words in.
+import type { Area } from "../../core/cells";
+import { PALETTE } from "../../core/sheet/styles";
+import type { Design } from "../../lesson/design";
+import type { Lesson } from "../../lesson/lesson";
+import type { Exhibit } from "../../lesson/point";
+import { type Boundary, boundaryOf } from "./boundary";
+import { type Canvas, ROW_HEIGHT } from "./canvas";
+import { lossChart } from "./charts";
+import { picturesOf } from "./pictures";
+import { columnAfter, copyOf, drawLine, endOfTile, inLines, type PlacedTile, rowBelow, type Tile } from "./tiles";
+
+const CHART = { width: 400, height: 240 };
+const WORDS_WIDTH = 260;
+
+export interface Exhibits {
+  cells: Extract<Exhibit, { kind: "cell" }>[];
+  pictures: Tile[];
+  heatMaps: Tile[];
+  boundary?: Boundary;
+  charts: Extract<Exhibit, { kind: "curves" | "bars" }>[];
+  hasCurves: boolean;
+  /** The blocks that need no place on the page, as a picture or the first step shows the same numbers. */
+  pictured: string[];
+  /** What is different about a block because of an exhibit. */
+  changes: Map<string, Partial<Tile>>;
+  /** Blocks that exist only to be drawn from. */
+  working: Tile[];
+}
+
+function heatMapOf(tile: Tile, { title = tile.title, words }: Extract<Exhibit, { kind: "heatMap" }>): Tile {
+  const labels = words && { rowLabelFormula: (i: number) => words[i], columnLabelFormula: (i: number) => words[i] };
+  // A batch's examples lie one under another, and the first is enough.
+  return {
+    ...copyOf(tile, Math.min(tile.rows, tile.columns)),
+    title,
+    equations: [],
+    style: "pixels",
+    shaded: true,
+    ...labels,
+  };
+}
+
+/** An exercise has none, and an exhibit whose block the network lacks is left out. */
+export function exhibitsOf(lesson: Lesson, design: Design, tileOf: (name: string) => Tile | undefined): Exhibits {
+  const point = design.exercise ? [] : (lesson.point ?? []).filter((one) => !("block" in one) || tileOf(one.block));
+  const { tiles: pictures, inputFormulas: formulas } = design.exercise
+    ? { tiles: [], inputFormulas: undefined }
+    : picturesOf(design, tileOf);
+  const boundary = point.some(({ kind }) => kind === "boundary") ? boundaryOf(lesson, design) : undefined;
+  const heatMaps = point.filter((one) => one.kind === "heatMap");
+  const changes = new Map<string, Partial<Tile>>(heatMaps.map(({ block }) => [block, { shaded: false }]));
+  if (formulas) changes.set("input", { content: { formulas }, style: "asideCells", equations: ["image, row by row"] });
+  return {
+    cells: point.filter((one) => one.kind === "cell"),
+    pictures,
+    heatMaps: heatMaps.map((one) => heatMapOf(tileOf(one.block) as Tile, one)),
+    boundary,
+    charts: point.filter((one) => one.kind === "curves" || one.kind === "bars"),
+    hasCurves: point.some(({ kind }) => kind === "curves"),
+    pictured: formulas || (design.batchSize === 1 && design.inputShape) ? ["input"] : [],
+    changes,
+    working: boundary?.working ?? [],
+  };
+}
+
+function drawCells(canvas: Canvas, cells: Exhibits["cells"], row: number): number {
+  let column = 1;
+  for (const { name, text, isFormula, width = WORDS_WIDTH } of cells) {
+    const area = { row: row + 1, column, rows: 1, columns: canvas.endOf(column, width) - column };
+    canvas.text({ row, column }, isFormula ? "forwardName" : "givenName", name);
+    const content = isFormula ? { formulas: [[text]] } : { values: [[text]] };
+    canvas.add({ area, style: isFormula ? "figure" : "givenWords", content });
+    canvas.name(name, { ...area, columns: 1 });
+    canvas.claim(column, column + area.columns, width);
+    canvas.setHeight(area.row, 22);
+    column += area.columns + 1;
+  }
+  return cells.length > 0 ? canvas.spacer(row + 2) : row;
+}
+
+/** They share one colour scale, and their rows are as tall as their columns are wide. */
+function drawPictures(canvas: Canvas, pictures: Tile[], top: number, columns: number): number {
+  const [line] = inLines(
+    canvas,
+    pictures.map((tile) => ({ ...tile, cellWidth: canvas.usualWidth })),
+    columns,
+  );
+  if (!line) return top;
+  const areas = drawLine(canvas, line, top);
+  const [{ row, column }, last, end] = [areas[0], areas[areas.length - 1], rowBelow(areas)];
+  canvas.colorScales.push({ row, column, rows: end - row, columns: last.column + last.columns - column });
+  canvas.squareOff(areas);
+  return canvas.spacer(end);
+}
+
+/** A key beside the map holds 0 and 1, which also pins the ends of the colour scale that they share. */
+function finishBoundary(canvas: Canvas, { marks }: Boundary, area: Area): void {
+  const key = { row: area.row, column: area.column + area.columns + 1, rows: 3, columns: 1 };
+  canvas.widen(key.column, canvas.usualWidth);
+  canvas.add({ area: key, style: "pixels", content: { values: [[1], [0.5], [0]] } });
+  canvas.colorScales.push({ ...area, columns: area.columns + 2 });
+  canvas.formatCells(area, marks);
+}
+
+function drawChart(canvas: Canvas, chart: Exhibits["charts"][number], area: Area): void {
+  canvas.claim(area.column, area.column + area.columns, CHART.width);
+  canvas.addChart(area, () => {
+    if (chart.kind === "curves") return lossChart(canvas);
+    const [x, y] = [canvas.columnOf(chart.block, -1), canvas.columnOf(chart.block, 0)];
+    const series = [{ name: chart.block, x, y, color: PALETTE.orange }];
+    return { kind: "column", title: chart.title, xTitle: "", yTitle: chart.block, series };
+  });
+}
+
+/** Returns the row below them. */
+export function drawExhibits(canvas: Canvas, exhibits: Exhibits, top: number, columns: number): number {
+  const { cells, pictures, heatMaps, boundary, charts } = exhibits;
+  const row = drawPictures(canvas, pictures, drawCells(canvas, cells, top), columns);
+  const line: PlacedTile[] = [];
+  for (const tile of [...heatMaps, ...(boundary ? [{ ...boundary.map, cellWidth: canvas.usualWidth }] : [])])
+    line.push({ tile, column: columnAfter(canvas, line.at(-1), tile) });
+  if (line.length + charts.length === 0) return row;
+  const areas = line.length > 0 ? drawLine(canvas, line, row) : [];
+  let [column, end] = line.length > 0 ? [endOfTile(canvas, line[line.length - 1]), rowBelow(areas)] : [1, row];
+  if (boundary) {
+    finishBoundary(canvas, boundary, areas[areas.length - 1]);
+    column += 2;
+  } else canvas.squareOff(areas);
+  if (charts.length > 0) end += Math.max(0, Math.floor((CHART.height - canvas.heightBetween(row, end)) / ROW_HEIGHT));
+  for (const chart of charts) {
+    const area = { row, column, rows: end - row, columns: canvas.endOf(column, CHART.width) - column };
+    drawChart(canvas, chart, area);
+    column += area.columns + 1;
+  }
+  return canvas.spacer(end);
+}

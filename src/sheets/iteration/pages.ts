@@ -1,0 +1,69 @@
+// Divides the front page into printed pages, at a scale that leaves its 10-point type at 8 points or more.
+import type { PrintSetup } from "../../core/sheet/plan";
+import type { Canvas } from "./canvas";
+
+const SMALLEST_SCALE = 0.8;
+/** Landscape A4 inside its margins, in the screen's pixels. On paper, a column is 6% wider than on the screen. */
+const A4 = { width: 1010, height: 700 };
+export const PRINTED_WIDTH = A4.width / SMALLEST_SCALE;
+
+export interface Pages {
+  /** The number of pages, with a page that runs over to the right counted as many. */
+  cost: number;
+  breaks: number[];
+  print: PrintSetup;
+}
+
+/** Breaks between groups where it can, and otherwise between the parts of one. */
+function breaksFor(canvas: Canvas, groups: readonly number[][], room: number, keepsGroups: boolean): number[] {
+  const breaks: number[] = [];
+  let start = 0;
+  for (const edges of groups) {
+    const [first, last] = [edges[0], edges[edges.length - 1]];
+    const parts = keepsGroups && canvas.heightBetween(first, last) <= room ? [first, last] : edges;
+    parts.slice(1).forEach((end, i) => {
+      // The blank row that ends a part needs no room.
+      const overflows = (): boolean => canvas.heightBetween(start, end - 1) > room;
+      if (overflows() && parts[i] > start) breaks.push((start = parts[i]));
+      while (overflows()) {
+        let next = start + 1;
+        for (let used = canvas.heightBetween(start, next); (used += canvas.heightBetween(next, next + 1)) <= room;)
+          next++;
+        breaks.push((start = next));
+      }
+    });
+  }
+  return breaks;
+}
+
+/** Each group lists the rows at which its parts start, and then the row below it. */
+export function paginate(canvas: Canvas, groups: readonly number[][], columns: number): Pages {
+  const rows = (groups.flat().at(-1) ?? 1) - 1;
+  const breaksAt = (scale: number): number[] => {
+    const [whole, split] = [true, false].map((keepsGroups) =>
+      breaksFor(canvas, groups, A4.height / scale, keepsGroups),
+    );
+    return whole.length <= split.length ? whole : split;
+  };
+  const across = Math.ceil(canvas.widthBetween(0, columns) / PRINTED_WIDTH);
+  if (across > 1) {
+    const breaks = breaksAt(SMALLEST_SCALE);
+    const area = { row: 0, column: 0, rows, columns };
+    return {
+      cost: (breaks.length + 1) * across * 10,
+      breaks,
+      print: { area, scale: 100 * SMALLEST_SCALE, titleColumns: { first: 0, count: 1 } },
+    };
+  }
+  // It is fitted to the width of any paper. Blank columns in the print area make it smaller, where that saves a page.
+  const fitted = (end: number): Pages => {
+    const breaks = breaksAt(Math.min(1, A4.width / canvas.widthBetween(0, end)));
+    return { cost: breaks.length + 1, breaks, print: { area: { row: 0, column: 0, rows, columns: end } } };
+  };
+  let best = fitted(columns);
+  for (let end = columns + 1; canvas.widthBetween(0, end) <= PRINTED_WIDTH; end++) {
+    const padded = fitted(end);
+    if (padded.cost < best.cost) best = padded;
+  }
+  return best;
+}

@@ -1,0 +1,95 @@
+// The first example's image, the first filters and the maps that they make, as grids of square cells.
+import { unitsOf } from "../../lesson/blocks/axis-labels";
+import { layerNames } from "../../lesson/blocks/names";
+import { type Design, inputShapeOf } from "../../lesson/design";
+import { shapesOf } from "../../network/layers/kinds";
+import { type Shape, sizeOf } from "../../network/layers/layer-kind";
+import { plainTile, type Tile } from "./tiles";
+
+/** Pictures help only while they fit on a screen. */
+const MOST = { channels: 3, side: 16 };
+const IMAGE = "image";
+
+export interface Pictures {
+  tiles: Tile[];
+  /** Where the image is typed in its picture: the formulas by which `input` reads it. */
+  inputFormulas?: string[][];
+}
+
+function gridOf<Entry>([height, width]: Shape, entry: (pixel: number) => Entry): Entry[][] {
+  return Array.from({ length: height }, (_, y) => Array.from({ length: width }, (_, x) => entry(y * width + x)));
+}
+
+function isPicturable([height, width]: Shape): boolean {
+  return height * width > 1 && Math.max(height, width) <= MOST.side;
+}
+
+/** Read row by row, `source` holds the picture's pixel p at `indexOf(p)`. */
+function pictureOf(source: Tile, shape: Shape, title: string, indexOf: (pixel: number) => number): Tile {
+  const formulas = gridOf(shape, (pixel) => {
+    const index = indexOf(pixel);
+    return `=INDEX(${source.name},${Math.floor(index / source.columns) + 1},${(index % source.columns) + 1})`;
+  });
+  const { pass, numberFormat } = source;
+  return plainTile({
+    title,
+    rows: shape[0],
+    columns: shape[1],
+    pass,
+    numberFormat,
+    style: "pixels",
+    content: { formulas },
+  });
+}
+
+function numbered(count: number, noun: string, make: (title: string, index: number) => Tile): Tile[] {
+  return Array.from({ length: Math.min(count, MOST.channels) }, (_, i) =>
+    make(count > 1 ? `${noun} ${i + 1}` : noun, i),
+  );
+}
+
+function channelsOf(source: Tile | undefined, shape: Shape, noun: string): Tile[] {
+  const [, , channels = 1] = shape;
+  if (!source || !isPicturable(shape)) return [];
+  return numbered(channels, noun, (title, channel) =>
+    pictureOf(source, shape, title, (pixel) => pixel * channels + channel),
+  );
+}
+
+/** A layer works on images if its output has a height, a width and channels. */
+export function picturesOf(design: Design, tileOf: (name: string) => Tile | undefined): Pictures {
+  const [inputShape, ...shapes] = shapesOf(design.layers, inputShapeOf(design));
+  const input = tileOf("input");
+  if (shapes[0].length < 3 || !input || !isPicturable(inputShape)) return { tiles: [] };
+  const maps = design.layers.slice(0, 2).flatMap((config, layer) => {
+    const names = layerNames(design, layer);
+    if (shapes[layer].length < 3) return [];
+    const [weights, size] = [tileOf(names.weights), "size" in config ? config.size : [1, 1]];
+    const filters =
+      weights?.columns === sizeOf(size) && isPicturable(size)
+        ? numbered(weights.rows, "filter", (title, i) =>
+            pictureOf(weights, size, title, (pixel) => i * weights.columns + pixel),
+          )
+        : [];
+    return [...filters, ...channelsOf(tileOf(names.activations), shapes[layer], weights ? "map" : "pooled map")];
+  });
+  const [pixels] = input.content && "values" in input.content && input.rows === 1 ? input.content.values : [];
+  const [height, width] = inputShape;
+  if (!pixels || unitsOf(design, -1).size !== height * width)
+    return { tiles: [...channelsOf(input, inputShape, input.rows > 1 ? "row 1's image" : "image"), ...maps] };
+  const values = gridOf(inputShape, (pixel) => pixels[pixel]);
+  const typed = plainTile({
+    name: IMAGE,
+    title: IMAGE,
+    rows: height,
+    columns: width,
+    pass: "given",
+    style: "givenPixels",
+    content: { values },
+  });
+  const formulas = gridOf(
+    inputShape,
+    (pixel) => `=INDEX(${IMAGE},${Math.floor(pixel / width) + 1},${(pixel % width) + 1})`,
+  );
+  return { tiles: [typed, ...maps], inputFormulas: [formulas.flat()] };
+}

@@ -1,0 +1,107 @@
+// The page's structure, from the blocks' operands. A station is one place along the forward pass: a block, the weights
+// above it, and the backward block under it.
+import { type Block, isCalculated, isLessonStep, isParameter, operandsOf } from "../../lesson/blocks/block";
+import { newName } from "../../lesson/blocks/names";
+
+export interface Station {
+  above: Block[];
+  forward?: Block;
+  backward?: Block;
+}
+
+export interface Structure {
+  stations: Station[];
+  /** By parameter: the blocks of its update, in order, from any state that its rule keeps to its new value. */
+  updates: Map<string, Block[]>;
+  /** Single numbers that belong to no station: those that are given, and those that the update ends with. */
+  settings: Block[];
+  results: Block[];
+}
+
+type Adjoint = { of: string; role: "error" | "slope" | "delta" };
+
+/** The forward block that a backward one belongs to. */
+function adjointOf(block: Block, forward: readonly Block[], backward: readonly Block[]): Adjoint | undefined {
+  const [, role, rest] = /^(error|slope|delta)_(.*)$/.exec(block.name) ?? [];
+  const named = (name: string): Block | undefined => forward.find((other) => other.name === name);
+  const source = (of: Block | undefined): Block | undefined => forward[forward.findIndex((other) => other === of) - 1];
+  const slope = backward.find(({ name }) => name === `slope_${rest}`);
+  const activations = named(slope?.operands.activations ?? rest?.replace(/^hidden(?=_\d|$)/, "hidden_activations"));
+  const isThroughActivation = role === "delta" && (slope || rest === "output");
+  const of = isThroughActivation ? source(activations) : activations;
+  return of && { of: of.name, role: role as Adjoint["role"] };
+}
+
+function isSingle({ rows, columns }: Block): boolean {
+  return rows.of === "one" && columns.of === "one";
+}
+
+function placeBackward(stations: Station[], forward: readonly Block[], backward: readonly Block[]): void {
+  const losses = backward.filter(isSingle);
+  let previous = stations.length - 1;
+  for (const block of backward.filter((block) => !isSingle(block))) {
+    const adjoint = adjointOf(block, forward, backward);
+    const own = stations.findIndex((station) => station.forward?.name === adjoint?.of && adjoint);
+    // The pass runs leftwards, so a block with no place of its own goes just left of the one that it follows from.
+    previous = own >= 0 ? own : previous;
+    if (own >= 0 && adjoint?.role !== "slope" && !stations[own].backward) stations[own].backward = block;
+    else stations.splice(previous, 0, { above: [], backward: block });
+  }
+  for (const loss of losses) {
+    const last = stations[stations.length - 1];
+    if (last.backward) stations.push({ above: [], backward: loss });
+    else last.backward = loss;
+  }
+}
+
+/** Over the columns that it multiplies, or else over the block that it goes into. */
+function placeAbove(stations: readonly Station[], given: Block): void {
+  const user = stations.find(({ forward }) => forward && operandsOf(forward).includes(given.name));
+  const operands = user?.forward ? operandsOf(user.forward) : [];
+  const multiplied = stations.filter(
+    ({ forward, above }) =>
+      forward && operands.includes(forward.name) && forward.columns.size === given.columns.size && above.length === 0,
+  );
+  const place = given.kind.role === "weights" ? multiplied[0] : undefined;
+  (place ?? user ?? stations[0]).above.push(given);
+}
+
+/** `isPictured` says that a block is shown as a picture, and so needs no station. */
+export function structureOf(blocks: readonly Block[], isPictured: (block: Block) => boolean): Structure {
+  const steps = blocks.filter(isLessonStep);
+  const inSection = (section: string): Block[] => steps.filter((block) => block.section === section);
+  const [backward, update] = [inSection("backward"), inSection("update")];
+  const operands = new Set(blocks.flatMap(operandsOf));
+  const forward = inSection("forward").filter(({ name }) => operands.has(name));
+  const readBy = (readers: readonly Block[]): Block[] => {
+    const read = new Set(readers.flatMap(operandsOf));
+    return blocks.filter(({ name, section }) => read.has(name) && (section === "given" || section === "batch"));
+  };
+  const isData = (block: Block): boolean =>
+    !isParameter(block) && block.kind.role !== "mask" && block.kind.role !== "state" && !isSingle(block);
+  const inputs = readBy(forward).filter(isData);
+  const targets = readBy(backward).filter((block) => isData(block) && !inputs.includes(block));
+  const picked = blocks.filter((block) => block.section === "batch" && ![...inputs, ...targets].includes(block));
+  const masks = blocks.filter(({ kind }) => kind.role === "mask");
+  const stations = [...picked, ...inputs.filter((block) => !isPictured(block)), ...forward, ...targets].map(
+    (block): Station => ({ above: [], forward: block }),
+  );
+  placeBackward(stations, forward, backward);
+  const parameters = blocks.filter(isParameter);
+  for (const given of [...parameters, ...masks]) placeAbove(stations, given);
+
+  const updateOf = ({ name }: Block): Block[] =>
+    blocks.filter(
+      (block) =>
+        block.name === newName(name) ||
+        (block.parameter === name && (block.section === "update" || block.kind.role === "state")),
+    );
+  const updates = new Map(parameters.map((parameter) => [parameter.name, updateOf(parameter)]));
+  const inUpdates = new Set([...updates.values()].flat());
+  return {
+    stations,
+    updates,
+    settings: blocks.filter((block) => block.section === "given" && isSingle(block) && !isCalculated(block)),
+    results: update.filter((block) => !inUpdates.has(block)),
+  };
+}

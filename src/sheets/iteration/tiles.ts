@@ -1,0 +1,213 @@
+// A tile is a block as it is drawn: a title, an equation and column labels over its cells, and row labels beside them.
+import type { Area } from "../../core/cells";
+import type { Content } from "../../core/sheet/plan";
+import type { Pass, StyleName } from "../../core/sheet/styles";
+import { shortened } from "../../core/wording";
+import { type Canvas, NUMBER_WIDTH, ROW_HEIGHT } from "./canvas";
+import { linesIn, longestWordPixels, textPixels, twoLinePixels } from "./text-size";
+
+export interface Tile {
+  /** Its defined name, if it has one. */
+  name?: string;
+  title: string;
+  /** The same thing said ever more briefly. The longest that fits is shown. */
+  equations: string[];
+  rows: number;
+  columns: number;
+  rowLabel?: (row: number) => string;
+  columnLabel?: (column: number) => string;
+  /** Gives each row's label as a formula, where labels are words that change. */
+  rowLabelFormula?: (row: number) => string;
+  columnLabelFormula?: (column: number) => string;
+  pass: Pass;
+  style: StyleName;
+  numberFormat?: string;
+  /** In pixels. */
+  cellWidth: number;
+  content?: Content;
+  /** Under a colour scale. */
+  shaded?: boolean;
+}
+
+export interface PlacedTile {
+  tile: Tile;
+  column: number;
+}
+
+const LONGEST_ROW_LABEL = 24;
+const LONGEST_COLUMN_LABEL = 40;
+const WIDEST_COLUMN = 84;
+/** A wider equation takes two lines, rather than push its neighbour away. */
+const WIDEST_UNWRAPPED = 140;
+const BOLD = 1.02;
+
+/** Only a short block's labels can be the user's own; in a long one, the last is the longest. */
+export function rowLabelPixels({ rows, rowLabel }: Tile): number {
+  if (!rowLabel) return 0;
+  const measured = rows > 200 ? [rows - 1] : [...Array(rows).keys()];
+  return Math.max(...measured.map((row) => textPixels(shortened(rowLabel(row), LONGEST_ROW_LABEL))));
+}
+
+/** The least width that its title and its equation need. */
+export function headPixels({ title, equations }: Tile): number {
+  const briefest = equations.at(-1) ?? "";
+  const equation = textPixels(briefest) <= WIDEST_UNWRAPPED ? textPixels(briefest) : twoLinePixels(briefest);
+  return Math.max(Math.ceil(textPixels(title) * BOLD) + 2, equation);
+}
+
+/** The first column that the next tile may take. One is always left between them. */
+export function endOfTile(canvas: Canvas, { tile, column }: PlacedTile): number {
+  return Math.max(column + tile.columns + 1, canvas.endOf(column, headPixels(tile) - canvas.stretch));
+}
+
+/** Tiles side by side with the same rows share the first one's labels. */
+export function needsRowLabels(tile: Tile, before: Tile | undefined): boolean {
+  const last = tile.rows - 1;
+  return !!tile.rowLabel && !(before?.rows === tile.rows && before.rowLabel?.(last) === tile.rowLabel(last));
+}
+
+function endOfCells(placed: PlacedTile | undefined): number {
+  return placed ? placed.column + placed.tile.columns : 0;
+}
+
+/** The first column from `wanted` on where a tile clears the one before it, and has room for its labels and numbers. */
+export function columnAfter(canvas: Canvas, before: PlacedTile | undefined, tile: Tile, wanted = 1): number {
+  const labels = needsRowLabels(tile, before?.tile) ? rowLabelPixels(tile) : 0;
+  let column = Math.max(
+    wanted,
+    before ? endOfTile(canvas, before) : 1,
+    canvas.endOf(endOfCells(before), labels - canvas.stretch),
+  );
+  const isTooNarrow = (at: number): boolean =>
+    canvas.isFitted(at) && canvas.widthOf(at) < Math.min(tile.cellWidth, canvas.usualWidth);
+  for (let at = column; at < column + tile.columns; at++) if (isTooNarrow(at)) column = at + 1;
+  return column;
+}
+
+/** Puts tiles side by side, each at the column that it wants if that is free, on as many lines as `end` makes them take. */
+export function inLines(canvas: Canvas, tiles: readonly (Tile | PlacedTile)[], end: number): PlacedTile[][] {
+  const lines: PlacedTile[][] = [];
+  for (const entry of tiles) {
+    const { tile, column: wanted } = "tile" in entry ? entry : { tile: entry, column: 1 };
+    const line = lines.at(-1);
+    const next = { tile, column: columnAfter(canvas, line?.at(-1), tile, wanted) };
+    if (line && endOfTile(canvas, next) <= end + 1) line.push(next);
+    else {
+      const alone = { tile, column: columnAfter(canvas, undefined, tile, wanted) };
+      lines.push([
+        endOfTile(canvas, alone) <= end + 1 ? alone : { tile, column: columnAfter(canvas, undefined, tile) },
+      ]);
+    }
+  }
+  return lines;
+}
+
+function heightFor(lines: number): number {
+  return lines * (ROW_HEIGHT - 1) + 1;
+}
+
+function drawEquation(canvas: Canvas, { tile, column }: PlacedTile, row: number, end: number): void {
+  const { equations } = tile;
+  const room = canvas.widthBetween(column, end);
+  const whole = equations.find((equation) => textPixels(equation) <= room);
+  if (whole) return canvas.text({ row, column }, "pageEquation", whole);
+  const wrapped = equations[equations.length - 1];
+  canvas.text({ row, column }, "longEquation", wrapped, { columns: end - column });
+  canvas.setHeight(row, heightFor(linesIn(wrapped, room)));
+}
+
+function labelContent(labels: string[][], formulaOf: Tile["rowLabelFormula"]): Content {
+  let index = 0;
+  return formulaOf ? { formulas: labels.map((line) => line.map(() => formulaOf(index++))) } : { values: labels };
+}
+
+function drawColumnLabels(canvas: Canvas, { tile, column }: PlacedTile, row: number): void {
+  const { columns, columnLabel, columnLabelFormula } = tile;
+  if (!columnLabel) return;
+  const labels = Array.from({ length: columns }, (_, i) => shortened(columnLabel(i), LONGEST_COLUMN_LABEL));
+  labels.forEach((label, i) => canvas.widen(column + i, Math.min(longestWordPixels(label), WIDEST_COLUMN)));
+  const content = labelContent([labels], columnLabelFormula);
+  canvas.add({ area: { row, column, rows: 1, columns }, style: "columnHeading", content });
+  canvas.onceFitted(() => {
+    const lines = Math.max(...labels.map((label, i) => linesIn(label, canvas.widthOf(column + i))));
+    canvas.setHeight(row, heightFor(lines));
+  });
+}
+
+function drawRowLabels(canvas: Canvas, { tile, column }: PlacedTile, row: number, first: number): void {
+  const { rows, rowLabel, rowLabelFormula } = tile;
+  const labels = Array.from({ length: rows }, (_, i) => [shortened(rowLabel?.(i) ?? "", LONGEST_ROW_LABEL)]);
+  const content = labelContent(labels, rowLabelFormula);
+  canvas.add({ area: { row, column: column - 1, rows, columns: 1 }, style: "rowHeading", content });
+  canvas.claim(first, column, rowLabelPixels(tile));
+}
+
+export interface LineOptions {
+  /** The column that text may run on to after the last tile. */
+  end?: number;
+  /** The column that the first tile's row labels may run back to. */
+  start?: number;
+  /** Leaves a row for equations and one for column labels, even if no tile has any. */
+  hasFullHead?: boolean;
+}
+
+/** Draws tiles side by side from `row` down, with their cells starting on one row. Returns the cells of each. */
+export function drawLine(canvas: Canvas, line: readonly PlacedTile[], row: number, options: LineOptions = {}): Area[] {
+  const rowsIf = (has: (tile: Tile) => unknown): number =>
+    Number(options.hasFullHead || line.some(({ tile }) => has(tile)));
+  const top = row + 1 + rowsIf(({ equations }) => equations.length) + rowsIf(({ columnLabel }) => columnLabel);
+  const ends = line.map((placed, i) => line[i + 1]?.column ?? Math.max(endOfTile(canvas, placed), options.end ?? 0));
+  return line.map((placed, i) => {
+    const { tile, column } = placed;
+    const { name, title, rows, columns, pass, style, numberFormat, content, cellWidth } = tile;
+    for (let at = column; at < column + columns; at++) canvas.widen(at, cellWidth);
+    canvas.text({ row, column }, `${pass}Name`, title);
+    canvas.claim(column, ends[i], headPixels(tile));
+    if (tile.equations.length > 0) canvas.onceFitted(() => drawEquation(canvas, placed, row + 1, ends[i]));
+    drawColumnLabels(canvas, placed, top - 1);
+    if (needsRowLabels(tile, line[i - 1]?.tile))
+      drawRowLabels(canvas, placed, top, i > 0 ? endOfCells(line[i - 1]) : (options.start ?? 0));
+    const area = { row: top, column, rows, columns };
+    canvas.add({ area, style, numberFormat, content });
+    if (name) canvas.name(name, area);
+    if (tile.shaded) canvas.colorScales.push(area);
+    return area;
+  });
+}
+
+export function rowBelow(areas: readonly Area[]): number {
+  return Math.max(...areas.map(({ row, rows }) => row + rows));
+}
+
+/** Draws a coloured bar across the columns from `first` up to `end`, which is asked for once the columns are fitted. */
+export function drawHeading(
+  canvas: Canvas,
+  row: number,
+  pass: Pass,
+  text: string,
+  first: number,
+  end: () => number,
+): void {
+  canvas.onceFitted(() => {
+    const columns = end() - first;
+    canvas.add({
+      area: { row, column: first, rows: 1, columns },
+      style: `${pass}Heading`,
+      content: { values: [[text]] },
+    });
+  });
+}
+
+/** A tile of numbers that are not one of the lesson's blocks. */
+export function plainTile(fields: Pick<Tile, "title" | "rows" | "columns" | "content"> & Partial<Tile>): Tile {
+  return { equations: [], pass: "aside", style: "asideCells", cellWidth: NUMBER_WIDTH, ...fields };
+}
+
+/** The first rows of a named tile, as live copies. */
+export function copyOf(tile: Tile, rows = tile.rows): Tile {
+  const formulas = Array.from({ length: rows }, (_, row) =>
+    Array.from({ length: tile.columns }, (_, column) => `=INDEX(${tile.name},${row + 1},${column + 1})`),
+  );
+  const style = tile.style === "givenCells" ? "asideCells" : tile.style;
+  return { ...tile, name: undefined, rows, style, content: { formulas } };
+}
