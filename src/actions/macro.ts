@@ -1,22 +1,17 @@
 // The training macro: Step, Run, Reset and New random weights.
-import { cellAddress } from "../core/cells";
 import { UserError } from "../core/errors";
 import type { Matrix } from "../core/matrix";
 import { seededRandom } from "../core/random";
-import { findCell, ifReadable, requireArea, requireNumbers } from "../core/sheet/reading";
-import type { BlockWrite, Workbook } from "../hosts/workbook";
-import { type Block, blockShape, isCarried, isGiven, isParameter, readsDataSheet } from "../lesson/blocks/block";
-import { blocksOf, HISTORY_POINTS } from "../lesson/blocks/blocks";
-import { historyContent, recordedContent } from "../lesson/blocks/contents";
+import { ifReadable, requireNumbers } from "../core/sheet/reading";
+import type { Workbook } from "../hosts/workbook";
+import { type Block, blockShape } from "../lesson/blocks/block";
+import { blocksOf } from "../lesson/blocks/blocks";
 import { newName, startName } from "../lesson/blocks/names";
 import { heldOutReduction, reductionOf } from "../lesson/blocks/reduction";
-import { judgeDataLink } from "../lesson/check/data-sheet";
-import { type Design, hasDataSheet, hasDropout, hasHeldOutCurve, inputShapeOf, rowsPerStep } from "../lesson/design";
+import { type Design, hasDropout, hasHeldOutCurve, inputShapeOf, rowsPerStep } from "../lesson/design";
 import { extendedHistory, heldOutCurve } from "../lesson/history";
-import { recordedScores } from "../lesson/recorded-scores";
 import {
   layersFrom,
-  readAllRows,
   readExamples,
   readHeldOut,
   readHistory,
@@ -27,31 +22,23 @@ import {
   readStartingLayers,
   slotsFrom,
 } from "../lesson/state";
-import { carriedValues, drawnMasks } from "../lesson/training-state";
-import { batchRows } from "../network/batches";
+import { drawnMasks } from "../lesson/training-state";
 import { initialValues } from "../network/initialise";
 import { type AnyLayer, layerFrom, parameterShapes, parametersOf, shapesOf } from "../network/layers/kinds";
 import type { AnyNetwork, TrainingState } from "../network/network";
 import { divisorOf, heldOutLoss, lossOf } from "../network/reference";
 import { runawayLoss } from "../network/runaway";
-import type { LossPoint, MacroJob, MacroProgress, MacroResult } from "../training/macro-job";
+import type { MacroJob, MacroProgress, MacroResult } from "../training/macro-job";
 import type { RunOptions } from "../workers/run-task";
 import type { Runner } from "../workers/runner";
-import { assertCalculatesRightly, brokenSheet, referenceStep } from "./broken-cell";
-import { isHeldOutRows, isState, isTrainingRows, type OpenSheet, openSheet } from "./open-sheet";
+import { assertCalculatesRightly, referenceStep } from "./broken-cell";
+import type { OpenSheet } from "./open-sheet";
+import { openToRestart, openToTrain } from "./open-to-train";
+import { type SheetState, writeState } from "./write-state";
 
 export { extendedHistory, heldOutCurve };
 
 export const MAX_ITERATIONS = 10_000_000;
-
-/** All that the macro writes. */
-interface SheetState {
-  layers: AnyLayer[];
-  state: TrainingState;
-  history: LossPoint[];
-  /** New starting weights, for Reset to return to. */
-  start?: AnyLayer[];
-}
 
 const UNTRAINED: TrainingState = { iteration: 0, slots: [] };
 
@@ -63,112 +50,6 @@ export interface FinishedRun {
   masks: Matrix[];
   firstIteration: number;
   result: MacroResult;
-}
-
-function assertTrainable({ sheet, design }: OpenSheet): void {
-  if (design.exercise)
-    throw new UserError("not-allowed", "An exercise is one iteration, so the macro does not run on it.", {
-      sheet: sheet.name,
-    });
-  const written = blocksOf(design).filter((block) => isCarried(block) || ["count", "mask"].includes(block.kind.role));
-  for (const { name } of written.sort((a, b) => Number(isParameter(b)) - Number(isParameter(a)))) {
-    const linked = findCell(
-      requireArea(sheet, name),
-      (cell) => sheet.formula(cell) !== undefined || sheet.isSpilled(cell),
-    );
-    if (linked) {
-      throw new UserError(
-        "broken-sheet",
-        `${cellAddress(linked)} in ${name} is a formula, and the macro never overwrites one. ` +
-          "In a chain, train on its first sheet; otherwise, type a number there.",
-        { sheet: sheet.name, block: name, cell: cellAddress(linked) },
-      );
-    }
-  }
-}
-
-/** Step learns from the batch that the sheet shows, and Run from the data sheet, so the two must be the same. */
-function assertShowsItsBatch({ sheet, design }: OpenSheet): void {
-  if (!hasDataSheet(design)) return;
-  readExamples(sheet, design);
-  for (const block of blocksOf(design).filter(readsDataSheet)) {
-    const { finding } = judgeDataLink(sheet, design, block, requireArea(sheet, block.name, blockShape(block)));
-    if (finding) throw brokenSheet(sheet.name, finding);
-  }
-  const numbers = requireNumbers(sheet, "batch_rows").flat();
-  const due = batchRows(readIteration(sheet), rowsPerStep(design), design.rows);
-  if (due.every((row, i) => numbers[i] === row + 1)) return;
-  const message = "batch_rows does not hold this iteration's rows.";
-  throw brokenSheet(sheet.name, { block: "batch_rows", cell: requireArea(sheet, "batch_rows"), message });
-}
-
-async function openToTrain(workbook: Workbook, sheetId?: string): Promise<OpenSheet> {
-  const open = await openSheet(workbook, sheetId, isState, isTrainingRows, isHeldOutRows);
-  assertTrainable(open);
-  assertShowsItsBatch(open);
-  return open;
-}
-
-/** Starting again needs the rows only to record their scores. */
-async function openToRestart(workbook: Workbook, sheetId?: string): Promise<OpenSheet> {
-  const open = await openSheet(workbook, sheetId, isState);
-  assertTrainable(open);
-  return hasDataSheet(open.design) ? openSheet(workbook, open.sheet.id, isState, isTrainingRows) : open;
-}
-
-/** None while a row can't be read. The sheet then shows its scores as out of date. */
-function scoreWrites({ sheet, design }: OpenSheet, { layers, state }: SheetState): BlockWrite[] {
-  if (!hasDataSheet(design)) return [];
-  const network = { ...design, learningRate: 0, layers, state };
-  const scores = ifReadable(() => recordedScores(design, { network, ...readAllRows(sheet, design) })) ?? [];
-  return [...scores].map(([name, values]) => ({
-    name,
-    rows: values.length,
-    columns: values[0].length,
-    content: recordedContent(values),
-  }));
-}
-
-/**
- * Writes nothing if the target blocks were edited since they were read. With `isTrained`, the state was calculated from
- * the sheet's given blocks, so an edit to any of those stops the write too.
- */
-function writeState(
-  workbook: Workbook,
-  { sheet, design }: OpenSheet,
-  next: SheetState,
-  isTrained = false,
-): Promise<void> {
-  const { state, history, start } = next;
-  const blocks = blocksOf(design);
-  const values = new Map([...carriedValues(design, next), ...drawnMasks(design, state.iteration)]);
-  const starting = start && carriedValues(design, { layers: start });
-  if (starting)
-    for (const { name } of blocks.filter(isParameter)) values.set(startName(name), starting.get(name) ?? []);
-  values.set("iteration", [[state.iteration]]);
-  const curves = {
-    loss_history: history,
-    ...(hasHeldOutCurve(design) && { test_loss_history: heldOutCurve(history) }),
-  };
-  const writes: BlockWrite[] = [
-    ...[...values].map(([name, values]) => ({
-      name,
-      rows: values.length,
-      columns: values[0].length,
-      content: { values },
-    })),
-    ...Object.entries(curves).map(([name, points]) => ({
-      name,
-      rows: HISTORY_POINTS,
-      columns: 2,
-      content: historyContent(points),
-    })),
-  ];
-  const givens = isTrained ? blocks.filter((block) => isGiven(block) && block.section === "given") : [];
-  const restsOn = new Set([...writes, ...givens].map(({ name }) => name));
-  return workbook.writeBlocks(sheet.id, [...writes, ...scoreWrites({ sheet, design }, next)], {
-    unchanged: { since: sheet, blocks: [...restsOn] },
-  });
 }
 
 /**

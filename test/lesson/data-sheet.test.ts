@@ -1,13 +1,13 @@
 // A sheet with batches, and the data sheet that holds its rows.
 import { addExercise, lessonOnSheet } from "../../src/actions/exercise";
-import { checkAll, checkIteration } from "../../src/actions/iteration";
+import { checkAll, checkIteration, generate } from "../../src/actions/iteration";
 import { reset, runIterations, saveRun, stepSheet } from "../../src/actions/macro";
 import { repair } from "../../src/actions/repair";
 import { buildLesson } from "../../src/lesson/presets/build-lesson";
 import { recipeOf } from "../../src/lesson/presets/recipe";
 import { localRunner } from "../../src/workers/runner";
 import { expectClose } from "../support/close";
-import { HOSTS } from "../support/hosts";
+import { createExcel, HOSTS } from "../support/hosts";
 import { handle, withSheet } from "../support/sheets";
 import { everything } from "./rule-specs";
 
@@ -165,4 +165,16 @@ test("Repair makes a number of text on the data sheet", async () => {
   expect(finding).toMatchObject({ onSheet: { id: data.id }, cell: await data.cell("test_input", 1), repairable: true });
   await repair(workbook, sheet.id, finding.block);
   expect([(await data.values("test_input"))[1][0], await messages(workbook)]).toEqual([0.5, []]);
+});
+
+test("Undo takes back a Step with its scores, and then both sheets", async () => {
+  const { workbook, office, user } = await createExcel({ profile: "windows" });
+  const sheets = user.sheetNames();
+  const sheet = handle({ workbook, user }, (await generate(workbook, everything()))[0]);
+  const before = await read(sheet, ["scores_status", ...SCORES]);
+  await stepSheet(workbook);
+  office.undo();
+  expect(await read(sheet, ["scores_status", ...SCORES])).toEqual(before);
+  office.undo();
+  expect(user.sheetNames()).toEqual(sheets);
 });
