@@ -13,7 +13,7 @@ export function headlinesOf(design: Design): Record<string, string> {
     ...(design.olderFormat
       ? { test_squared_error: "Held-out squared error" }
       : (hasDataSheet(design) || hasHeldOutCurve(design)) && {
-          scores_status: "Scores of all rows",
+          scores_status: "Scored at iteration",
           training_loss: "Training loss",
           test_loss: "Held-out loss",
         }),

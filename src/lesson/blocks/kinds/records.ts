@@ -26,12 +26,12 @@ export const lossHistory = constant({
   format: "general",
 });
 
-export const STATUS_FORMAT = { code: '"iteration "#,##0;"out of date";"iteration 0"' };
+export const STATUS_FORMAT = { code: '#,##0;"outdated";0' };
 
 export const scoresStatus = calculated<"iteration" | "weights" | "data" | "recorded">({
   caption: () => "When the scores were recorded",
   sentence: () =>
-    "The iteration at which the macro scored all the rows. It is −1, shown as out of date, once a weight or a row has been edited. Step, Run and Reset score them again.",
+    "The iteration at which the macro scored all the rows. It is −1, shown as outdated, once a weight or a row has been edited. Step, Run and Reset score them again.",
   format: STATUS_FORMAT,
   equation: ({ iteration, recorded }) => `${iteration} if both checksums are as in ${recorded}, else −1`,
   formula: ({ iteration, weights, data, recorded }) => {
