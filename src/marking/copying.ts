@@ -4,7 +4,8 @@ import { isCarried, operandsOf } from "../lesson/blocks/block";
 import { gatherOperands } from "../lesson/blocks/expected";
 import type { ValuesOf } from "../lesson/blocks/reference-values";
 import { compareBlock } from "../lesson/check/comparison";
-import { type Answer, digitsIn, isPlain, type MarkingContext } from "../lesson/check/hand-working";
+import { type Answer, digitsIn, type MarkingContext, needsNoCalculation } from "../lesson/check/follow-through";
+import { toleranceForRounding } from "../lesson/check/typed-answers";
 
 export interface CopiedVariant {
   variant: string;
@@ -40,27 +41,29 @@ export function findCopy(
   { design, blocks, truth, own, roundingError }: MarkingContext,
   others: ReadonlyMap<string, ValuesOf>,
 ): CopiedVariant | undefined {
-  const tolerance = design.exercise?.tolerance || USUAL_TOLERANCE;
+  const tolerance = Math.max(design.exercise?.tolerance || USUAL_TOLERANCE, toleranceForRounding(roundingError));
   const agrees = ({ block, found }: Typed, valuesOf: ValuesOf): boolean => {
     const operands = gatherOperands(block, valuesOf);
     const rounding = { error: roundingError };
     return !!operands && compareBlock(block, design, found, operands, tolerance, rounding).wrong.length === 0;
   };
-  const worked = typed.filter((answer) => answer.found.flat().every(Number.isFinite) && !isPlain(answer, truth));
-  const strange = worked.filter((answer) => !agrees(answer, truth) && !agrees(answer, own));
+  const worked = typed.filter(
+    (answer) => answer.found.flat().every(Number.isFinite) && !needsNoCalculation(answer, truth),
+  );
+  const unexplained = worked.filter((answer) => !agrees(answer, truth) && !agrees(answer, own));
   const proofIn = (answers: Typed[]): boolean =>
     sum(answers.map(({ found }) => digitsIn(found.flat(), tolerance))) >= DIGITS_OF_PROOF + Math.log10(others.size);
-  if (others.size === 0 || !proofIn(strange)) return undefined;
+  if (others.size === 0 || !proofIn(unexplained)) return undefined;
 
   const [[variant, other]] = [...others]
     .map(([code, valuesOf]) => {
-      const apart = sum(strange.map(({ block, found }) => distance(found, valuesOf(block.name))));
+      const apart = sum(unexplained.map(({ block, found }) => distance(found, valuesOf(block.name))));
       return [code, valuesOf, apart] as const;
     })
     .sort((a, b) => a[2] - b[2]);
   const parameters = new Set(blocks.filter(isCarried).map(({ name }) => name));
   const withOtherWeights: ValuesOf = (name) => (parameters.has(name) ? other : own)(name);
-  const copied = strange.filter((answer) => agrees(answer, other) || agrees(answer, withOtherWeights));
+  const copied = unexplained.filter((answer) => agrees(answer, other) || agrees(answer, withOtherWeights));
   if (!proofIn(copied)) return undefined;
   const names = new Set(copied.map(({ block }) => block.name));
   for (const answer of worked) {

@@ -2,9 +2,17 @@
 import { gatherOperands } from "../lesson/blocks/expected";
 import type { ValuesOf } from "../lesson/blocks/reference-values";
 import type { BlockVerdict } from "../lesson/check/findings";
-import { defeatedFormula, mayBeHandWorking, unknownFormula, wrongFormula } from "../lesson/check/formula-faults";
+import { mayBeHandWorking, numericalFailure, unknownFormula, wrongFormula } from "../lesson/check/formula-faults";
 import type { FormulaJudge } from "../lesson/check/formula-judge";
-import { type BlockEvidence, compareWith, fault, hasFormula, judgeEntries, wrongValues } from "../lesson/check/judge";
+import {
+  allowingRounding,
+  type BlockEvidence,
+  compareWith,
+  fault,
+  hasFormula,
+  judgeEntries,
+  wrongValues,
+} from "../lesson/check/judge";
 
 export interface AnswerVerdict extends BlockVerdict {
   byFormula?: boolean;
@@ -13,8 +21,8 @@ export interface AnswerVerdict extends BlockVerdict {
 /**
  * An answer is right if it follows from the key's values, or from the student's own earlier answers (follow-through).
  */
-function byValues(evidence: BlockEvidence, truth: ValuesOf): BlockVerdict {
-  const exact = { ...evidence, rounding: { error: evidence.rounding?.error ?? 0 } };
+function followsFrom(evidence: BlockEvidence, truth: ValuesOf): BlockVerdict {
+  const exact = { ...evidence, rounding: { error: 0, ...evidence.rounding, inOperands: false } };
   const withKey = compareWith(exact, gatherOperands(evidence.block, truth) ?? {});
   const withOwn = evidence.operands ? compareWith(evidence, evidence.operands) : withKey;
   return withKey.wrong.length === 0 || withOwn.wrong.length === 0
@@ -22,12 +30,16 @@ function byValues(evidence: BlockEvidence, truth: ValuesOf): BlockVerdict {
     : wrongValues(evidence, withOwn);
 }
 
+function byValues(evidence: BlockEvidence, truth: ValuesOf): BlockVerdict {
+  return allowingRounding(evidence, (each) => followsFrom(each, truth));
+}
+
 function rightFormula(evidence: BlockEvidence, formulas: FormulaJudge, truth: ValuesOf): BlockVerdict {
   const outcome = formulas.outcomeOn(evidence.block, evidence.area, truth);
   if (!outcome || outcome.kind === "agrees") return { status: "right" };
   if (outcome.kind === "differs")
     return fault(evidence, outcome.cell, "has a formula that is wrong for this variant's numbers");
-  return { ...defeatedFormula(evidence, outcome), status: "right" };
+  return { ...numericalFailure(evidence, outcome), status: "right" };
 }
 
 /** `truth` has the key's values. */

@@ -1,37 +1,22 @@
 // Marks one student's sheet against the key.
 import { cellAddress } from "../core/cells";
 import { UserError } from "../core/errors";
-import { build, type Matrix } from "../core/matrix";
-import { findArea, numbersIn } from "../core/sheet/reading";
+import type { Matrix } from "../core/matrix";
 import type { SheetSnapshot } from "../core/sheet/snapshot";
-import {
-  type Block,
-  type CalculatedBlock,
-  isCalculated,
-  isGiven,
-  isParameter,
-  operandsOf,
-} from "../lesson/blocks/block";
+import { type Block, isGiven, isParameter } from "../lesson/blocks/block";
 import { blocksOf } from "../lesson/blocks/blocks";
-import { gatherOperands } from "../lesson/blocks/expected";
-import { allNumbers, type ValuesOf, workedOut } from "../lesson/blocks/reference-values";
-import type { BlockVerdict } from "../lesson/check/findings";
-import { FormulaJudge } from "../lesson/check/formula-judge";
-import {
-  type Answer,
-  type MarkingContext,
-  roundingErrorOf,
-  shareRight,
-  unearnedAnswers,
-} from "../lesson/check/hand-working";
-import { hasFormula, isAnswer } from "../lesson/check/judge";
+import { type ValuesOf, workedOut } from "../lesson/blocks/reference-values";
+import { type MarkingContext, shareRight, unearnedAnswers } from "../lesson/check/follow-through";
 import { locateBlock } from "../lesson/check/locate";
 import { mistakeNamed } from "../lesson/check/mistakes";
+import { type Negated, signNote } from "../lesson/check/signs";
 import { trialsFor } from "../lesson/check/trials";
+import { withTextAsNumbers } from "../lesson/check/typed-answers";
 import { readDesign } from "../lesson/design";
 import { findCopy } from "./copying";
+import { repeatsOfHabits } from "./habits";
+import { judgeAnswers, type JudgedAnswer, numbersOf } from "./judge-answers";
 import type { Key, KeyEntry } from "./key";
-import { type AnswerVerdict, markBlock } from "./mark-block";
 
 /** "follow-through" is right given the student's own earlier wrong answers, and earns the mark too. */
 export type MarkOutcome = "right" | "follow-through" | "wrong" | "blank";
@@ -55,6 +40,8 @@ export interface Marks {
   /** "delta_output: forgotten slope" */
   mistakes: string[];
   notes: string[];
+  /** The blocks that the student gives the opposite sign, by a convention that is as right as ours. */
+  negated: Negated;
 }
 
 /** The mark scheme, worked out once for all the submissions. */
@@ -63,11 +50,6 @@ interface Scheme {
   trials: ValuesOf[];
   /** Every block's right values, by variant. */
   truths: Map<string, ValuesOf>;
-}
-
-interface JudgedAnswer extends Answer, BlockVerdict {
-  /** Whether an answer that it rests on is wrong or blank. */
-  followsSlip: boolean;
 }
 
 /** Some programs save only 15 digits. */
@@ -91,84 +73,33 @@ function schemeOf(key: Key): Scheme {
   return scheme;
 }
 
-function numbersOf(sheet: SheetSnapshot, block: Block): Matrix {
-  const place = locateBlock(sheet, block);
-  return place.finding ? build(block.rows.size, block.columns.size, () => NaN) : numbersIn(sheet, place.area);
-}
-
 function sameValues(found: Matrix, given: Matrix | undefined): boolean {
   const same = (value: number, i: number, j: number): boolean =>
     Math.abs(found[i][j] - value) <= SAVED_PRECISION * Math.abs(value);
   return !!given?.every((row, i) => row.every((value, j) => same(value, i, j)));
 }
 
-/** Only the answers are taken from the file. The blocks between them are worked out again, in case they were changed. */
-function judgeAnswers(
-  sheet: SheetSnapshot,
-  { design }: Key,
-  { blocks, trials }: Scheme,
-  truth: ValuesOf,
-): { answers: JudgedAnswer[]; working: MarkingContext } {
-  const asked = blocks.filter(isCalculated).filter((block) => isAnswer({ design, block }));
-  const found = new Map<Block, Matrix>(asked.map((block) => [block, numbersOf(sheet, block)]));
-  const own = workedOut(design, blocks, (block) => (isGiven(block) ? truth(block.name) : allNumbers(found.get(block))));
-  const withNumbers = asked.map((block) => ({ block, found: found.get(block) ?? [] }));
-  const typed = withNumbers.filter(({ block }) => {
-    const area = findArea(sheet, block.name);
-    return area && !hasFormula(sheet, area);
-  });
-  const roundingError = roundingErrorOf(typed, truth);
-
-  const formulas = new FormulaJudge(sheet, design, blocks, trials);
-  const verdictOn = (block: CalculatedBlock, values: Matrix, followsSlip: boolean): AnswerVerdict => {
-    const { area, finding } = locateBlock(sheet, block);
-    if (finding) return { status: "wrong", finding };
-    const rounding = { error: roundingError, inOperands: followsSlip };
-    const operands = gatherOperands(block, own);
-    return markBlock({ sheet, design, block, area, found: values, operands, valuesOf: own, rounding }, formulas, truth);
-  };
-
-  const answers: JudgedAnswer[] = [];
-  const slipped = new Set<string>();
-  for (const block of blocks.filter(isCalculated)) {
-    const followsSlip = operandsOf(block).some((name) => slipped.has(name));
-    const values = found.get(block);
-    const verdict = values && verdictOn(block, values, followsSlip);
-    if (followsSlip || (verdict && verdict.status !== "right")) slipped.add(block.name);
-    if (!values || !verdict) continue;
-    answers.push({
-      block,
-      found: values,
-      byFormula: false,
-      ...verdict,
-      mistake: verdict.finding?.mistake,
-      followsSlip,
-    });
-  }
-  return { answers, working: { design, blocks, truth, own, roundingError } };
-}
-
 function asCopied(answer: JudgedAnswer): JudgedAnswer {
-  return { ...answer, status: "wrong", finding: undefined, mistake: undefined };
+  return { ...answer, status: "wrong", finding: undefined, mistake: undefined, roundedTo: undefined };
 }
 
-function markOf(answer: JudgedAnswer, working: MarkingContext): BlockMark {
-  const { block, status, finding, followsSlip } = answer;
+function markOf(answer: JudgedAnswer, context: MarkingContext): BlockMark {
+  const { block, status, finding, followsSlip, roundedTo } = answer;
   const mark = { block: block.name, message: finding?.message };
   if (status === "blank") return { ...mark, outcome: "blank" };
-  if (status !== "right")
+  if (status !== "right" || roundedTo)
     return { ...mark, outcome: "wrong", mistake: mistakeNamed(block, finding?.mistake)?.label ?? "other mistake" };
   return {
     ...mark,
-    outcome: followsSlip && shareRight(answer, working.truth, working) < 1 ? "follow-through" : "right",
+    outcome: followsSlip && shareRight(answer, context.truth, context) < 1 ? "follow-through" : "right",
   };
 }
 
 function notesOn(answers: readonly JudgedAnswer[], sheet: SheetSnapshot): string[] {
-  return answers.flatMap(({ block, status, finding, valuesOnly }) => {
+  return answers.flatMap(({ block, status, finding, valuesOnly, roundedTo }) => {
     if (valuesOnly) return [`${block.name} was marked by its values alone, as ${valuesOnly}.`];
     if (locateBlock(sheet, block).finding) return finding?.message ?? [];
-    if (status !== "right" || !finding?.cell) return [];
+    if (status !== "right" || roundedTo || !finding?.cell) return [];
     return [
       `${block.name} has its mark: its formula is right, and fails in ${cellAddress(finding.cell)} only as this variant's numbers are so large.`,
     ];
@@ -187,15 +118,17 @@ export function markSheet(sheet: SheetSnapshot, key: Key): Marks {
       { sheet: sheet.name },
     );
 
-  const { answers: judged, working } = judgeAnswers(sheet, key, scheme, truth);
+  const question = { ...scheme, design: key.design, truth };
+  const { answers: judged, context, negated } = judgeAnswers(withTextAsNumbers(sheet, key.design, truth), question);
   const others = new Map([...scheme.truths].filter(([variant]) => variant !== claimed.variant));
   const copy = findCopy(
     judged.filter(({ byFormula }) => !byFormula),
-    working,
+    context,
     others,
   );
   const answers = judged.map((answer) => (copy?.blocks.has(answer.block.name) ? asCopied(answer) : answer));
-  const unearned = unearnedAnswers(answers, working);
+  const unearned = unearnedAnswers(answers, context);
+  const repeats = repeatsOfHabits(answers.filter(({ block }) => !unearned.has(block.name)));
   const blocks = answers.map((answer): BlockMark => {
     const { name } = answer.block;
     const refused = (mistake: string, message: string): BlockMark => ({
@@ -211,10 +144,10 @@ export function markSheet(sheet: SheetSnapshot, key: Key): Marks {
         "no working",
         `${name} agrees with the answers before it, but shows no working on this variant's numbers.`,
       );
-    return markOf(answer, working);
+    return repeats.has(name) ? { block: name, outcome: "follow-through" } : markOf(answer, context);
   });
 
-  const notes = notesOn(answers, sheet);
+  const notes = [signNote(negated) ?? [], notesOn(answers, sheet)].flat();
   const givens = scheme.blocks.filter(isGiven).map((block) => ({ block, found: numbersOf(sheet, block) }));
   const changed = givens.filter(({ block, found }) => !sameValues(found, truth(block.name)));
   if (changed.length > 0) notes.push(`The givens were changed: ${changed.map(({ block }) => block.name).join(", ")}.`);
@@ -236,5 +169,6 @@ export function markSheet(sheet: SheetSnapshot, key: Key): Marks {
     copiedFrom: copy?.variant ?? pastedFrom,
     mistakes: blocks.flatMap(({ block, mistake }) => (mistake ? `${block}: ${mistake}` : [])),
     notes,
+    negated,
   };
 }

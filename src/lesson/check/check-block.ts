@@ -3,9 +3,9 @@ import { cellIn } from "../../core/sheet/reading";
 import { formulaContents } from "../blocks/contents";
 import { allNumbers, type ValuesOf } from "../blocks/reference-values";
 import type { BlockVerdict } from "./findings";
-import { defeatedFormula, mayBeHandWorking, unknownFormula, wrongFormula } from "./formula-faults";
+import { mayBeHandWorking, numericalFailure, unknownFormula, wrongFormula } from "./formula-faults";
 import type { FormulaJudge } from "./formula-judge";
-import { type BlockEvidence, hasFormula, isAnswer, judgeEntries, judgeValues } from "./judge";
+import { allowingRounding, type BlockEvidence, hasFormula, isAnswer, judgeEntries, judgeValues } from "./judge";
 
 /** The formulas that the sheet was made with need no trial, which keeps the check of a large sheet quick. */
 function isAsWritten({ sheet, design, block, area }: BlockEvidence): boolean {
@@ -28,8 +28,8 @@ function rightFormula(
   const { block, area, found } = evidence;
   const outcome = formulas.outcomeOn(block, area, sound);
   if (byValues.status === "wrong" && (outcome?.kind === "overflows" || outcome?.kind === "saturates")) {
-    // In an exercise the student did not choose the numbers, so a right formula that they defeat still counts as right.
-    return { ...defeatedFormula(evidence, outcome), status: isAnswer(evidence) ? "right" : "wrong" };
+    // In an exercise the student did not choose the numbers, so a right formula that fails on them still counts as right.
+    return { ...numericalFailure(evidence, outcome), status: isAnswer(evidence) ? "right" : "wrong" };
   }
   if (!outcome || outcome.kind === "differs" || (byValues.status === "wrong" && !afterSlip)) return byValues;
   return { status: isAnswer(evidence) || allNumbers(found) ? "right" : "waiting" };
@@ -45,7 +45,7 @@ export function checkBlock(
   const { sheet, block, area } = evidence;
   const entries = judgeEntries(evidence);
   if (entries) return entries;
-  const byValues = judgeValues(evidence);
+  const byValues = allowingRounding(evidence, judgeValues);
   if (!hasFormula(sheet, area)) return byValues;
   if (byValues.status !== "wrong" && !isAnswer(evidence) && isAsWritten(evidence)) return byValues;
 

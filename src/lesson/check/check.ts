@@ -13,17 +13,19 @@ import {
 } from "../blocks/block";
 import { blocksOf } from "../blocks/blocks";
 import { gatherOperands } from "../blocks/expected";
-import { allNumbers, workedOut } from "../blocks/reference-values";
-import { type LessonSheet, readDesign } from "../design";
+import { allNumbers, type ValuesOf, workedOut } from "../blocks/reference-values";
+import { type Design, type LessonSheet, readDesign } from "../design";
 import { checkBlock } from "./check-block";
 import { dataSheetJudge } from "./data-sheet";
 import type { BlockResult, BlockVerdict, CheckResult } from "./findings";
+import { type Answer, roundingErrorOf, unearnedAnswers } from "./follow-through";
 import { FormulaJudge } from "./formula-judge";
 import { judgeGiven, leastOf } from "./givens";
-import { type Answer, roundingErrorOf, unearnedAnswers } from "./hand-working";
 import { formulaBehind, hasFormula, isAnswer, toleranceOf } from "./judge";
-import { locateAll } from "./locate";
+import { type BlockLocation, locateAll } from "./locate";
+import { type Judgement, type Negated, NONE_NEGATED, otherConventions, signed, wrongCount } from "./signs";
 import { trialsFor } from "./trials";
+import { withTextAsNumbers } from "./typed-answers";
 
 /** For an assessed exercise, reports only which blocks are filled in: verdicts would let answers be found by trial. */
 function withoutVerdicts(results: BlockResult[], blanks: readonly string[], blocks: readonly Block[]): BlockResult[] {
@@ -35,17 +37,45 @@ function withoutVerdicts(results: BlockResult[], blanks: readonly string[], bloc
   });
 }
 
-export function checkSheet(sheet: LessonSheet): CheckResult {
-  const design = readDesign(sheet);
+/** What is read from the sheet once, whichever signs it is then judged by. */
+interface ReadSheet {
+  sheet: LessonSheet;
+  design: Design;
+  blocks: readonly Block[];
+  places: Map<Block, BlockLocation>;
+  /** Each block's values as they stand, with NaN where a cell holds no number. */
+  shown: Map<string, Matrix>;
+  /** Each block's values with no slip. */
+  sound: ValuesOf;
+  trials: ValuesOf[];
+}
+
+function readBlocks(original: LessonSheet): ReadSheet {
+  const design = readDesign(original);
   const blocks = blocksOf(design);
-  const places = locateAll(sheet, design, blocks);
-  const found = new Map<string, Matrix>();
-  for (const [block, place] of places) if (place.area) found.set(block.name, numbersIn(sheet, place.area));
+  const places = locateAll(original, design, blocks);
+  const numbersOf = (sheet: LessonSheet, block: Block): Matrix | undefined => {
+    const area = places.get(block)?.area;
+    return area && numbersIn(sheet, area);
+  };
+  const sound = workedOut(design, blocks, (block) =>
+    isCalculated(block) ? undefined : allNumbers(numbersOf(original, block)),
+  );
+  const sheet = withTextAsNumbers(original, design, sound);
+  const shown = new Map<string, Matrix>();
+  for (const block of blocks) {
+    const values = numbersOf(sheet, block);
+    if (values) shown.set(block.name, values);
+  }
+  return { sheet, design, blocks, places, shown, sound, trials: trialsFor(design, blocks, sound("target")) };
+}
+
+function judgeBlocks({ sheet, design, blocks, places, shown, sound, trials }: ReadSheet, negated: Negated): Judgement {
+  const found = new Map([...shown].map(([name, values]) => [name, signed(values, name, negated)]));
   const usable = new Map([...found].map(([name, values]) => [name, allNumbers(values)]));
   const valuesOf = (name: string): Matrix | undefined => usable.get(name);
-  const sound = workedOut(design, blocks, (block) => (isCalculated(block) ? undefined : valuesOf(block.name)));
 
-  const formulas = new FormulaJudge(sheet, design, blocks, trialsFor(design, blocks, valuesOf("target")));
+  const formulas = new FormulaJudge(sheet, design, blocks, trials, negated);
   const answers = blocks.filter(isCalculated).flatMap((block) => {
     const [area, values] = [places.get(block)?.area, found.get(block.name)];
     return area && values && isAnswer({ design, block }) ? [{ block, area, found: values }] : [];
@@ -72,7 +102,18 @@ export function checkSheet(sheet: LessonSheet): CheckResult {
     };
     const operands = gatherOperands(block, valuesOf);
     const rounding = { error: roundingError, inOperands: operandsOf(block).some((name) => slipped.has(name)) };
-    const evidence = { sheet, design, block, area, found: values, operands, soundOperands, valuesOf, rounding };
+    const evidence = {
+      sheet,
+      design,
+      block,
+      area,
+      found: values,
+      operands,
+      soundOperands,
+      valuesOf,
+      rounding,
+      negated,
+    };
     const { byFormula, ...verdict } = checkBlock(evidence, formulas, sound, slipped.size + rounded.size > 0);
     if (byFormula) judgedByFormula.add(block.name);
     return verdict;
@@ -100,7 +141,7 @@ export function checkSheet(sheet: LessonSheet): CheckResult {
     return verdict;
   };
 
-  let results = blocks.map((block): BlockResult => {
+  const results = blocks.map((block): BlockResult => {
     const isUnfounded = operandsOf(block).some((name) => unfounded.has(name)) && !!places.get(block)?.area;
     if (isUnfounded || found.get(block.name)?.some((row) => row.some((value) => value < leastOf(block))))
       unfounded.add(block.name);
@@ -110,18 +151,42 @@ export function checkSheet(sheet: LessonSheet): CheckResult {
       isCalculated(block) && block.kind.rearranges && operandsOf(block).some((name) => given.has(name));
     if ((copiesData || readsDataSheet(block)) && verdict.status === "waiting") unfounded.add(block.name);
     const follows = (earlier: Set<string>): boolean => operandsOf(block).some((name) => earlier.has(name));
-    if (verdict.status !== "right" || follows(slipped)) slipped.add(block.name);
+    if (verdict.status !== "right" || verdict.roundedTo || follows(slipped)) slipped.add(block.name);
     if ((isCalculated(block) && toleranceOf({ design, block }) > 0) || follows(rounded)) rounded.add(block.name);
     return { block: block.name, ...verdict };
   });
 
   const judgedAnswers = answers.map((answer): Answer => {
-    const { status, finding } = results[blocks.indexOf(answer.block)];
-    return { ...answer, status, byFormula: judgedByFormula.has(answer.block.name), mistake: finding?.mistake };
+    const { status, finding, roundedTo } = results[blocks.indexOf(answer.block)];
+    return {
+      ...answer,
+      status,
+      roundedTo,
+      byFormula: judgedByFormula.has(answer.block.name),
+      mistake: finding?.mistake,
+    };
   });
   const unearned = unearnedAnswers(judgedAnswers, { design, blocks, truth: sound, own: valuesOf, roundingError });
-  results = results.map((result) => (unearned.has(result.block) ? { block: result.block, status: "waiting" } : result));
-  if (design.exercise?.mode === "assessed") results = withoutVerdicts(results, design.exercise.blanks, blocks);
+  const firstRounded = results.find(({ block, roundedTo }) => roundedTo && !unearned.has(block));
+  const settled = (result: BlockResult): BlockVerdict => {
+    if (unearned.has(result.block)) return { status: "waiting" };
+    if (!result.roundedTo) return result;
+    return result === firstRounded ? { status: "wrong", finding: result.finding } : { status: "right" };
+  };
+  return { negated, verdicts: new Map(results.map((result) => [result.block, settled(result)])) };
+}
+
+export function checkSheet(sheet: LessonSheet): CheckResult {
+  const read = readBlocks(sheet);
+  const { design, blocks, trials, shown } = read;
+  const isAssessed = design.exercise?.mode === "assessed";
+  const usual = judgeBlocks(read, NONE_NEGATED);
+  const signs = { design, blocks, trial: trials[0], shown: (name: string) => shown.get(name) };
+  // Once one update subtracts, the others are told to. By our signs it would be told to step uphill.
+  const others = isAssessed ? [] : otherConventions(usual, signs, (negated) => judgeBlocks(read, negated));
+  const [{ negated, verdicts } = usual] = others.sort((a, b) => wrongCount(a) - wrongCount(b));
+  let results = [...verdicts].map(([block, verdict]): BlockResult => ({ ...verdict, block }));
+  if (isAssessed) results = withoutVerdicts(results, design.exercise?.blanks ?? [], blocks);
 
   const judged = new Set(
     results.filter(({ status }) => status === "right" || status === "wrong").map(({ block }) => block),
@@ -133,5 +198,6 @@ export function checkSheet(sheet: LessonSheet): CheckResult {
     blocks: results,
     findings: results.flatMap(({ finding }) => finding ?? []),
     cellsChecked: sum(blocks.filter((block) => isCalculated(block) && judged.has(block.name)).map(blockCellCount)),
+    negated: [...negated],
   };
 }

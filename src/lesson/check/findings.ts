@@ -36,6 +36,8 @@ export interface BlockVerdict {
   finding?: Finding;
   /** Why the block was judged by its values alone: "it uses OFFSET, which the check cannot calculate". */
   valuesOnly?: string;
+  /** It is right only within this looser tolerance, having too few decimals. `finding` says so. */
+  roundedTo?: number;
 }
 
 export interface BlockResult extends BlockVerdict {
@@ -50,4 +52,6 @@ export interface CheckResult {
   blocks: BlockResult[];
   findings: Finding[];
   cellsChecked: number;
+  /** The blocks that the sheet gives the opposite sign, by a convention of its own. */
+  negated: string[];
 }

@@ -6,13 +6,14 @@ import { formulaText } from "../blocks/formulas";
 import type { BlockVerdict } from "./findings";
 import type { FormulaOutcome, WrongFormula } from "./formula-judge";
 import { type BlockEvidence, compareWith, fault, toleranceOf, wrongValues } from "./judge";
+import { GIVEN_TYPED } from "./mistakes";
 
 /**
  * Whether a wrong formula may be hand working, such as =0.59*B4. Where typed answers are allowed, that is judged by its
  * values.
  */
 export function mayBeHandWorking(evidence: BlockEvidence, { mistake }: WrongFormula): boolean {
-  return toleranceOf(evidence) > 0 && (mistake === undefined || mistake === "rate-typed");
+  return toleranceOf(evidence) > 0 && [undefined, "rate-typed", GIVEN_TYPED.name].includes(mistake);
 }
 
 export function wrongFormula(
@@ -33,7 +34,7 @@ function shownAt({ sheet }: BlockEvidence, cell: Cell): string {
 }
 
 /** The finding for a right formula that fails on this sheet's numbers, by overflow or saturation. */
-export function defeatedFormula(
+export function numericalFailure(
   evidence: BlockEvidence,
   outcome: Extract<FormulaOutcome, { kind: "overflows" | "saturates" }>,
 ): BlockVerdict {

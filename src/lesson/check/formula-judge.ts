@@ -7,14 +7,23 @@ import { Calculation, type SubstitutedInput } from "../../formulas/calculation";
 import { FormulaGraph } from "../../formulas/graph";
 import { buildGrid, ERRORS, type Grid, isOverflow, type Overflow, UnsupportedError } from "../../formulas/values";
 import { SATURATION } from "../../network/saturation";
-import { type Block, type CalculatedBlock, isCalculated, isGiven } from "../blocks/block";
+import {
+  type Block,
+  blockCellCount,
+  type CalculatedBlock,
+  isCalculated,
+  isCarried,
+  isGiven,
+  operandsOf,
+} from "../blocks/block";
 import { gatherOperands } from "../blocks/expected";
 import { allNumbers, type ValuesOf, workedOut } from "../blocks/reference-values";
 import { activationOf, type Design } from "../design";
 import { type BlockComparison, compareBlock, suspectOf } from "./comparison";
 import { formulaBehind } from "./judge";
 import { locateBlock } from "./locate";
-import { nameMistake } from "./mistakes";
+import { GIVEN_TYPED, nameMistake } from "./mistakes";
+import { type Negated, signed, signedValues } from "./signs";
 import { contributionOf } from "./tolerance";
 
 export interface WrongFormula {
@@ -72,6 +81,7 @@ export class FormulaJudge {
     private readonly design: Design,
     private readonly blocks: readonly Block[],
     private readonly trials: readonly ValuesOf[],
+    private readonly negated: Negated,
   ) {
     this.graph = new FormulaGraph(sheet);
     for (const block of blocks) {
@@ -94,7 +104,12 @@ export class FormulaJudge {
     if (!operands || !allNumbers(valuesOf(block.name))) return undefined;
     const values = attempt(() => this.calculation(block, valuesOf).valuesIn(area));
     if (values instanceof UnsupportedError) return undefined;
-    const [first] = compareBlock(block, this.design, numbersOf(values), operands).wrong;
+    const [first] = compareBlock(
+      block,
+      this.design,
+      signed(numbersOf(values), block.name, this.negated),
+      operands,
+    ).wrong;
     if (!first) return { kind: "agrees" };
     const [cell, value] = [cellIn(area, ...first), values[first[0]][first[1]]];
     if (isOverflow(value)) return { kind: "overflows", cell, overflow: value };
@@ -138,8 +153,14 @@ export class FormulaJudge {
   }
 
   private calculation(block: Block, valuesOf: ValuesOf): Calculation {
-    const inputs = this.inputsOf(block, (other) => valuesOf(other.name) ?? this.shownIn(other).values);
+    const onSheet = signedValues(valuesOf, this.negated);
+    const inputs = this.inputsOf(block, (other) => onSheet(other.name) ?? this.shownIn(other).values);
     return new Calculation(this.graph, inputs);
+  }
+
+  /** What the block's formulas give from these values, with the reference's sign. */
+  private calculated(block: Block, area: Area, valuesOf: ValuesOf): Matrix {
+    return signed(numbersOf(this.calculation(block, valuesOf).valuesIn(area)), block.name, this.negated);
   }
 
   /**
@@ -158,7 +179,7 @@ export class FormulaJudge {
   }
 
   private tried(block: CalculatedBlock, area: Area, valuesOf: ValuesOf, against = valuesOf): BlockComparison {
-    const found = numbersOf(this.calculation(block, valuesOf).valuesIn(area));
+    const found = this.calculated(block, area, valuesOf);
     return compareBlock(block, this.design, found, gatherOperands(block, against) ?? {});
   }
 
@@ -179,9 +200,22 @@ export class FormulaJudge {
       ...suspectOf(comparison, trial, formula),
       rateOnSheet: typeof rate === "number" ? rate : undefined,
     }));
+    const mistake = nameMistake(suspects) ?? (this.hasTypedGiven(block, area) ? GIVEN_TYPED.name : undefined);
     const afterSlip = this.afterSlip(block, area);
     this.slips.set(block, area);
-    return { kind: "wrong", cell, mistake: nameMistake(suspects), afterSlip };
+    return { kind: "wrong", cell, mistake, afterSlip };
+  }
+
+  /** Whether the formula is right so long as the single given numbers, such as the decay, stay as they are. */
+  private hasTypedGiven(block: CalculatedBlock, area: Area): boolean {
+    const singles = this.blocks.filter(
+      (other) =>
+        isGiven(other) && !isCarried(other) && blockCellCount(other) === 1 && operandsOf(block).includes(other.name),
+    );
+    const held = new Map(singles.map((other) => [other.name, numbersOf(this.shownIn(other).values)]));
+    const isRight = (trial: ValuesOf): boolean =>
+      this.tried(block, area, (name) => held.get(name) ?? trial(name)).wrong.length === 0;
+    return held.size > 0 && this.trials.every(isRight);
   }
 
   /** A trial with the wrong formulas found so far left in. */
@@ -189,7 +223,7 @@ export class FormulaJudge {
     const valuesOf: ValuesOf = workedOut(this.design, this.blocks, (block) => {
       if (!isCalculated(block)) return trial(block.name);
       const area = this.slips.get(block);
-      return area && allNumbers(numbersOf(this.calculation(block, valuesOf).valuesIn(area)));
+      return area && allNumbers(this.calculated(block, area, valuesOf));
     });
     return valuesOf;
   }

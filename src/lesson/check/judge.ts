@@ -1,17 +1,19 @@
 // The verdict on one calculated block, from what its cells hold now.
 import { type Area, type Cell, cellAddress, isError } from "../../core/cells";
-import type { Matrix } from "../../core/matrix";
+import { largestSize, type Matrix } from "../../core/matrix";
 import { shownApart } from "../../core/number-display";
 import { cellIn, describeContent, findCell } from "../../core/sheet/reading";
 import type { SheetSnapshot } from "../../core/sheet/snapshot";
 import type { CalculatedBlock, Operands, Subject } from "../blocks/block";
-import { transposeSurplus } from "../blocks/common-mistakes";
+import { SIGN_REVERSED, transposeSurplus } from "../blocks/common-mistakes";
 import { WAITING } from "../blocks/contents";
 import type { Design } from "../design";
 import { type BlockComparison, compareBlock, suspectOf } from "./comparison";
 import type { BlockVerdict } from "./findings";
-import { mistakeNamed, nameMistake } from "./mistakes";
-import type { Rounding } from "./tolerance";
+import { mistakeNamed, nameMistake, TOO_FEW_DECIMALS } from "./mistakes";
+import type { Negated } from "./signs";
+import { contributionOf, type Rounding } from "./tolerance";
+import { toleranceForRounding } from "./typed-answers";
 
 export interface BlockEvidence {
   sheet: SheetSnapshot;
@@ -26,7 +28,13 @@ export interface BlockEvidence {
   soundOperands?(): Operands | undefined;
   valuesOf(name: string): Matrix | undefined;
   rounding?: Rounding;
+  /** All the values above have the reference's signs. These blocks have the opposite one on the sheet. */
+  negated: Negated;
+  /** In place of the exercise's own. */
+  tolerance?: number;
 }
+
+const OTHER_SIGN = "The sign is reversed, given the signs that this sheet has chosen for the blocks before it.";
 
 export function isAnswer({ design, block }: Subject): boolean {
   return !!design.exercise?.blanks.includes(block.name);
@@ -37,8 +45,8 @@ export function toleranceOf(evidence: Pick<BlockEvidence, "design" | "block">): 
 }
 
 /** `what` completes "C7 in output …". */
-export function fault({ block }: BlockEvidence, cell: Cell, what: string, mistake?: string): BlockVerdict {
-  const lesson = mistakeNamed(block, mistake)?.lesson;
+export function fault({ block, negated }: BlockEvidence, cell: Cell, what: string, mistake?: string): BlockVerdict {
+  const lesson = negated.size > 0 && mistake === SIGN_REVERSED.name ? OTHER_SIGN : mistakeNamed(block, mistake)?.lesson;
   const message = `${cellAddress(cell)} in ${block.name} ${what}.${lesson ? ` ${lesson}` : ""}`;
   return { status: "wrong", finding: { block: block.name, cell, message, mistake, repairable: true } };
 }
@@ -101,7 +109,7 @@ export function judgeEntries(evidence: BlockEvidence): BlockVerdict | undefined 
 /** Compares the block's values with those that the reference gives from these operands. */
 export function compareWith(evidence: BlockEvidence, operands: Operands): BlockComparison {
   const { block, design, found, rounding } = evidence;
-  return compareBlock(block, design, found, operands, toleranceOf(evidence), rounding);
+  return compareBlock(block, design, found, operands, evidence.tolerance ?? toleranceOf(evidence), rounding);
 }
 
 /** `known` is what the formula itself showed the mistake to be. Without it, the values are all there is to go by. */
@@ -118,9 +126,28 @@ export function wrongValues(
     return fault(evidence, cell, "is too large to calculate. Lower the learning rate, or reset the weights");
   }
   const mistake = known ? known.mistake : nameMistake([suspectOf(comparison, valuesOf, formulaBehind(evidence, cell))]);
-  const [foundText, expectedText] = shownApart(found[row][column], expected[row][column]);
+  const sign = evidence.negated.has(evidence.block.name) ? -1 : 1;
+  const [foundText, expectedText] = shownApart(sign * found[row][column], sign * expected[row][column]);
   const content = Number.isNaN(found[row][column]) ? describeContent(sheet.value(cell)) : `is ${foundText}`;
   return fault(evidence, cell, `${content}, but should be ${expectedText}`, mistake);
+}
+
+/** Judges an answer by `judge`. One that fails only for its rounding is right, but with a finding that says so. */
+export function allowingRounding(
+  evidence: BlockEvidence,
+  judge: (evidence: BlockEvidence) => BlockVerdict,
+): BlockVerdict {
+  const verdict = judge(evidence);
+  const { found, operands, rounding } = evidence;
+  if (verdict.status !== "wrong" || toleranceOf(evidence) === 0 || !operands || !rounding) return verdict;
+  // Zeros and unchanged weights look the same to any number of decimals, so they get no more than plain rounding.
+  const showsWork = largestSize(contributionOf(found, operands)) > 0;
+  const tolerance = Math.max(toleranceOf(evidence), toleranceForRounding(rounding.error));
+  const error = showsWork ? toleranceForRounding(rounding.error) : rounding.error;
+  const loosely = judge({ ...evidence, tolerance, rounding: { ...rounding, error, hasOwnDigits: showsWork } });
+  if (loosely.status !== "right") return verdict.finding?.mistake ? verdict : loosely;
+  const { finding } = wrongValues(evidence, compareWith(evidence, operands), { mistake: TOO_FEW_DECIMALS.name });
+  return { status: "right", roundedTo: tolerance, finding };
 }
 
 export function judgeValues(evidence: BlockEvidence): BlockVerdict {

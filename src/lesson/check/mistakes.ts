@@ -8,13 +8,25 @@ export interface TriedSuspect extends Suspect {
   isExplainedBy(outcome: Matrix): boolean;
 }
 
+export const TOO_FEW_DECIMALS: NamedMistake = {
+  name: "too-few-decimals",
+  label: "too few decimals",
+  lesson: "The method is right, but too few decimals are kept for this exercise's tolerance.",
+};
+
+export const GIVEN_TYPED: NamedMistake = {
+  name: "given-typed",
+  label: "given number typed in",
+  lesson: "A given number is typed into the formula, so it won't follow that number's cell.",
+};
+
 /** The mistakes that the check can name in this block. */
 export function mistakesOf(block: Block): NamedMistake[] {
   return isCalculated(block) ? [...(block.kind.mistakes ?? []), MISSING_TRANSPOSE, TYPED_NUMBER] : [];
 }
 
 export function mistakeNamed(block: Block, name: string | undefined): NamedMistake | undefined {
-  return mistakesOf(block).find((mistake) => mistake.name === name);
+  return [...mistakesOf(block), TOO_FEW_DECIMALS, GIVEN_TYPED].find((mistake) => mistake.name === name);
 }
 
 /** The known mistake, if any, that explains a block's wrong cells on each set of numbers that it was tried on. */

@@ -1,5 +1,6 @@
 import { counted } from "../../core/wording";
 import type { CheckResult, Status } from "./findings";
+import { signNote } from "./signs";
 
 function verdictOf({ design, blocks, findings, cellsChecked }: CheckResult): string {
   const { exercise } = design;
@@ -15,13 +16,14 @@ function verdictOf({ design, blocks, findings, cellsChecked }: CheckResult): str
   return `All ${counted(cellsChecked, "calculated cell")} agree with the reference.`;
 }
 
-/** A check's result in a sentence. A second names any blocks that were judged by their values alone. */
+/** A check's result in a sentence. Others note its own signs, and blocks that were judged by their values alone. */
 export function summaryOf(result: CheckResult): string {
   const [first, ...others] = result.blocks.filter(({ valuesOnly }) => valuesOnly);
-  if (!first) return verdictOf(result);
+  const verdict = [verdictOf(result), signNote(new Set(result.negated))].filter(Boolean).join(" ");
+  if (!first) return verdict;
   const more =
     others.length > 0
       ? ` So ${others.length === 1 ? "was" : "were"} ${others.map(({ block }) => block).join(", ")}.`
       : "";
-  return `${verdictOf(result)} ${first.block} was judged by its values alone, as ${first.valuesOnly}.${more}`;
+  return `${verdict} ${first.block} was judged by its values alone, as ${first.valuesOnly}.${more}`;
 }

@@ -16,6 +16,7 @@ import { scoresNow } from "../../lesson/check/data-sheet";
 import { canRefill, isValidCell, leastOf, spelledNumber } from "../../lesson/check/givens";
 import { isAnswer } from "../../lesson/check/judge";
 import { dataLinkContent, sheetReadBy } from "../../lesson/data-link";
+import { type Negated, signedFormula } from "../../lesson/check/signs";
 import { STARTING_RATE } from "../../lesson/design";
 import { readCurve, readExamples, readHistory, readIteration, readLayers } from "../../lesson/state";
 import { drawnMask } from "../../lesson/training-state";
@@ -58,8 +59,12 @@ function overwrite(draft: RepairDraft, block: Block, content: Content): void {
   draft.apply({ kind: "write", area, content });
 }
 
-export function restoreFormula(draft: RepairDraft, block: CalculatedBlock): void {
-  overwrite(draft, block, textbookContent(draft, block));
+export function restoreFormula(draft: RepairDraft, block: CalculatedBlock, negated: Negated): void {
+  const content = textbookContent(draft, block);
+  const inOwnSigns = (formula: string): string => signedFormula(formula, block, negated);
+  if ("arrayFormula" in content) content.arrayFormula = inOwnSigns(content.arrayFormula);
+  if ("formulas" in content) content.formulas = content.formulas.map((row) => row.map(inOwnSigns));
+  overwrite(draft, block, content);
 }
 
 function compactHistory(draft: RepairDraft, block: Block, area: Area): void {

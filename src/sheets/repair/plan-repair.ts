@@ -7,6 +7,7 @@ import type { SheetSnapshot } from "../../core/sheet/snapshot";
 import { type Block, isCalculated, isCarried } from "../../lesson/blocks/block";
 import { blocksOf } from "../../lesson/blocks/blocks";
 import { startName } from "../../lesson/blocks/names";
+import { checkSheet } from "../../lesson/check/check";
 import { leastOf } from "../../lesson/check/givens";
 import { isAnswer } from "../../lesson/check/judge";
 import { locateBlock } from "../../lesson/check/locate";
@@ -102,12 +103,13 @@ export function planRepair(sheet: SheetSnapshot, name: string, options: RepairOp
   const keepsRows = !!(options.isFollowed || hasDataSheet(draft.design) || draft.design.exercise || draft.previous);
   const blocks = isMisplaced ? restoreLayout(draft, keepsRows) : [asked];
 
+  const negated = new Set(blocks.some(isCalculated) ? checkSheet(sheet).negated : []);
   for (const block of blocks.filter(isCalculated)) {
     // Mending a shape neither gives an answer away nor replaces a formula of the user's own.
     const formula = draft.sheet.formula(requireArea(draft.sheet, block.name));
     const isUsers =
       isAnswer({ design: draft.design, block }) || (formula !== undefined && !isOurFormula(draft, block, formula));
-    if (!isMisplaced || !isUsers) restoreFormula(draft, block);
+    if (!isMisplaced || !isUsers) restoreFormula(draft, block, negated);
   }
   if (isCalculated(asked) && !isMisplaced) draft.notes.add(`${name} has its textbook formula.`);
 

@@ -10,6 +10,7 @@ import { type BlockComparison, compareBlock } from "./comparison";
 import type { Status } from "./findings";
 import { isAnswer } from "./judge";
 import { contributionOf } from "./tolerance";
+import { roundingErrorIn } from "./typed-answers";
 
 export interface Answer {
   block: CalculatedBlock;
@@ -20,6 +21,8 @@ export interface Answer {
   /** Whether its formula decided that, rather than its values. */
   byFormula: boolean;
   mistake?: string;
+  /** The looser tolerance within which it is right, if it has too few decimals. */
+  roundedTo?: number;
 }
 
 export interface MarkingContext {
@@ -65,7 +68,7 @@ function isFiller(answer: Pick<Answer, "block" | "found">, truth: ValuesOf): boo
 }
 
 /** Whether the values could be written down without calculating. */
-export function isPlain(answer: Pick<Answer, "block" | "found">, truth: ValuesOf): boolean {
+export function needsNoCalculation(answer: Pick<Answer, "block" | "found">, truth: ValuesOf): boolean {
   return isFiller(answer, truth) || isGuessable(answer.found);
 }
 
@@ -78,87 +81,79 @@ export function digitsIn(values: readonly number[], tolerance: number, most = In
   return sum(digits.map((count) => Math.min(most, count)));
 }
 
-function decimalsOf(value: number): number {
-  const [digits, exponent] = Number(value.toPrecision(15)).toExponential().split("e");
-  return (digits.split(".")[1]?.length ?? 0) - Number(exponent);
-}
-
 /** Half a unit in the last decimal place of a typical typed block. */
 export function roundingErrorOf(typed: readonly Pick<Answer, "block" | "found">[], truth: ValuesOf): number {
-  const decimals = typed
-    .filter((answer) => answer.found.flat().every(Number.isFinite) && !isPlain(answer, truth))
-    .map(({ found }) => found.flat().reduce((most, value) => Math.max(most, decimalsOf(value)), 0))
-    .sort((a, b) => a - b);
-  return decimals.length > 0 ? 0.5 * 10 ** -decimals[Math.floor(decimals.length / 2)] : 0;
+  return roundingErrorIn(typed.filter((answer) => !needsNoCalculation(answer, truth)).map(({ found }) => found));
 }
 
-function wrongCells(
-  { block, found }: Answer,
-  valuesOf: ValuesOf,
-  working: MarkingContext,
-): BlockComparison["wrong"] | undefined {
-  const { design, roundingError } = working;
+function toleranceFor({ roundedTo }: Answer, { design }: MarkingContext): number {
+  return roundedTo ?? design.exercise?.tolerance ?? 0;
+}
+
+function wrongCells(answer: Answer, valuesOf: ValuesOf, context: MarkingContext): BlockComparison["wrong"] | undefined {
+  const { block, found } = answer;
   const operands = gatherOperands(block, valuesOf);
+  const rounding = { error: context.roundingError, hasOwnDigits: !!answer.roundedTo };
   return (
-    operands && compareBlock(block, design, found, operands, design.exercise?.tolerance, { error: roundingError }).wrong
+    operands && compareBlock(block, context.design, found, operands, toleranceFor(answer, context), rounding).wrong
   );
 }
 
 /** The share of its cells that are right, given the blocks in `valuesOf`. */
-export function shareRight(answer: Answer, valuesOf: ValuesOf, working: MarkingContext): number {
-  const wrong = wrongCells(answer, valuesOf, working);
+export function shareRight(answer: Answer, valuesOf: ValuesOf, context: MarkingContext): number {
+  const wrong = wrongCells(answer, valuesOf, context);
   return wrong ? 1 - wrong.length / blockCellCount(answer.block) : 0;
 }
 
 /** A known mistake, or an attempt with at least half of its cells right. */
-function isSlip(answer: Answer, working: MarkingContext): boolean {
-  return !!answer.mistake || shareRight(answer, working.own, working) >= 0.5;
+function isSlip(answer: Answer, context: MarkingContext): boolean {
+  return !!answer.mistake || shareRight(answer, context.own, context) >= 0.5;
 }
 
 /** Answers that agree with earlier ones only because those were fillers. */
-function followingFillers(answers: readonly Answer[], working: MarkingContext): Set<string> {
-  const { blocks, truth, roundingError } = working;
+function followingFillers(answers: readonly Answer[], context: MarkingContext): Set<string> {
+  const { blocks, truth, roundingError } = context;
   const unearned = new Set<string>();
-  const footings = new Map<string, number>();
-  const footingOf = (answer: Answer, below: number): number => {
+  const bases = new Map<string, number>();
+  const basisOf = (answer: Answer, below: number): number => {
     if (answer.status !== "right") {
       const isExplained = answer.mistake && !isGuessable(answer.found);
       if (answer.status === "blank" || (isFiller(answer, truth) && !isExplained)) return FILLER;
-      return blockCellCount(answer.block) === 1 || isSlip(answer, working) ? WORKED : UNEXPLAINED;
+      return blockCellCount(answer.block) === 1 || isSlip(answer, context) ? WORKED : UNEXPLAINED;
     }
-    if (answer.byFormula) return isPlain(answer, truth) ? below : WORKED;
+    if (answer.byFormula) return needsNoCalculation(answer, truth) ? below : WORKED;
     const vanishes = largestSize(workOf(answer, truth)) <= roundingError;
-    const isFree = below === FILLER && isPlain(answer, truth) && shareRight(answer, truth, working) < 1;
+    const isFree = below === FILLER && needsNoCalculation(answer, truth) && shareRight(answer, truth, context) < 1;
     if (!isFree && !(vanishes && below < WORKED)) return WORKED;
     unearned.add(answer.block.name);
     return FILLER;
   };
   for (const block of blocks) {
-    const below = Math.min(WORKED, ...operandsOf(block).map((name) => footings.get(name) ?? WORKED));
+    const below = Math.min(WORKED, ...operandsOf(block).map((name) => bases.get(name) ?? WORKED));
     const answer = answers.find((candidate) => candidate.block === block);
-    footings.set(block.name, answer ? footingOf(answer, below) : below);
+    bases.set(block.name, answer ? basisOf(answer, below) : below);
   }
   return unearned;
 }
 
 /** The evidence, in digits, that an answer was worked from this variant's weights. Its wrong cells count against it. */
-function proofIn(answer: Answer, working: MarkingContext, ownNumbers: readonly Block[]): number {
+function proofIn(answer: Answer, context: MarkingContext, ownNumbers: readonly Block[]): number {
   const { block, found, status, byFormula, mistake } = answer;
-  const { design, truth, own } = working;
-  if (isPlain(answer, truth) || !found.flat().every(Number.isFinite)) return 0;
+  const { design, truth, own } = context;
+  if (needsNoCalculation(answer, truth) || !found.flat().every(Number.isFinite)) return 0;
   // An update's evidence is its change, capped at the size of the old weight.
   const old = truth(block.operands.old);
   const work = old ? combine(found, old, (next, before) => Math.min(Math.abs(next - before), Math.abs(before))) : found;
   const digitsOf = (values: number[]): number =>
     digitsIn(values, design.exercise?.tolerance || Number.EPSILON, DIGITS_OF_A_WEIGHT);
   if (!ownNumbers.some(({ name }) => operandsOf(block).includes(name))) {
-    const isRightOutright = status === "right" && !byFormula && shareRight(answer, truth, working) === 1;
+    const isRightOutright = status === "right" && !byFormula && shareRight(answer, truth, context) === 1;
     return isRightOutright && blockCellCount(block) > 1 ? digitsOf(work.flat()) : 0;
   }
   const isKnownSlip = mistake && !MISTAKES_WITHOUT_WEIGHTS.includes(mistake);
-  if (isKnownSlip || (status === "right" && (byFormula || shareRight(answer, truth, working) === 1)))
+  if (isKnownSlip || (status === "right" && (byFormula || shareRight(answer, truth, context) === 1)))
     return digitsOf(work.flat());
-  const wrong = wrongCells(answer, own, working)?.map(([row, column]) => work[row][column]) ?? work.flat();
+  const wrong = wrongCells(answer, own, context)?.map(([row, column]) => work[row][column]) ?? work.flat();
   return Math.max(0, digitsOf(work.flat()) - digitsOf(wrong) - DIGITS_OF_A_WEIGHT * wrong.length);
 }
 
@@ -166,24 +161,24 @@ function proofIn(answer: Answer, working: MarkingContext, ownNumbers: readonly B
  * Whether the answers were worked from this variant's weights and supplied blocks. Copied ones agree only with each
  * other.
  */
-function usesOwnNumbers(answers: readonly Answer[], working: MarkingContext): boolean {
-  const ownNumbers = working.blocks.filter((block) =>
+function usesOwnNumbers(answers: readonly Answer[], context: MarkingContext): boolean {
+  const ownNumbers = context.blocks.filter((block) =>
     isCalculated(block)
-      ? block.kind !== onesBlock.kind && block.section !== "batch" && !isAnswer({ ...working, block })
+      ? block.kind !== onesBlock.kind && block.section !== "batch" && !isAnswer({ ...context, block })
       : isCarried(block),
   );
-  return sum(answers.map((answer) => proofIn(answer, working, ownNumbers))) >= PROOF_OF_OWN_NUMBERS;
+  return sum(answers.map((answer) => proofIn(answer, context, ownNumbers))) >= PROOF_OF_OWN_NUMBERS;
 }
 
 /** The blocks whose values are right, or follow from earlier answers, but show no working. */
-export function unearnedAnswers(answers: readonly Answer[], working: MarkingContext): Set<string> {
+export function unearnedAnswers(answers: readonly Answer[], context: MarkingContext): Set<string> {
   const byValues = answers.filter(({ status, byFormula }) => status === "right" && !byFormula);
   if (byValues.length === 0) return new Set();
-  const unearned = followingFillers(answers, working);
+  const unearned = followingFillers(answers, context);
   const isEarned = ({ block }: Answer): boolean => !unearned.has(block.name);
   // A single wrong block may be one honest slip, so proof of the student's own numbers is asked only from two.
   const wrongCount = answers.filter(({ status }) => status === "wrong").length;
-  if (wrongCount < 2 || usesOwnNumbers(answers.filter(isEarned), working)) return unearned;
+  if (wrongCount < 2 || usesOwnNumbers(answers.filter(isEarned), context)) return unearned;
   const beyondTheFirst = byValues.filter(isEarned).slice(1);
   return new Set([...unearned, ...beyondTheFirst.map(({ block }) => block.name)]);
 }
