@@ -36,12 +36,12 @@ function distance(found: Matrix, other: Matrix | undefined): number {
  * The evidence of copying is blocks that are wrong for the student's own numbers, but right for another variant's:
  * either outright, or given the earlier answers, as when the classmate made a slip.
  */
-export function findCopy(
+function findCopyWithin(
+  tolerance: number,
   typed: readonly Typed[],
   { design, blocks, truth, own, roundingError }: MarkingContext,
   others: ReadonlyMap<string, ValuesOf>,
 ): CopiedVariant | undefined {
-  const tolerance = Math.max(design.exercise?.tolerance || USUAL_TOLERANCE, toleranceForRounding(roundingError));
   const agrees = ({ block, found }: Typed, valuesOf: ValuesOf): boolean => {
     const operands = gatherOperands(block, valuesOf);
     const rounding = { error: roundingError };
@@ -71,4 +71,18 @@ export function findCopy(
     if (agrees(answer, other) || (followsCopy && agrees(answer, own))) names.add(answer.block.name);
   }
   return { variant, blocks: names };
+}
+
+/** The tighter tolerance gives more digits of proof, and the looser one finds a copy that has too few decimals. */
+export function findCopy(
+  typed: readonly Typed[],
+  context: MarkingContext,
+  others: ReadonlyMap<string, ValuesOf>,
+): CopiedVariant | undefined {
+  const tight = context.design.exercise?.tolerance || USUAL_TOLERANCE;
+  const loose = toleranceForRounding(context.roundingError);
+  return (
+    findCopyWithin(tight, typed, context, others) ??
+    (loose > tight ? findCopyWithin(loose, typed, context, others) : undefined)
+  );
 }

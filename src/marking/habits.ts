@@ -10,7 +10,7 @@ const HABITS: Partial<Record<string, string>> = {
   [TOO_FEW_DECIMALS.name]: TOO_FEW_DECIMALS.name,
 };
 /** An update with one of these shows no method to give credit for. */
-const NO_METHOD: readonly string[] = ["no-step", TYPED_NUMBER.name];
+const NO_METHOD: readonly string[] = ["no-step", "step-alone", TYPED_NUMBER.name];
 
 /** The blocks whose mistake has already cost its mark: a habit, or one misreading of the rule in every update. */
 export function repeatsOfHabits(answers: readonly Answer[]): Set<string> {

@@ -161,7 +161,7 @@ describe.each(Object.keys(SPELLINGS))("with right formulas spelt as %s", (spelli
   });
 });
 
-test("a slip costs one mark when a later formula repeats it or undoes it", async () => {
+test("a slip costs one mark when a later formula repeats it, and signs that cancel cost none", async () => {
   const repeated = {
     hidden_input: "MMULT(input,TRANSPOSE(W_h))",
     hidden_activations: "1/(1+EXP(-MMULT(input,TRANSPOSE(W_h))))",
@@ -172,7 +172,7 @@ test("a slip costs one mark when a later formula repeats it or undoes it", async
   const updates = Object.entries(REORDERED).filter(([block]) => block.endsWith("_new"));
   const descending = mapped(Object.fromEntries(updates), (formula) => `-${formula}`);
   const second = await attempt("reordered", { error_output: "output-target", ...descending });
-  expect((await second.mark()).mistakes).toEqual(["error_output: sign reversed"]);
+  expect((await second.mark()).mistakes).toEqual([]);
 });
 
 test("formulas that do nothing, or only work each other out, earn nothing", async () => {

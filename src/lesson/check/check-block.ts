@@ -1,5 +1,6 @@
 // The check's verdict on one calculated block, from its values and its formula together.
 import { cellIn } from "../../core/sheet/reading";
+import { operandsOf } from "../blocks/block";
 import { formulaContents } from "../blocks/contents";
 import { allNumbers, type ValuesOf } from "../blocks/reference-values";
 import type { BlockVerdict } from "./findings";
@@ -8,7 +9,8 @@ import type { FormulaJudge } from "./formula-judge";
 import { allowingRounding, type BlockEvidence, hasFormula, isAnswer, judgeEntries, judgeValues } from "./judge";
 
 /** The formulas that the sheet was made with need no trial, which keeps the check of a large sheet quick. */
-function isAsWritten({ sheet, design, block, area }: BlockEvidence): boolean {
+function isAsWritten({ sheet, design, block, area, negated }: BlockEvidence): boolean {
+  if ([block.name, ...operandsOf(block)].some((name) => negated.has(name))) return false;
   const content = formulaContents(design)(block);
   if ("arrayFormula" in content) return sheet.formula(area) === content.arrayFormula;
   const formulas = "formulas" in content ? content.formulas : [];
