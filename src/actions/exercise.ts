@@ -5,14 +5,17 @@ import { readExamples, readNetwork } from "../lesson/state";
 import { chainPlans } from "../sheets/iteration/layout";
 import { isState, isTrainingRows, openSheet } from "./open-sheet";
 
-export { blankChoices, MAX_VARIANTS } from "../lesson/exercise/variant";
+export { blankChoices, FORWARD_PASS, MAX_VARIANTS } from "../lesson/exercise/variant";
 export { designOf } from "../lesson/lesson";
 
 export type ExerciseRequest = Partial<VariantOptions>;
 
-/** By default it is assessed, takes formulas only, and has a seed that nobody can guess. */
-export function exerciseOptions({ mode = "assessed", blanks, tolerance = 0, seed }: ExerciseRequest): VariantOptions {
-  return { mode, blanks, tolerance, seed: String(seed ?? "").trim() || secretSeed() };
+export const TOLERANCE_BY_HAND = 0.001;
+
+/** By default it is assessed, takes formulas only unless it is in whole numbers, and has a seed that nobody can guess. */
+export function exerciseOptions(request: ExerciseRequest): VariantOptions {
+  const { mode = "assessed", numbers, blanks, tolerance = numbers === "whole" ? TOLERANCE_BY_HAND : 0, seed } = request;
+  return { mode, numbers, blanks, tolerance, seed: String(seed ?? "").trim() || secretSeed() };
 }
 
 /** Whether a seed that the user chose is short enough to be found by trying seeds in turn. */

@@ -1,6 +1,9 @@
 import { UserError } from "../../core/errors";
 import { quoted } from "../../core/wording";
+import { rowsPerStep } from "../../lesson/design";
 import { MAX_VARIANTS } from "../../lesson/exercise/variant";
+import { ROWS_BY_HAND } from "../../lesson/exercise/whole-numbers";
+import { designOf } from "../../lesson/lesson";
 import { buildLesson } from "../../lesson/presets/build-lesson";
 import { readRoster, without } from "../../marking/class/roster";
 import { DEFAULT_SEED } from "../../network/spec";
@@ -24,11 +27,15 @@ export interface ExerciseOptions extends LessonOptions {
   leaveOut?: (string | number)[];
   /** The same seed makes the same set. The default is a secret one, saved in the key, or 1 for practice. */
   seed?: string | number;
-  /** The blocks to leave blank. By default every step. */
+  /** Draw the variants in small whole numbers, to be worked by hand. */
+  wholeNumbers?: boolean;
+  /** Give every student the network's own weights and rate. */
+  keepNumbers?: boolean;
+  /** The blocks to leave blank, or "forward" for the forward pass. By default every step. */
   blank?: string[];
   /** Lets the pane give hints and verdicts. */
   practice?: boolean;
-  /** Accept typed answers this close. */
+  /** Accept typed answers this close. By default none are, or with `wholeNumbers` 0.001. */
   tolerance?: number;
 }
 
@@ -73,7 +80,9 @@ function assertStudentsGiven(options: ExerciseOptions): void {
 
 export async function exercise(options: ExerciseOptions): Promise<ExerciseResult> {
   assertStudentsGiven(options);
-  const { count, blank, tolerance, practice } = options;
+  const { count, blank, tolerance, practice, wholeNumbers, keepNumbers } = options;
+  if (wholeNumbers && keepNumbers)
+    throw new UserError("invalid-option", "`wholeNumbers` cannot be used with `keepNumbers`.");
   const notes = notesFor(options);
   const roster =
     options.roster === undefined
@@ -83,11 +92,26 @@ export async function exercise(options: ExerciseOptions): Promise<ExerciseResult
 
   // Without `data`, `sheet` and `encoding` apply to the class list, so the lesson must not see them.
   const ownOptions = options.data === undefined ? { ...options, sheet: undefined, encoding: undefined } : options;
-  const lesson = buildLesson(await lessonRequest(ownOptions, notes));
+  const request = await lessonRequest(ownOptions, notes);
+  const lesson = buildLesson(request);
+  const numbers = wholeNumbers ? "whole" : keepNumbers ? "kept" : "decimals";
+  if (numbers === "decimals" && options.spec && /"weights":/.test(JSON.stringify(request.recipe?.spec.layers)))
+    notes.add({
+      message: "Each variant has its own weights, in place of the spec's.",
+      option: "keepNumbers",
+      value: "",
+    });
+  if (wholeNumbers && rowsPerStep(designOf(lesson)) > ROWS_BY_HAND)
+    notes.add({ message: `Each exercise has ${ROWS_BY_HAND} of the rows, so that it can be worked by hand.` });
   const mode = practice ? "practice" : "assessed";
   const seed = options.seed ?? (practice ? DEFAULT_SEED : undefined);
   const students = roster?.students ?? new Array<string>(count ?? 0).fill("");
-  const [key, ...files] = classSet(lesson, students, { mode, blanks: blank, tolerance, seed }, roster?.gradeColumns);
+  const [key, ...files] = classSet(
+    lesson,
+    students,
+    { mode, numbers, blanks: blank, tolerance, seed },
+    roster?.gradeColumns,
+  );
 
   const isSeedGuessable = !practice && isGuessable(seed?.toString());
   return { mode, key, files, roster: roster && rosterTable(roster), isSeedGuessable, notes: notes.all };

@@ -28,6 +28,7 @@ export const LISTENERS: Listeners = {
   onNote({ message, option, value }) {
     if (!option) return say(message);
     const flag = `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
-    say(`${message} If that is wrong, add ${flag} ${value === undefined ? "and the right name." : shellWord(value)}`);
+    const argument = value === undefined ? " and the right name." : value && ` ${shellWord(value)}`;
+    say(`${message} If that is wrong, add ${flag}${argument}`);
   },
 };

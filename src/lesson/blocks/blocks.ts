@@ -1,5 +1,6 @@
 // Every block of an iteration sheet, in the order in which they can be calculated.
 import { type Design, hasDataSheet, hasHeldOutCurve, isStateful } from "../design";
+import { blocksShown } from "../exercise/forward-only";
 import { parameterBlocks } from "../layers";
 import { unitsOf } from "./axis-labels";
 import { backwardBlocks } from "./backward-blocks";
@@ -141,7 +142,7 @@ const lists = new WeakMap<Design, readonly Block[]>();
 
 /** Cached, which is safe as a design never changes once it is made. */
 export function blocksOf(design: Design): readonly Block[] {
-  const blocks = lists.get(design) ?? listBlocks(design);
+  const blocks = lists.get(design) ?? blocksShown(design, listBlocks(design));
   lists.set(design, blocks);
   return blocks;
 }

@@ -1,76 +1,28 @@
-// Chooses a variant's network so that every step matters: skipping one, or guessing it, gives a wrong answer.
-import { combine, largestSize, map, type Matrix, sum } from "../../core/matrix";
+// Draws a variant's numbers, so that every step matters and no two variants are alike.
+import { UserError } from "../../core/errors";
+import { map, sum } from "../../core/matrix";
 import { type Random, seededRandom } from "../../core/random";
-import type { ActivationName } from "../../network/activations";
-import { parametersOf } from "../../network/layers/kinds";
 import { type AnyNetwork, type Examples, parameterCount, type TrainingState } from "../../network/network";
-import { iterate, type LayerPass } from "../../network/reference";
-import { CORNERED, SATURATION } from "../../network/saturation";
+import { iterate } from "../../network/reference";
 import { type Design, hasDropout, isStateful } from "../design";
 import { designOf, type Lesson } from "../lesson";
 import { slotsFrom } from "../state";
 import { carriedValues, drawnMasks } from "../training-state";
+import { assess, type Assessment } from "./assessment";
 import { drawLayers } from "./variant-weights";
+import { drawWholeNumbers, roundRate } from "./whole-numbers";
 
-/** An answer must be this many tolerances away from 0, and an update from the old weights. */
-const TOLERANCES = 5;
-/** Floors that hold even with no tolerance: the smallest delta, and the smallest update as a share of its weights. */
-const [LEAST_DELTA, LEAST_RELATIVE_UPDATE] = [1e-3, 1e-6];
+export type Numbers = Pick<Lesson, "network" | "examples">;
+
 /** The budget for trial draws, in rows × parameters × draws. */
 const TRIAL_WORK = 2_000_000;
 const MOST_TRIALS = 120;
 /** With momentum or Adam, an exercise starts after this many iterations, so that the optimizer's state is not 0. */
 const EARLIER_ITERATIONS = 2;
 
-interface Assessment {
-  /** How many of the conditions on its passes fail. */
-  flaws: number;
-  /** The lowest learning rate at which every update is large enough to tell from no update. */
-  rateNeeded: number;
-}
-
-function forwardConditions(activation: ActivationName, { sums }: LayerPass, tolerance: number): boolean[] {
-  const limit = SATURATION[activation];
-  // Near 0 a sigmoid is 0.5 and its slope 0.25, which can be guessed.
-  if (limit) return [largestSize(sums) >= limit / 3];
-  const all = sums.flat();
-  if (!CORNERED.includes(activation)) return [largestSize(sums) >= TOLERANCES * tolerance];
-  return [
-    all.some((value) => value > 0),
-    all.length === 1 || all.some((value) => value < 0),
-    all.every((value) => Math.abs(value) > Math.max(tolerance, 1e-9)),
-  ];
-}
-
-/**
- * Whether enough rows are misclassified. The perceptron rule learns only from those, and one slip should not remove
- * them all.
- */
-function hasWrongRows(errors: Matrix): boolean {
-  return errors.filter((row) => row.some(Boolean)).length >= Math.min(2, errors.length - 1);
-}
-
-function assess(network: AnyNetwork, examples: Examples, tolerance: number): Assessment {
-  const { passes, deltas, loss, updated } = iterate({ ...network, learningRate: 1 }, examples);
-  const least = Math.max(TOLERANCES * tolerance, LEAST_DELTA);
-  const conditions = network.layers.flatMap((layer, i) => {
-    if (!("activation" in layer)) return [];
-    return [
-      ...forwardConditions(layer.activation, passes[i], tolerance),
-      largestSize(deltas[i]) >= least,
-      layer.activation !== "step" || hasWrongRows(deltas[i]),
-    ];
-  });
-  const rates = network.layers.flatMap((layer, i) => {
-    const next = Object.fromEntries(parametersOf(updated.layers[i]));
-    return parametersOf(layer).map(([name, old]) => {
-      if (name === "bias" && !network.trainBias) return 0;
-      const step = largestSize(combine(next[name], old, (a, b) => a - b));
-      return Math.max(TOLERANCES * tolerance, LEAST_RELATIVE_UPDATE * largestSize(old)) / step;
-    });
-  });
-  return { flaws: [...conditions, loss >= least].filter((holds) => !holds).length, rateNeeded: Math.max(...rates) };
-}
+/** Whole weights go up to this, and further only when a large class has used up the small ones. */
+const USUAL_WHOLE_WEIGHT = 3;
+const REPEATS_AT_EACH_SIZE = 2000;
 
 /** The first seed, counting from the lesson's own, whose dropout masks each drop some units and keep some. */
 function tellingSeed(design: Design): number {
@@ -109,46 +61,61 @@ function quantile(values: number[], share: number): number {
 }
 
 /**
- * Returns a function that draws one variant's network, by rejection sampling. Trial draws first settle one learning
+ * Returns a function that draws one variant's numbers, by rejection sampling. Trial draws first settle one learning
  * rate for the whole set, and how many conditions these rows can meet: with targets that are all 0, say, not all can.
  */
-export function networkDrawer(lesson: Lesson, tolerance: number): (random: Random) => AnyNetwork {
+export function numberDrawer(lesson: Lesson, tolerance: number, isWhole: boolean): (random: Random) => Numbers {
   const { examples } = lesson;
-  const design = designOf(lesson);
+  const plain: Lesson = { ...lesson, heldOut: undefined, scoring: "none" };
+  const design = designOf(plain);
   const network = hasDropout(design) ? { ...lesson.network, seed: tellingSeed(design) } : lesson.network;
   const work = examples.input.length * sum(network.layers.map(parameterCount));
-  const trialCount = Math.min(MOST_TRIALS, Math.ceil(TRIAL_WORK / work));
-  const drawWeights = (random: Random): AnyNetwork => ({
-    ...network,
-    layers: drawLayers(network, examples.input, random),
-  });
-  const draw = (random: Random): AnyNetwork => ({
-    ...drawWeights(random),
-    ...(isStateful(design) && { state: stateInTraining(drawWeights(random), examples, design) }),
-  });
+  const trialCount = Math.min(MOST_TRIALS * (isWhole ? 4 : 1), Math.ceil(TRIAL_WORK / work));
+  let repeats = 0;
+  const drawWeights = (random: Random): Numbers =>
+    isWhole
+      ? drawWholeNumbers(
+          { ...lesson, network },
+          USUAL_WHOLE_WEIGHT + Math.floor(repeats / REPEATS_AT_EACH_SIZE),
+          random,
+        )
+      : { examples, network: { ...network, layers: drawLayers(network, examples.input, random) } };
+  const draw = (random: Random): Numbers => {
+    const drawn = drawWeights(random);
+    if (!isStateful(design)) return drawn;
+    const state = stateInTraining(drawWeights(random).network, drawn.examples, design);
+    return { ...drawn, network: { ...drawn.network, state } };
+  };
+  const assessed = (drawn: Numbers): Assessment => assess({ ...plain, ...drawn }, design, tolerance, isWhole);
 
   const trialRandom = seededRandom(1);
-  const trials = Array.from({ length: trialCount }, () => assess(draw(trialRandom), examples, tolerance));
+  const trials = Array.from({ length: trialCount }, () => assessed(draw(trialRandom)));
   const allowedFlaws = quantile(
     trials.map(({ flaws }) => flaws),
-    0.03,
+    isWhole ? 0.005 : 0.03,
   );
   const ratesNeeded = trials.filter(({ flaws }) => flaws <= allowedFlaws).map(({ rateNeeded }) => rateNeeded);
   const typicalNeed = quantile(ratesNeeded, 0.25);
-  const learningRate = chosenRate(network.learningRate, typicalNeed);
+  const learningRate = chosenRate(isWhole ? roundRate(network.learningRate) : network.learningRate, typicalNeed);
 
   const taken = new Set<string>();
+  const identity = (drawn: Numbers): string => JSON.stringify(drawn.network.layers);
   return (random) => {
-    let best = { drawn: network, shortfall: Infinity };
-    for (let tries = 0; tries < 10 * trialCount && best.shortfall > 0; tries++) {
+    let best: { drawn?: Numbers; shortfall: number } = { shortfall: Infinity };
+    for (let tries = 0; tries < 10 * Math.min(trialCount, MOST_TRIALS) && best.shortfall > 0; tries++) {
       const drawn = draw(random);
-      const { flaws, rateNeeded } = assess(drawn, examples, tolerance);
+      if (taken.has(identity(drawn))) {
+        repeats++;
+        continue;
+      }
+      const { flaws, rateNeeded } = assessed(drawn);
       const hidesAnUpdate = rateNeeded > Math.max(Math.abs(learningRate), typicalNeed);
-      const isTaken = taken.has(JSON.stringify(drawn.layers));
-      const shortfall = Math.max(0, flaws - allowedFlaws) + Number(hidesAnUpdate) + Number(isTaken);
+      const shortfall = Math.max(0, flaws - allowedFlaws) + Number(hidesAnUpdate);
       if (shortfall < best.shortfall) best = { drawn, shortfall };
     }
-    taken.add(JSON.stringify(best.drawn.layers));
-    return { ...best.drawn, learningRate };
+    if (!best.drawn)
+      throw new UserError("over-limit", `This network is too small for more than ${taken.size} different variants.`);
+    taken.add(identity(best.drawn));
+    return { ...best.drawn, network: { ...best.drawn.network, learningRate } };
   };
 }

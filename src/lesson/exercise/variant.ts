@@ -3,17 +3,26 @@ import { sha256 } from "@noble/hashes/sha2";
 import { bytesToHex, randomBytes } from "@noble/hashes/utils";
 import { UserError } from "../../core/errors";
 import { seededRandom } from "../../core/random";
-import { isLessonStep } from "../blocks/block";
+import { type CalculatedBlock, isLessonStep } from "../blocks/block";
 import { blocksOf } from "../blocks/blocks";
 import type { Design, ExerciseMode } from "../design";
 import { designOf, type Lesson, onItsBatch } from "../lesson";
-import { networkDrawer } from "./variant-network";
+import { answerFormula } from "./answer-formula";
+import { conventionsOf } from "./conventions";
+import { hasUpdates } from "./forward-only";
+import { numberDrawer } from "./variant-network";
+import { withFewRows } from "./whole-numbers";
 
 export const MAX_VARIANTS = 1000;
 
+/** As a blank, it stands for every step of the forward pass. */
+export const FORWARD_PASS = "forward";
+
 export interface VariantOptions {
   mode: ExerciseMode;
-  /** By default, every step. */
+  /** Each variant's own short decimals, which is the default; its own small whole numbers; or the lesson's. */
+  numbers?: "decimals" | "whole" | "kept";
+  /** By default, every step that one formula answers. */
   blanks?: string[];
   /** Above 0, answers may be typed, and rounded by this much. */
   tolerance: number;
@@ -29,17 +38,25 @@ export interface Variant<Student extends Named = string> {
   lesson: Lesson & Required<Pick<Lesson, "exercise">>;
 }
 
-/** The blocks that can be left blank, in calculation order. */
-export function blankChoices(design: Design): string[] {
-  return blocksOf(design)
-    .filter((block) => isLessonStep(block) && !block.kind.rearranges && block.name !== "loss_new")
+function askableBlocks(design: Design): CalculatedBlock[] {
+  return blocksOf({ ...design, exercise: undefined })
+    .filter(isLessonStep)
+    .filter((block) => !block.kind.rearranges && block.name !== "loss_new");
+}
+
+/** The blocks that are left blank by default, in calculation order. `section` picks out one pass. */
+export function blankChoices(design: Design, section?: typeof FORWARD_PASS): string[] {
+  return askableBlocks(design)
+    .filter((block) => (!section || block.section === section) && answerFormula(block, design))
     .map((block) => block.name);
 }
 
-function chosenBlanks(lesson: Lesson, wanted?: readonly string[]): string[] {
-  const choices = blankChoices(designOf(lesson));
-  if (!wanted) return choices;
+function chosenBlanks(lesson: Lesson, asked?: readonly string[]): string[] {
+  const design = designOf(lesson);
+  if (!asked) return blankChoices(design);
+  const choices = askableBlocks(design).map(({ name }) => name);
   const same = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
+  const wanted = asked.flatMap((name) => (same(name, FORWARD_PASS) ? blankChoices(design, FORWARD_PASS) : name));
   const unknown = wanted.find((name) => !choices.some((choice) => same(choice, name)));
   if (unknown !== undefined || wanted.length === 0) {
     const problem = unknown === undefined ? "No block is left blank" : `"${unknown}" cannot be left blank`;
@@ -84,30 +101,39 @@ export function variantsOf<Student extends Named>(
   students: readonly Student[],
   options: VariantOptions,
 ): Variant<Student>[] {
-  const { mode, tolerance, seed } = options;
-  const lesson = onItsBatch(whole);
+  const { mode, tolerance, seed, numbers = "decimals" } = options;
+  const lesson = numbers === "whole" ? withFewRows(onItsBatch(whole)) : onItsBatch(whole);
   if (students.length < 1 || students.length > MAX_VARIANTS) {
     throw new UserError("over-limit", `A class set has from 1 to ${MAX_VARIANTS} exercises, not ${students.length}.`);
   }
   if (!(tolerance >= 0 && Number.isFinite(tolerance)))
     throw new UserError("invalid-option", "The tolerance must be a number from 0.", { field: "tolerance" });
   const blanks = chosenBlanks(lesson, options.blanks);
-  const setHash = hashOf(String(seed), lesson.network, lesson.examples, mode, blanks, tolerance);
-  const drawNetwork = networkDrawer(lesson, tolerance);
+  const ownTerms = numbers === "decimals" ? [] : [numbers];
+  const setHash = hashOf(String(seed), lesson.network, lesson.examples, mode, blanks, tolerance, ...ownTerms);
+  const draw = numbers === "kept" ? undefined : numberDrawer(lesson, tolerance, numbers === "whole");
+  const terms = { mode, blanks, tolerance };
+  const design = designOf({ ...lesson, exercise: { ...terms, variant: "" } });
+  const title = hasUpdates(blocksOf(design))
+    ? "Exercise: one iteration of backpropagation"
+    : "Exercise: a forward pass";
+  const conventions = conventionsOf(design) ?? [];
   return students.map((student, index) => {
     const name = nameOf(student);
     const hash = hashOf(bytesToHex(setHash), index, student);
     const variant = `${lettersOf(setHash)}-${lettersOf(hash)}-${index + 1}`;
     const kind = mode === "practice" ? "Practice" : "Assessed";
-    const exercise: Lesson = {
+    const question: Lesson = {
       ...lesson,
+      ...draw?.(seededRandom(seedOf(hash))),
       sheetName: "Exercise",
-      title: "Exercise: one iteration of backpropagation",
-      introduction: [`${kind} exercise ${variant}${name && `, for ${name}`}.`],
-      network: drawNetwork(seededRandom(seedOf(hash))),
+      title,
+      introduction: [`${kind} exercise ${variant}${name && `, for ${name}`}.`, conventions].flat(),
       heldOut: undefined,
       scoring: "none",
+      // Rows that are drawn anew were not standardised.
+      ...(numbers === "whole" && { scaling: undefined }),
     };
-    return { student, lesson: { ...exercise, exercise: { mode, blanks, tolerance, variant } } };
+    return { student, lesson: { ...question, exercise: { ...terms, variant } } };
   });
 }

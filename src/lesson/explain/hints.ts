@@ -2,8 +2,8 @@ import { UserError } from "../../core/errors";
 import { isCalculated, operandsOf } from "../blocks/block";
 import { blocksOf } from "../blocks/blocks";
 import { captionOf, equationOf } from "../blocks/captions";
-import { formulaText } from "../blocks/formulas";
 import type { Design } from "../design";
+import { howToAnswer } from "../exercise/answer-formula";
 import { reasonFor } from "./walk";
 
 export function assertHelpAllowed({ exercise }: Design): void {
@@ -26,6 +26,6 @@ export function hintsFor(name: string, design: Design): string[] {
     reasonFor(block, design) ?? `${captionOf(block, design)}.`,
     `To make ${sized(name)}, you need ${operandsOf(block).map(sized).join(", ")}.`,
     `${name} = ${equationOf(block, design)}`,
-    `In its first cell, type ${formulaText(block, design)}`,
+    howToAnswer(block, design),
   ];
 }

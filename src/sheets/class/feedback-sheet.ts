@@ -3,8 +3,9 @@ import type { SheetPlan } from "../../core/sheet/plan";
 import { isCalculated } from "../../lesson/blocks/block";
 import { blocksOf } from "../../lesson/blocks/blocks";
 import { captionOf } from "../../lesson/blocks/captions";
-import { formulaText } from "../../lesson/blocks/formulas";
+import { signNote } from "../../lesson/check/signs";
 import type { Design } from "../../lesson/design";
+import { howToAnswer } from "../../lesson/exercise/answer-formula";
 import { percentOf } from "../../marking/class/marks-table";
 import { scoreOf } from "../../marking/class/results";
 import type { Marks } from "../../marking/mark";
@@ -19,7 +20,9 @@ export function feedbackPlan(student: string, marks: Marks, design: Design): She
   page.paragraph(`Exercise ${variant}${student && `, for ${student}`}.`);
   page.paragraph(`You scored ${score} of ${blocks.length} (${percentOf(score, blocks.length)}%).`, "verdict");
   if (blocks.some(({ outcome }) => outcome === "follow-through"))
-    page.paragraph("Follow-through means that a step is right, given your earlier answers. It earns its mark.");
+    page.paragraph("Follow-through means that a step is right but for a slip that has already cost its mark.");
+  const ownSigns = signNote(marks.negated);
+  if (ownSigns) page.paragraph(`Your sheet has its own signs. ${ownSigns} The formulas below take target − output.`);
   page.gap();
   page.panels([
     {
@@ -40,7 +43,7 @@ export function feedbackPlan(student: string, marks: Marks, design: Design): She
     const step = steps.find(({ name }) => name === block);
     page.heading(`${block}: ${mistake ?? "left blank"}`, "subheading");
     if (message) page.paragraph(message);
-    if (step) page.paragraph(`${captionOf(step, design)}. A right formula is ${formulaText(step, design)}`);
+    if (step) page.paragraph(`${captionOf(step, design)}. ${howToAnswer(step, design)}`);
   }
   return page.plan();
 }

@@ -37,8 +37,10 @@ export const exerciseCommand: CommandDefinition = {
     new Option("--seed <seed>", "makes a set again (default: a secret one, kept in the key; 1 with --practice)"),
     new Option(
       "--blank <blocks>",
-      "the blocks to leave blank, with commas between them (default: every step)",
+      "the blocks to leave blank, with commas between them, or forward (default: every step)",
     ).argParser(list),
+    new Option("--whole-numbers", "draw small whole numbers, to be worked by hand (tolerance: 0.001)"),
+    new Option("--keep-numbers", "give everyone the network's own weights and rate"),
     new Option("--practice", "let the pane give hints and verdicts (default: assessed)"),
     new Option("--tolerance <amount>", "accept typed answers this close, such as 0.001").argParser(number),
     new Option("--dry-run", "show the class list as it is read, and write nothing"),

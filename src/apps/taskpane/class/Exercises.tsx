@@ -5,9 +5,11 @@ import {
   blankChoices,
   designOf,
   type ExerciseRequest,
+  FORWARD_PASS,
   isGuessable,
   lessonOnSheet,
   MAX_VARIANTS,
+  TOLERANCE_BY_HAND,
 } from "../../../actions/exercise";
 import { buildLesson, preset } from "../../../actions/new-sheet";
 import { UserError } from "../../../core/errors";
@@ -30,6 +32,7 @@ interface Values {
   network: PresetName | "sheet";
   /** The blocks that keep their formulas. */
   filled: string[];
+  numbers: NonNullable<ExerciseRequest["numbers"]>;
   tolerance: string;
   seed: string;
   mode: ExerciseMode;
@@ -39,6 +42,7 @@ interface Values {
 const FIRST_VALUES: Values = {
   network: "tutorial",
   filled: [],
+  numbers: "decimals",
   tolerance: "",
   seed: "",
   mode: "assessed",
@@ -53,6 +57,7 @@ export function Exercises(): ReactElement {
   const example = network === "sheet" ? undefined : buildLesson({ recipe: preset(network) });
   const design = example ? designOf(example) : overview?.design;
   const choices = design ? blankChoices(design) : [];
+  const forward = design ? blankChoices(design, FORWARD_PASS) : [];
   const blanks = choices.filter((name) => !filled.includes(name));
 
   const lesson = async (): Promise<Lesson> => {
@@ -64,6 +69,7 @@ export function Exercises(): ReactElement {
   const request = (mode: ExerciseMode): ExerciseRequest => ({
     mode,
     blanks,
+    numbers: values.numbers,
     tolerance: optionalNumber("The tolerance", values.tolerance),
     seed: values.seed,
   });
@@ -89,17 +95,29 @@ export function Exercises(): ReactElement {
   return (
     <>
       <Section title="Exercises">
-        <Hint>Each is one iteration with its own random weights, and with blocks left blank.</Hint>
+        <Hint>Each is one iteration, with blocks left blank.</Hint>
         <Choice
           label="Network"
           {...bind("network")}
           choices={[...PRESET_CHOICES, ["sheet", "As on the active sheet"]]}
+        />
+        <Choice
+          label="Numbers"
+          {...bind("numbers")}
+          choices={[
+            ["decimals", "Random, for each student"],
+            ["whole", "Small whole numbers, for pencil and paper"],
+            ["kept", "The network's own, for everyone"],
+          ]}
         />
         <Collapsible title={`Blank blocks: ${blanks.length} of ${choices.length}`}>
           <Columns>
             <Button onClick={() => set({ filled: [] })}>All</Button>
             <Button onClick={() => set({ filled: choices })}>None</Button>
           </Columns>
+          <Button onClick={() => set({ filled: choices.filter((name) => !forward.includes(name)) })}>
+            Forward pass only
+          </Button>
           <div style={{ display: "grid" }}>
             {choices.map((name) => (
               <Tick
@@ -114,7 +132,11 @@ export function Exercises(): ReactElement {
           </div>
         </Collapsible>
         <Columns>
-          <TextField label="Tolerance" placeholder="Formulas only" {...bind("tolerance")} />
+          <TextField
+            label="Tolerance"
+            placeholder={values.numbers === "whole" ? String(TOLERANCE_BY_HAND) : "Formulas only"}
+            {...bind("tolerance")}
+          />
           <TextField label="Seed" placeholder="Secret" {...bind("seed")} />
         </Columns>
         <Hint>A tolerance such as 0.001 allows answers worked out by hand.</Hint>
