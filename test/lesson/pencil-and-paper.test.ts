@@ -62,8 +62,11 @@ test.each([
 test("a spec's numbers are kept on request, and replacing them is said", async () => {
   const kept = await exercise({ spec: RELU, count: 2, keepNumbers: true });
   const workbook = openXlsx(await kept.files[1].make(), "x.xlsx");
-  const sheet = await workbook.readSheet((await workbook.listSheets())[0].id);
-  expect([blockValues(sheet, "W_o"), blockValues(sheet, "learning_rate")]).toEqual([[[1, 2, 3]], [[0.03]]]);
+  const [{ id }] = await workbook.listSheets();
+  expect([await blockValues(workbook, id, "W_o"), await blockValues(workbook, id, "learning_rate")]).toEqual([
+    [[1, 2, 3]],
+    [[0.03]],
+  ]);
   expect(kept.notes).toEqual([]);
   expect((await exercise({ spec: RELU, count: 2 })).notes).toMatchObject([{ option: "keepNumbers" }]);
   await expect(exercise({ count: 1, keepNumbers: true, wholeNumbers: true })).rejects.toThrow("cannot be used with");

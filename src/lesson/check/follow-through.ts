@@ -115,9 +115,16 @@ function followingFillers(answers: readonly Answer[], context: MarkingContext): 
   const { blocks, truth, roundingError } = context;
   const unearned = new Set<string>();
   const bases = new Map<string, number>();
+  // Among whole numbers, an honest slip in a single cell may well come to 0 or 1.
+  const isLoneSlip = (answer: Answer): boolean =>
+    blockCellCount(answer.block) === 1 &&
+    answers.every((other) => other === answer || other.status === "right") &&
+    String(answer.found) !== String(truth("target")) &&
+    usesOwnNumbers(answers.slice(0, answers.indexOf(answer)), context) &&
+    answer.block.section === "forward";
   const basisOf = (answer: Answer, below: number): number => {
     if (answer.status !== "right") {
-      const isExplained = answer.mistake && !isGuessable(answer.found);
+      const isExplained = (answer.mistake && !isGuessable(answer.found)) || isLoneSlip(answer);
       if (answer.status === "blank" || (isFiller(answer, truth) && !isExplained)) return FILLER;
       return blockCellCount(answer.block) === 1 || isSlip(answer, context) ? WORKED : UNEXPLAINED;
     }

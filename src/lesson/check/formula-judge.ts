@@ -180,7 +180,11 @@ export class FormulaJudge {
 
   private tried(block: CalculatedBlock, area: Area, valuesOf: ValuesOf, against = valuesOf): BlockComparison {
     const found = this.calculated(block, area, valuesOf);
-    return compareBlock(block, this.design, found, gatherOperands(block, against) ?? {});
+    // A block that takes no trial numbers, such as a recorded score, keeps the sheet's.
+    const asShown = (name: string): Matrix[] =>
+      this.blocks.filter((other) => other.name === name).map((other) => numbersOf(this.shownIn(other).values));
+    const operands = gatherOperands(block, (name) => against(name) ?? asShown(name)[0]);
+    return compareBlock(block, this.design, found, operands ?? {});
   }
 
   private verdictOfTrials(block: CalculatedBlock, area: Area): FormulaVerdict {

@@ -69,6 +69,11 @@ export function assess(lesson: Lesson, design: Design, tolerance: number, isWhol
     ...[...sums].flatMap(([values, activation]) => sumConditions(activation, values, tolerance)),
     ...passes.filter(({ section }) => section === "backward").map(({ name }) => largestSize(valuesOf(name)) >= least),
     ![...sums.values()].includes("step") || hasWrongRows(valuesOf("error_output")),
+    // Multiplying by an error of 1 can be skipped unnoticed.
+    !isWhole ||
+      valuesOf("error_output")
+        .flat()
+        .some((error) => error !== 0 && Math.abs(error) !== 1),
     ...(isWhole
       ? wholeNumberConditions(
           passes.map(({ name }) => valuesOf(name)),

@@ -10,7 +10,7 @@ export const ROWS_BY_HAND = 4;
 const ROUND_RATES = [0.5, 0.2, 0.1, 0.05, 0.01];
 const LARGEST_DIGIT = 9;
 /** The sizes of a drawn input, and of a drawn target's distance from the output. */
-const [LARGEST_INPUT, LARGEST_ERROR] = [2, 3];
+const [LARGEST_INPUT, LARGEST_ERROR] = [2, 4];
 
 /** Never 0, as leaving out its term would go unnoticed. */
 function wholeNumber(largest: number, random: Random): number {
