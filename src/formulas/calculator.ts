@@ -51,7 +51,8 @@ export abstract class Calculator implements CellSource, Resolver {
 
   abstract spill(anchor: SheetCell): Value;
 
-  protected expressionOf(formula: FilledFormula, _cell: SheetCell): Expression {
+  /** The tree to evaluate for the formula in the current cell. */
+  protected expressionOf(formula: FilledFormula): Expression {
     return formula.expression;
   }
 
@@ -153,7 +154,7 @@ export abstract class Calculator implements CellSource, Resolver {
     this.depth++;
     this.nestedNames = 0;
     try {
-      this.store(evaluate(this.expressionOf(formula, cell), cell, this), cell);
+      this.store(evaluate(this.expressionOf(formula), cell, this), cell);
     } catch (error) {
       if (!(error instanceof UnsupportedError) || error.cell) throw error;
       error.cell = this.current = cell;

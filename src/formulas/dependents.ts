@@ -7,8 +7,8 @@ import type { SheetArea, SheetCell } from "./workbook-snapshot";
 
 const WORK_BETWEEN_PAUSES = 20_000;
 const MOST_CELLS_SCANNED = 50_000_000;
-/** A narrower area costs less to scan again than to remember. */
-const FEWEST_COLUMNS_TO_REMEMBER = 8;
+/** A narrower area costs less to scan again than to memoize. */
+const MIN_COLUMNS_TO_MEMOIZE = 8;
 
 /** A formula whose precedents are being searched, column by column. */
 interface Visit {
@@ -35,6 +35,8 @@ export class Dependents {
   // With these two, many formulas over one large range scan it once.
   private readonly runEnds = new CellMap<number>();
   private readonly wideAreas = new Map<string, boolean>();
+  /** A blank source may lie beyond its sheet's used range. */
+  private readonly sourceEnds: Pick<SheetArea, "rows" | "columns">[] = [];
   private scanned = 0;
   private pausedAt = 0;
 
@@ -42,7 +44,11 @@ export class Dependents {
     private readonly graph: FormulaGraph,
     sources: readonly SheetCell[],
   ) {
-    for (const cell of sources) this.depends.set(cell, true);
+    for (const cell of sources) {
+      this.depends.set(cell, true);
+      const { rows = 0, columns = 0 } = this.sourceEnds[cell.sheet] ?? {};
+      this.sourceEnds[cell.sheet] = { rows: Math.max(rows, cell.row + 1), columns: Math.max(columns, cell.column + 1) };
+    }
   }
 
   /** Undefined if the search has not reached it. */
@@ -86,14 +92,15 @@ export class Dependents {
   /** Goes on to the next precedent that has not been visited. */
   private advance(visit: Visit): SheetCell | undefined {
     for (; visit.areas.length > 0; visit.areas.pop()) {
-      const { sheet, row, column, rows, columns } = this.graph.clipped(visit.areas[visit.areas.length - 1]);
-      const key = columns >= FEWEST_COLUMNS_TO_REMEMBER ? [sheet, row, column, rows, columns].join() : undefined;
-      const remembered = key === undefined ? undefined : this.wideAreas.get(key);
-      for (; remembered === undefined && visit.across < columns; visit.across++, visit.down = 0) {
+      const area = visit.areas[visit.areas.length - 1];
+      const { sheet, row, column, rows, columns } = this.graph.clipped(area, this.sourceEnds[area.sheet]);
+      const key = columns >= MIN_COLUMNS_TO_MEMOIZE ? [sheet, row, column, rows, columns].join() : undefined;
+      const memoized = key === undefined ? undefined : this.wideAreas.get(key);
+      for (; memoized === undefined && visit.across < columns; visit.across++, visit.down = 0) {
         const next = this.scan(visit, { sheet, row, column: column + visit.across }, rows);
         if (next) return next;
       }
-      const depends = remembered ?? visit.areaDepends;
+      const depends = memoized ?? visit.areaDepends;
       if (key !== undefined) this.wideAreas.set(key, depends);
       visit.depends ||= depends;
       visit.areaDepends = false;

@@ -174,15 +174,15 @@ export class FormulaGraph {
     });
   }
 
-  /** The part of an area that lies before the end of its sheet's used range. It may have no rows or columns. */
-  clipped({ sheet, row, column, rows, columns }: SheetArea): SheetArea {
+  /** The part of an area that lies before the end of its sheet's used range, or before `atLeast`. It may be empty. */
+  clipped({ sheet, row, column, rows, columns }: SheetArea, atLeast = { rows: 0, columns: 0 }): SheetArea {
     const end = this.ends[sheet];
     return {
       sheet,
       row,
       column,
-      rows: Math.max(0, Math.min(rows, end.rows - row)),
-      columns: Math.max(0, Math.min(columns, end.columns - column)),
+      rows: Math.max(0, Math.min(rows, Math.max(end.rows, atLeast.rows) - row)),
+      columns: Math.max(0, Math.min(columns, Math.max(end.columns, atLeast.columns) - column)),
     };
   }
 

@@ -5,7 +5,7 @@ import { runToEnd, type Task } from "../core/task";
 import { Calculator, CircularError } from "./calculator";
 import { Dependents } from "./dependents";
 import { evaluate } from "./evaluate";
-import type { Expression } from "./expression";
+import { type Expression, parseExpression } from "./expression";
 import { FilledFormula } from "./formula";
 import { agrees, type FormulaGraph } from "./graph";
 import { withIntersections } from "./intersection";
@@ -49,6 +49,10 @@ export interface OpenRecording extends Recording {
   recordFormula(text: string, area: SheetArea): (number | undefined)[];
 }
 
+export interface PathRecordingResult extends Recording, Pick<Dependents, "random"> {
+  otherNodes: (number | undefined)[][];
+}
+
 const MOST_FORMULAS = 2_000_000;
 /** Operations recorded, or cells calculated. */
 const WORK_BETWEEN_PAUSES = 20_000;
@@ -59,7 +63,7 @@ function filling(value: Value, { rows, columns }: SheetArea): Scalar[] {
   return itemsOf(buildGrid(rows, columns, (row, column) => broadcastItem(grid, row, column)));
 }
 
-abstract class TracingCalculator extends Calculator {
+export abstract class TracingCalculator extends Calculator {
   readonly recorder: Recorder;
   protected readonly unsupported: Recording["unsupported"] = [];
   private readonly mismatches: SheetCell[] = [];
@@ -119,11 +123,11 @@ abstract class TracingCalculator extends Calculator {
     const formula = this.graph.formulaAt(cell);
     if (!formula || this.intersecting.has(formula)) return value;
     this.intersecting.add(formula);
-    return evaluate(this.expressionOf(formula, cell), cell, this);
+    return evaluate(this.expressionOf(formula), cell, this);
   }
 
-  protected override expressionOf(formula: FilledFormula, cell: SheetCell): Expression {
-    const intersects = this.intersecting.has(formula) && !this.graph.arrayAt(cell);
+  protected override expressionOf(formula: FilledFormula): Expression {
+    const intersects = this.intersecting.has(formula) && !this.graph.arrayAt(this.current);
     return intersects ? withIntersections(formula.expression) : formula.expression;
   }
 
@@ -218,6 +222,16 @@ class PathRecording extends TracingCalculator {
     }
   }
 
+  /** A node for each value of a formula that is in no cell. Text and errors have none. */
+  nodesOf(text: string, sheet: number): (number | undefined)[] {
+    const home = { sheet, row: 0, column: 0 };
+    const values = this.run(() => itemsOf(evaluate(parseExpression(text, home), (this.current = home), this)));
+    return values.map((value) => {
+      if (value instanceof Traced) return value.node;
+      return typeof value === "string" || isError(value) ? undefined : this.recorder.constant(Number(value)).node;
+    });
+  }
+
   protected find(cell: SheetCell): Scalar {
     const depends = this.dependents.known(cell) ?? runToEnd(this.dependents.search(cell));
     const anchor = depends && this.graph.anchorOf(cell);
@@ -258,14 +272,15 @@ export function recordCells(graph: FormulaGraph, cells: readonly SheetCell[]): O
 }
 
 /**
- * Records the formulas between `inputs`, which become the first nodes, and `output`. It throws an UnsupportedError, with
- * its cell, for one that it can't follow.
+ * Records the formulas between `inputs`, which become the first nodes, and `output`, and also those behind the formulas
+ * in `others`, which are in no cell. It throws an UnsupportedError, with its cell, for one that it can't follow.
  */
 export function* recordPath(
   graph: FormulaGraph,
   inputs: readonly SheetCell[],
   output: SheetCell,
-): Task<never, Recording & Pick<Dependents, "random">> {
+  others: { sheet: number; formulas: readonly string[] } = { sheet: 0, formulas: [] },
+): Task<never, PathRecordingResult> {
   const dependents = new Dependents(graph, inputs);
   yield* dependents.search(output);
   if (dependents.found.length > MOST_FORMULAS)
@@ -281,5 +296,6 @@ export function* recordPath(
     if (!(error instanceof UnsupportedError)) throw error;
   }
   yield* calculator.calculateAll([output]);
-  return { ...calculator.finish(), random: dependents.random };
+  const otherNodes = others.formulas.map((text) => calculator.nodesOf(text, others.sheet));
+  return { ...calculator.finish(), random: dependents.random, otherNodes };
 }

@@ -41,8 +41,11 @@ export class Tape {
     );
   }
 
-  /** Calculates `nodes`, which ascend, again in `values`. All other nodes are held. */
-  forward(values: Float64Array, nodes: ArrayLike<number> = this.all()): void {
+  /**
+   * The forward pass: calculates `nodes`, which ascend, again in `values`. All other nodes are held. A sum or difference
+   * below `snap` times its first term becomes 0, as in a spreadsheet.
+   */
+  forward(values: Float64Array, nodes: ArrayLike<number> = this.all(), snap = 0): void {
     const { codes, operands } = this.data;
     for (let index = 0; index < nodes.length; index++) {
       const node = nodes[index];
@@ -53,9 +56,10 @@ export class Tape {
       // Most of a network is these three, and a call through the record would cost several times the arithmetic.
       let result: number;
       if (code === MULTIPLY) result = a * b;
-      else if (code === ADD) result = a + b;
-      else if (code === SUBTRACT) result = a - b;
-      else if (code > LAST_LEAF) result = resultOnTape(code, a, b, values[operands[at + 2]]);
+      else if (code === ADD || code === SUBTRACT) {
+        result = code === ADD ? a + b : a - b;
+        if (Math.abs(result) < snap * Math.abs(a)) result = 0;
+      } else if (code > LAST_LEAF) result = resultOnTape(code, a, b, values[operands[at + 2]]);
       else continue;
       values[node] = isFinite(result) ? result : NaN;
     }

@@ -29,7 +29,16 @@ function meanTime(work) {
 }
 
 function gradientOf({ recording, output, nodes, lower, upper }, weights) {
-  const objective = new Objective({ tape: recording.tape.data, output, nodes, lower, upper, goal: "minimum", seed: 1 });
+  const objective = new Objective({
+    tape: recording.tape.data,
+    output,
+    nodes,
+    constraints: [],
+    lower,
+    upper,
+    goal: "minimum",
+    seed: 1,
+  });
   const gradient = new Float64Array(lower.length);
   return () => {
     objective.at(weights ?? objective.start);

@@ -30,6 +30,63 @@ test("the command line trains a file, and a refusal writes nothing", async () =>
   expect([status, stderr, existsSync(cli.at("refused.xlsx"))]).toEqual([2, expect.stringMatching(/C1.*SIN/), false]);
 });
 
+test("the command line honours Solver's non-negative tick, and offers the other result", () => {
+  const solver = { opt: "Data!$B$1", adj: "Data!$A$1", typ: 2, neg: 1 };
+  cli.write("ticked.xlsx", fileOf({ A1: 1, B1: "=(A1+2)^2+1" }, { solver }));
+  const { stdout, stderr } = cli.run("solve ticked.xlsx -o held.xlsx");
+  expect([stdout, stderr]).toEqual([
+    expect.stringMatching(/to 5 .* reaches 1\./),
+    expect.stringContaining("--allow-negative"),
+  ]);
+  expect(JSON.parse(cli.run("solve ticked.xlsx --allow-negative --json -o free.xlsx").stdout).loss).toBe(1);
+  const both = cli.attempt("solve ticked.xlsx --allow-negative --non-negative -o both.xlsx");
+  expect([both.status, both.stderr]).toEqual([2, expect.stringMatching(/--allow-negative.*--non-negative/)]);
+});
+
+test("the pane solves a long-only portfolio, and allows negative shares in a click, before Keep or after", async () => {
+  const prepare = ({ user, office }) => {
+    const id = user.addSheet("Shares", [[1], [0]]);
+    user.type(id, parseArea("A3"), "=SUM(A1:A2)");
+    user.type(id, parseArea("B1"), "=A1^2+4*A2^2+3*A1*A2");
+    const names = {
+      opt: "Shares!$B$1",
+      adj: "Shares!$A$1:$A$2",
+      neg: "1",
+      num: "1",
+      lhs1: "Shares!$A$3",
+      rel1: "2",
+      rhs1: "2",
+    };
+    const formulaNames = Object.entries(names).map(([key, formula]) => ({ name: `solver_${key}`, formula }));
+    office.book.restyle(id, { formulaNames });
+  };
+  const pane = await usePane({ prepare });
+  const { tab, sees, click, choose, user, office, page } = pane;
+  try {
+    const shares = () => ["A1", "A2"].map((address) => user.value(office.book.state.activeId, parseArea(address)));
+    await tab("Solve");
+    await click("Solve");
+    await sees("With negative ones allowed, it reaches 3.5");
+    await page.screenshot({ path: "test-results/pane-solve-non-negative.png" });
+    await click("Allow negative weights");
+    await sees("goes from 1 to 3.5");
+    await page.getByText("Options").click();
+    await choose("Negative weights", "saved");
+    await click("Solve");
+    await click("Keep");
+    await sees("Kept. B1 now shows 4");
+    expect(shares()).toEqual([expect.closeTo(2, 7), 0]);
+    await click("Allow negative weights");
+    await sees("goes from 4 to 3.5");
+    await click("Keep");
+    await sees("Kept. B1 now shows 3.5");
+    expect(shares()).toEqual([expect.closeTo(2.5, 5), expect.closeTo(-0.5, 5)]);
+    expect(pane.errors).toEqual([]);
+  } finally {
+    await pane.close();
+  }
+});
+
 test("the pane trains a sheet of the user's own, writes only on Keep, and restores", async () => {
   const pane = await usePane({ prepare: addNetwork });
   const { tab, sees, click, field, user, office, page } = pane;

@@ -13,7 +13,7 @@ test("both of the book's sheets reach 73.9, where Solver stopped at 77.03, and L
   const original = readFileSync(publicFile("transfusion.xlsx"));
   let bytes = original;
   for (const sheet of ["training", "training normalized"]) {
-    const result = await solveFile(bytes, "transfusion.xlsx", localRunner, { sheet });
+    const result = await solveFile(bytes, "transfusion.xlsx", localRunner, { sheet, allowNegative: true });
     expect(result.loss).toBeLessThanOrEqual(73.9);
     bytes = result.bytes;
   }

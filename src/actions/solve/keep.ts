@@ -1,23 +1,39 @@
 // Puts trained weights into the open workbook, and takes them out again.
-import { isError } from "../../core/cells";
+import { type CellValue, isError } from "../../core/cells";
 import { messageOf, UserError } from "../../core/errors";
 import { shown } from "../../core/number-display";
 import type { SheetEdit } from "../../core/sheet/plan";
+import type { SheetSnapshot } from "../../core/sheet/snapshot";
 import { counted } from "../../core/wording";
+import { CellMap } from "../../formulas/cell-map";
 import type { FormulaGraph } from "../../formulas/graph";
 import type { Problem } from "../../formulas/solve/problem";
-import type { SheetCell } from "../../formulas/workbook-snapshot";
+import { cellsOf, type SheetCell } from "../../formulas/workbook-snapshot";
 import type { Workbook } from "../../hosts/workbook";
+import { isChanged, type SolvedWeight } from "./solution";
 import { problemAgain, readGraph, type TrainedSheet } from "./train-sheet";
 
 /** A sum of many terms differs more between engines than one formula does. */
 const LOSS_TOLERANCE = 1e-6;
 
+/** What a weight's cell holds. A string is a formula. */
+type Entry = number | string | null;
+
 interface Write extends SheetCell {
   sheetId: string;
-  old: number | null;
-  value: number | null;
+  old: Entry;
+  value: Entry;
 }
+
+function entryAt(sheet: SheetSnapshot, cell: SheetCell): CellValue {
+  return sheet.formula(cell) ?? sheet.value(cell);
+}
+
+function entriesOf(graph: FormulaGraph, cells: readonly SheetCell[]): CellValue[] {
+  return cells.map((cell) => entryAt(graph.workbook.sheets[cell.sheet], cell));
+}
+
+const oldEntryOf = ({ formula, start }: SolvedWeight): Entry => formula ?? start;
 
 /** Maps a cell from one read of the workbook to another by sheet id, as the sheets may have been reordered. */
 function cellIn({ workbook }: FormulaGraph, from: FormulaGraph, cell: SheetCell): SheetCell | undefined {
@@ -25,7 +41,7 @@ function cellIn({ workbook }: FormulaGraph, from: FormulaGraph, cell: SheetCell)
   return sheet < 0 ? undefined : { sheet, row: cell.row, column: cell.column };
 }
 
-function isSame(a: ArrayLike<number>, b: ArrayLike<number>): boolean {
+function isSame(a: ArrayLike<unknown>, b: ArrayLike<unknown>): boolean {
   return a.length === b.length && Array.prototype.every.call(a, (value, index) => Object.is(value, b[index]));
 }
 
@@ -35,18 +51,26 @@ function hasSameFormulas(a: Problem, b: Problem): boolean {
   return a.output === b.output && isSame(first.codes, second.codes) && isSame(first.operands, second.operands);
 }
 
+function constantsOf({ recording: { tape } }: Problem): Float64Array {
+  return tape.values.filter((_, node) => tape.operation(node) === "constant");
+}
+
 /** One edit for each run of cells down a column. */
-function editsOf(writes: readonly Write[], pick: (write: Write) => number | null): SheetEdit[] {
+function editsOf(writes: readonly Write[], pick: (write: Write) => Entry): SheetEdit[] {
   const runs: Write[][] = [];
   for (const write of [...writes].sort((a, b) => a.column - b.column || a.row - b.row)) {
     const last = runs.at(-1)?.at(-1);
-    if (last?.column === write.column && last.row === write.row - 1) runs[runs.length - 1].push(write);
+    const isNext = last?.column === write.column && last.row === write.row - 1;
+    if (isNext && typeof pick(last) === typeof pick(write)) runs[runs.length - 1].push(write);
     else runs.push([write]);
   }
   return runs.map((run) => ({
     kind: "write",
     area: { row: run[0].row, column: run[0].column, rows: run.length, columns: 1 },
-    content: { values: run.map((write) => [pick(write)]) },
+    content:
+      typeof pick(run[0]) === "string"
+        ? { formulas: run.map((write) => [String(pick(write))]) }
+        : { values: run.map((write) => [pick(write)]) },
   }));
 }
 
@@ -57,7 +81,7 @@ async function writeAll<Result>(
   verify: () => Promise<Result>,
 ): Promise<Result> {
   const touched: string[] = [];
-  const writeSheet = (sheetId: string, pick: (write: Write) => number | null): Promise<void> =>
+  const writeSheet = (sheetId: string, pick: (write: Write) => Entry): Promise<void> =>
     workbook.editSheet(
       sheetId,
       editsOf(
@@ -85,26 +109,15 @@ async function writeAll<Result>(
 
 async function holdsOld(workbook: Workbook, writes: readonly Write[]): Promise<boolean> {
   const now = await workbook.readWorkbook({ sheetIds: writes.map(({ sheetId }) => sheetId) }).catch(() => undefined);
-  return writes.every((write) => now?.sheets.find(({ id }) => id === write.sheetId)?.value(write) === write.old);
+  return writes.every((write) => {
+    const sheet = now?.sheets.find(({ id }) => id === write.sheetId);
+    return sheet && entryAt(sheet, write) === write.old;
+  });
 }
 
-/** A write for each weight that training changed. `cells` has the present position of every weight. */
-function writesOf(
-  graph: FormulaGraph,
-  cells: readonly SheetCell[],
-  { solution }: TrainedSheet,
-  which: "start" | "value",
-): Write[] {
-  return cells.flatMap((cell, index) => {
-    const weight = solution.weights[index];
-    if (weight.start === weight.value) return [];
-    return {
-      ...cell,
-      sheetId: graph.workbook.sheets[cell.sheet].id,
-      old: graph.shown(cell) as number | null,
-      value: weight[which],
-    };
-  });
+function writeOf({ workbook }: FormulaGraph, cell: SheetCell, value: Entry): Write {
+  const sheet = workbook.sheets[cell.sheet];
+  return { ...cell, sheetId: sheet.id, old: entryAt(sheet, cell) as Entry, value };
 }
 
 /**
@@ -139,7 +152,10 @@ export async function keepWeights(
   const now = await problemAgain(workbook, trained);
   const isUnchanged =
     hasSameFormulas(problem, now) &&
-    isSame(problem.recording.tape.values, now.recording.tape.values) &&
+    isSame(constantsOf(problem), constantsOf(now)) &&
+    // A weight that copies RAND() shows a new number at every calculation, so only its formula is compared.
+    isSame(entriesOf(problem.graph, problem.weights), entriesOf(now.graph, now.weights)) &&
+    JSON.stringify(problem.constraints) === JSON.stringify(now.constraints) &&
     isSame(problem.lower, now.lower) &&
     isSame(problem.upper, now.upper);
   if (!isUnchanged)
@@ -148,7 +164,10 @@ export async function keepWeights(
       "The sheet has changed since it was trained, so nothing was written. Solve it again.",
       { sheet: solution.sheet },
     );
-  return writeAll(workbook, writesOf(now.graph, now.weights, trained, "value"), async () => {
+  const writes = solution.weights.flatMap((weight, index) =>
+    isChanged(weight) ? writeOf(now.graph, now.weights[index], weight.value) : [],
+  );
+  return writeAll(workbook, writes, async () => {
     const after = await readGraph(workbook, choices, sheetId);
     const cell = cellIn(after, now.graph, now.loss);
     const loss = cell ? after.shown(cell) : null;
@@ -163,28 +182,55 @@ export async function keepWeights(
   });
 }
 
+/** Whether the formulas that Keep replaced would still mean what they did: all that they read is where it was. */
+async function stillReadTheSame(workbook: Workbook, { problem, solution }: TrainedSheet): Promise<boolean> {
+  const { graph, weights } = problem;
+  const isWeight = new CellMap<true>();
+  for (const cell of weights) isWeight.set(cell, true);
+  const areas = weights.flatMap((cell, index) => (solution.weights[index].formula ? graph.precedents(cell) : []));
+  if (areas.length === 0) return true;
+  const { sheets } = graph.workbook;
+  const now = await workbook.readWorkbook({ sheetIds: [...new Set(areas.map(({ sheet }) => sheets[sheet].id))] });
+  const distinct = new Map(areas.map((area) => [graph.address(area), area]));
+  return [...distinct.values()].every((area) => {
+    const before = sheets[area.sheet];
+    const after = now.sheets.find(({ id }) => id === before.id);
+    const isAsItWas = (cell: SheetCell): boolean =>
+      !!after && (isWeight.get(cell) || before.isSpilled(cell) || entryAt(before, cell) === entryAt(after, cell));
+    return after?.name === before.name && cellsOf(graph.clipped(area)).every(isAsItWas);
+  });
+}
+
 /**
- * Puts back the weights from before training. If the formulas are unchanged, they show where the weights are now.
- * Otherwise each weight must still be in its old cell, with its trained value.
+ * Puts back the weights from before training. If the formulas are unchanged, they show where the weights are now, and
+ * any that was edited after Keep is left alone, with a warning. Otherwise each must still be in its old cell, as kept.
  */
-export async function restoreWeights(workbook: Workbook, trained: TrainedSheet): Promise<void> {
+export async function restoreWeights(workbook: Workbook, trained: TrainedSheet): Promise<string | undefined> {
   const { problem, solution, choices, sheetId } = trained;
   const now = await problemAgain(workbook, trained).catch((error: unknown) => {
     if (!(error instanceof UserError)) throw error;
   });
   const isFound = now && now.weights.length === problem.weights.length && hasSameFormulas(problem, now);
   const graph = now?.graph ?? (await readGraph(workbook, choices, sheetId));
-  const cells = isFound
-    ? now.weights
-    : problem.weights.flatMap((cell, index) => {
-        const same = cellIn(graph, problem.graph, cell);
-        return same && !graph.anchorOf(same) && graph.shown(same) === solution.weights[index].value ? same : [];
-      });
-  if (cells.length < problem.weights.length)
+  const cells = isFound ? now.weights : problem.weights.map((cell) => cellIn(graph, problem.graph, cell));
+  const [writes, edited]: [Write[], (SheetCell | undefined)[]] = [[], []];
+  solution.weights.forEach((weight, index) => {
+    const cell = cells[index];
+    const write = cell && writeOf(graph, cell, oldEntryOf(weight));
+    if (!isChanged(weight) || (write && write.old === write.value)) return;
+    if (write?.old === weight.value) writes.push(write);
+    else edited.push(cell);
+  });
+  if ((!isFound && edited.length > 0) || !(await stillReadTheSame(workbook, trained)))
     throw new UserError(
       "sheet-edited",
-      "The weights have moved or changed since they were kept, so nothing was written. The old values are in the list of weights.",
+      "The weights, or cells that their old formulas read, have moved or changed since Keep, so nothing was written. The old entries are in the list of weights.",
       { sheet: solution.sheet },
     );
-  await writeAll(workbook, writesOf(graph, cells, trained, "start"), async () => {});
+  await writeAll(workbook, writes, async () => {});
+  const [first] = edited;
+  const others = edited.length > 1 ? ` and ${counted(edited.length - 1, "other")}` : "";
+  return (
+    first && `The old weights are back, except for ${graph.address(first)}${others}, which you changed after Keep.`
+  );
 }

@@ -8,7 +8,8 @@ import { recalculated } from "../../hosts/xlsx/recalculate";
 import { XlsxFile } from "../../hosts/xlsx/xlsx-file";
 import { readerOf } from "../../hosts/xlsx/xlsx-reader";
 import type { Runner } from "../../workers/runner";
-import { type Solution, type SolveProgress, type SolveRunOptions, trainSheet } from "./train-sheet";
+import { isChanged, type Solution } from "./solution";
+import { type SolveProgress, type SolveRunOptions, trainSheet } from "./train-sheet";
 
 export interface SolvedFile extends Solution {
   bytes: Uint8Array;
@@ -32,8 +33,8 @@ export async function solveFile(
     if (!Number.isFinite(value)) return undefined;
     return recording.isTruthValue(cell) ? value !== 0 : value;
   };
-  const inputs = solution.weights.flatMap(({ start, value }, index) =>
-    start === value ? [] : { cell: weights[index], value },
+  const inputs = solution.weights.flatMap((weight, index) =>
+    isChanged(weight) ? { cell: weights[index], value: weight.value, replacesFormula: !!weight.formula } : [],
   );
   const changes = await recalculated(file, graph, inputs, onTape);
   const blank = changes.filter(({ value }) => value === undefined);

@@ -1,21 +1,28 @@
 // Solve: finds the weights that optimise a loss cell on any sheet. Nothing is written here.
-import { cellAddress } from "../../core/cells";
-import { cancelled, UserError } from "../../core/errors";
-import { shown, shownApart } from "../../core/number-display";
+import { UserError } from "../../core/errors";
 import type { RunOptions, Task } from "../../core/task";
-import { counted, quoted } from "../../core/wording";
+import { quoted } from "../../core/wording";
 import { FormulaGraph } from "../../formulas/graph";
 import { areasIfAny } from "../../formulas/places";
-import { errorAt, type Problem, problemOf, type SolveChoices } from "../../formulas/solve/problem";
-import type { SearchResult, SolveProgress } from "../../formulas/solve/search";
+import { type Problem, problemOf, type SolveChoices } from "../../formulas/solve/problem";
+import type { SearchProgress, SearchResult } from "../../formulas/solve/search";
 import { type Goal, solverSetupOf } from "../../formulas/solve/solver-setup";
 import { noSuchSheet, sheetGone } from "../../hosts/rules";
 import type { WorkbookReader } from "../../hosts/workbook";
 import { DEFAULT_SEED } from "../../network/spec";
 import { runTask } from "../../workers/run-task";
 import type { Runner } from "../../workers/runner";
+import { type Solution, solutionOf } from "./solution";
 
-export type { Goal, SolveChoices, SolveProgress };
+export type { Goal, SolveChoices };
+
+/** A weight this near to its bound is on it. */
+const ACTIVE_TOLERANCE = 1e-9;
+
+export interface SolveProgress extends SearchProgress {
+  /** It is of the second search, with negative weights allowed. */
+  isAlternative: boolean;
+}
 
 export interface SolveRunOptions extends SolveChoices {
   /** The sheet whose Solver set-up is used, and whose cells need no sheet's name. */
@@ -24,30 +31,14 @@ export interface SolveRunOptions extends SolveChoices {
   seed?: number;
 }
 
-export interface Solution {
-  /** Where the loss is. */
-  sheet: string;
-  cell: string;
-  goal: Goal;
-  /** Null where the sheet showed an error. */
-  startLoss: number | null;
-  loss: number;
-  /** `start` is null for a blank, and so is `value` if it stays one. */
-  weights: { sheet: string; cell: string; start: number | null; value: number | null }[];
-  /** How many of them differ from their starts. */
-  changed: number;
-  starts: number;
-  gradients: number;
-  outcome: "converged" | "unfinished" | "stopped";
-  notes: string[];
-}
-
 export interface TrainedSheet {
   solution: Solution;
   problem: Problem;
   /** With `choices`, what `problemAgain` needs to rebuild the problem. */
   sheetId: string;
   choices: SolveChoices;
+  /** The better result with negative weights allowed, where Solver's set-up forbids them. */
+  alternative?: TrainedSheet;
 }
 
 /**
@@ -109,70 +100,22 @@ export async function problemAgain(reader: WorkbookReader, { sheetId, choices }:
   return runTask(problemOf(graph, sheet, choices));
 }
 
-function notesOn({ graph, weights, lower, upper, notes }: Problem, result: SearchResult): string[] {
-  const listed = (indices: number[]): string =>
-    indices
-      .slice(0, 5)
-      .map((index) => graph.address(weights[index]))
-      .join(", ") + (indices.length > 5 ? ", …" : "");
-  const where = (holds: (index: number) => boolean): number[] =>
-    weights.flatMap((_, index) => (holds(index) ? index : []));
-  const startOf = (index: number): number => Number(graph.shown(weights[index]));
-  const unused = where((index) => !result.isUsed[index]);
-  const outside = where((index) => startOf(index) < lower[index] || startOf(index) > upper[index]);
-  return [
-    ...notes,
-    ...(unused.length > 0
-      ? [`The loss does not depend on ${counted(unused.length, "chosen cell")}: ${listed(unused)}.`]
-      : []),
-    ...(outside.length > 0
-      ? [`The start was out of bounds at ${listed(outside)}, so its loss could not be kept.`]
-      : []),
-    ...(result.outcome === "unfinished"
-      ? ["The loss was still improving when the search ended. Solving again goes on from these weights."]
-      : []),
-  ];
+/** Whether Solver's non-negative option is an active constraint at the result, or the start broke it. */
+function isNonNegativeActive(
+  { lowerAllowingNegative, recording }: Problem,
+  { weights, isUsed }: SearchResult,
+): boolean {
+  return !!lowerAllowingNegative?.some(
+    (bound, index) =>
+      bound === -Infinity && isUsed[index] && (weights[index] <= ACTIVE_TOLERANCE || recording.tape.values[index] < 0),
+  );
 }
 
-function solutionOf(problem: Problem, result: SearchResult): Solution {
-  const { graph, loss, goal } = problem;
-  if (result.outcome === "unbounded")
-    throw errorAt(
-      graph,
-      loss,
-      "diverged",
-      `has no ${goal}: it goes on without limit as the weights grow. Check its formula, or give the weights bounds.`,
-    );
-  if (Number.isNaN(result.loss)) {
-    if (result.outcome === "stopped") throw cancelled();
-    throw errorAt(
-      graph,
-      loss,
-      "diverged",
-      "is an error at the present weights and at every random start. Put its formulas right, or type weights at which it is a number.",
-    );
-  }
-  const { sheets } = graph.workbook;
-  const startLoss = graph.shown(loss);
-  const weights = problem.weights.map((cell, index) => {
-    const start = graph.shown(cell) as number | null;
-    const value = start === null && !result.isUsed[index] && result.weights[index] === 0 ? null : result.weights[index];
-    return { sheet: sheets[cell.sheet].name, cell: cellAddress(cell), start, value };
-  });
-  const changed = weights.filter(({ start, value }) => start !== value).length;
-  return {
-    sheet: sheets[loss.sheet].name,
-    cell: cellAddress(loss),
-    goal,
-    startLoss: typeof startLoss === "number" ? startLoss : null,
-    loss: changed === 0 && typeof startLoss === "number" ? startLoss : result.loss,
-    weights,
-    changed,
-    starts: result.starts,
-    gradients: result.evaluations,
-    outcome: result.outcome,
-    notes: notesOn(problem, result),
-  };
+/** Whether the difference would show, and is more than a search's own imprecision. */
+function isClearlyBetter(loss: number, { goal, loss: other, startLoss }: Solution): boolean {
+  const objectiveOf = (value: number): number =>
+    goal === "minimum" ? value : goal === "maximum" ? -value : Math.abs(value - goal);
+  return objectiveOf(other) - objectiveOf(loss) > 1e-6 * Math.abs(other) + 1e-9 * Math.abs(startLoss ?? 0);
 }
 
 export async function trainSheet(
@@ -183,20 +126,32 @@ export async function trainSheet(
 ): Promise<TrainedSheet> {
   const graph = await readGraph(reader, options);
   const sheet = homeSheet(graph, options);
+  const sheetId = graph.workbook.sheets[sheet].id;
   const problem = await runTask(untilStopped(problemOf(graph, sheet, options)), { signal });
-  const { recording, output, nodes, lower, upper, goal } = problem;
-  const job = { tape: recording.tape.data, output, nodes, lower, upper, goal, seed: options.seed ?? DEFAULT_SEED };
-  const solution = solutionOf(problem, await runner.run("solve", job, { signal, onProgress }));
-  return { solution, problem, sheetId: graph.workbook.sheets[sheet].id, choices: options };
-}
+  const search = (
+    { recording, output, nodes, constraints, lower, upper, goal }: Problem,
+    isAlternative: boolean,
+  ): Promise<SearchResult> =>
+    runner.run(
+      "solve",
+      { tape: recording.tape.data, output, nodes, constraints, lower, upper, goal, seed: options.seed ?? DEFAULT_SEED },
+      { signal, onProgress: (progress) => onProgress?.({ ...progress, isAlternative }) },
+    );
+  const result = await search(problem, false);
+  const solution = solutionOf(problem, result);
+  const trained = { solution, problem, sheetId, choices: options };
+  if (!problem.lowerAllowingNegative || signal?.aborted || !isNonNegativeActive(problem, result)) return trained;
 
-export function solutionSummary({ sheet, cell, goal, startLoss, loss, changed, weights, outcome }: Solution): string {
-  const subject = `${cell} on ${quoted(sheet)}`;
-  const stopped = outcome === "stopped" ? "Stopped early. " : "";
-  if (changed === 0) return `${stopped}No better weights were found: ${subject} stays at ${shown(loss, 6)}.`;
-  const [before, after] = startLoss === null ? ["an error", shown(loss, 6)] : shownApart(startLoss, loss);
-  const aim = typeof goal === "number" ? `, aiming at ${shown(goal, 6)},` : "";
-  return `${stopped}${subject} goes from ${before} to ${after}${aim} with ${changed.toLocaleString("en-US")} of ${counted(weights.length, "weight")} changed.`;
+  const relaxed = { ...problem, lower: problem.lowerAllowingNegative, lowerAllowingNegative: undefined };
+  const other = await search(relaxed, true);
+  if (other.outcome === "unbounded")
+    solution.notes.push(
+      `Solver's set-up keeps the weights at 0 or above. Without that, the loss has no ${problem.goal}.`,
+    );
+  if (other.outcome === "unbounded" || !isClearlyBetter(other.loss, solution)) return trained;
+  solution.lossAllowingNegative = other.loss;
+  const choices = { ...options, allowNegative: true };
+  return { ...trained, alternative: { solution: solutionOf(relaxed, other), problem: relaxed, sheetId, choices } };
 }
 
 /** The cells of Solver's saved set-up on a sheet, as a user would type them. It reads no cell. */

@@ -81,7 +81,7 @@ interface Accumulator {
  * An aggregate that folds its numbers with one operation. A range goes on from the same range less its last row, if
  * that is known, so a running total such as SUM(A$1:A9) filled down takes linear time.
  */
-export function reduction(name: OperationName, finish = (result: Numeric, _count: number) => result): SheetFunction {
+export function reduction(name: OperationName, finish?: (result: Numeric, count: number) => Numeric): SheetFunction {
   const accumulated = (values: readonly Value[], before?: Accumulator): Accumulator => {
     const numbers = numbersIn(values);
     const terms = before?.count ? [before.result, ...numbers] : numbers;
@@ -98,7 +98,7 @@ export function reduction(name: OperationName, finish = (result: Numeric, _count
     const { result, count } = isOneRange
       ? range.source.memoized(range.area, name, () => ofRange(range))
       : accumulated(values);
-    return finish(result, count);
+    return finish ? finish(result, count) : result;
   });
 }
 

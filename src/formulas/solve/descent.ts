@@ -1,15 +1,10 @@
 // One run of L-BFGS on scaled weights, kept within their bounds.
 import type { Task } from "../../core/task";
 import { LBfgsMethod, type ParameterSpace } from "../../training/l-bfgs-method";
-import type { Objective } from "./objective";
+import type { AugmentedLagrangian } from "./lagrangian";
+import type { Objective, Point } from "./objective";
 
 const TOLERANCE = 1e-12;
-
-export interface Point {
-  weights: Float64Array;
-  objective: number;
-  loss: number;
-}
 
 /** Told of each evaluation. It may pause. */
 export interface Monitor {
@@ -34,15 +29,17 @@ function spaceOf(parameters: Float64Array, monitor: Monitor): ParameterSpace<Flo
   };
 }
 
-/** Its parameters are each weight's distance from `from`, in units of its scale. Past a bound, a weight stays on it. */
+/** Its parameters are each weight's distance from `from`, in units of its scale. They are projected onto the bounds. */
 export class Descent extends LBfgsMethod<Float64Array> {
-  /** The lowest point that it has tried. */
+  /** Where the Lagrangian was lowest, and its value there. */
   best: Point;
+  lowest: number;
   private readonly steps: Float64Array;
   private readonly weights: Float64Array;
 
   constructor(
     private readonly target: Objective,
+    private readonly lagrangian: AugmentedLagrangian,
     private readonly from: Point,
     private readonly scales: Float64Array,
     private readonly monitor: Monitor,
@@ -52,23 +49,24 @@ export class Descent extends LBfgsMethod<Float64Array> {
     this.steps = steps;
     this.weights = from.weights.slice();
     this.best = from;
+    this.lowest = lagrangian.value(from.objective, from.residuals);
   }
 
   *evaluate(): Task<never, void> {
-    const { target, from, scales, steps, weights, gradient } = this;
+    const { target, lagrangian, from, scales, steps, weights, gradient } = this;
     const { lower, upper } = target.job;
-    const unbounded = (i: number): number => from.weights[i] + scales[i] * steps[i];
-    for (let i = 0; i < weights.length; i++) weights[i] = target.bounded(i, unbounded(i));
-    this.objective = target.at(weights);
+    const unprojected = (i: number): number => from.weights[i] + scales[i] * steps[i];
+    for (let i = 0; i < weights.length; i++) weights[i] = target.projected(i, unprojected(i));
+    const objective = target.at(weights);
+    this.objective = lagrangian.value(objective, target.residuals);
     if (!Number.isNaN(this.objective)) {
-      target.gradient(gradient);
+      target.gradient(gradient, lagrangian.partials(target.residuals));
       for (let i = 0; i < weights.length; i++) {
-        const isPressed = weights[i] === (gradient[i] > 0 ? lower[i] : upper[i]);
-        gradient[i] = isPressed || weights[i] !== unbounded(i) ? 0 : gradient[i] * scales[i];
+        const isBoundActive = weights[i] === (gradient[i] > 0 ? lower[i] : upper[i]);
+        gradient[i] = isBoundActive || weights[i] !== unprojected(i) ? 0 : gradient[i] * scales[i];
       }
     }
-    if (this.objective < this.best.objective)
-      this.best = { weights: weights.slice(), objective: this.objective, loss: target.loss };
+    if (this.objective < this.lowest) [this.best, this.lowest] = [target.latestPoint(objective), this.objective];
     yield* this.monitor.evaluated();
   }
 }

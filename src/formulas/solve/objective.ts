@@ -1,52 +1,65 @@
-// What the search makes least: the loss on a tape, turned by the goal.
+// The objective: the loss, negated when maximising, or its squared distance from a target.
 import { CODES } from "../operations";
 import { MOST_OPERANDS, Tape, type TapeData } from "../tape";
-import type { Bounds } from "./bounds";
+import type { Bounds, Constraint } from "./constraints";
 import type { Goal } from "./solver-setup";
 
 /** Survives cloning. The weights are the tape's first nodes. */
 export interface SolveJob extends Bounds {
   tape: TapeData;
   output: number;
+  /** Those from the weights to the loss and the constraints. */
   nodes: Int32Array;
+  constraints: Constraint[];
   goal: Goal;
   seed: number;
 }
 
+export interface Point {
+  weights: Float64Array;
+  objective: number;
+  loss: number;
+  /** For each constraint, its lesser side minus its greater. */
+  residuals: Float64Array;
+}
+
 /** Excel's EXP overflows at 709.78. Stopping short of that leaves room for another engine's rounding. */
 const LARGEST_EXPONENTIAL = Math.exp(700);
+/** Excel and LibreOffice snap a difference to 0 below about 4e-15 of its terms, and LN(1-p) then fails. */
+const SNAP_TO_ZERO = 2e-14;
 
 export class Objective {
   readonly tape: Tape;
-  /** Whether each weight feeds the loss. */
+  /** Whether each weight feeds the loss or a constraint. */
   readonly isUsed: boolean[];
   readonly start: Float64Array;
   /** Of the latest evaluation. */
   readonly values: Float64Array;
-  private readonly slopes: Float64Array;
+  readonly residuals: Float64Array;
+  private readonly adjoints: Float64Array;
   private readonly exponentials: Int32Array;
 
-  constructor(readonly job: SolveJob) {
-    const { tape, nodes, lower, output } = job;
+  /** One that is never evaluated at the same time as `twin` can share its memory. */
+  constructor(
+    readonly job: SolveJob,
+    twin?: Objective,
+  ) {
+    const { tape, nodes, lower, output, constraints } = job;
     this.tape = new Tape(tape);
     this.start = tape.values.slice(0, lower.length);
-    this.values = tape.values.slice();
-    this.slopes = new Float64Array(tape.values.length);
+    this.values = twin?.values ?? tape.values.slice();
+    this.residuals = new Float64Array(constraints.length);
+    this.adjoints = twin?.adjoints ?? new Float64Array(tape.values.length);
     this.exponentials = nodes.filter((node) => tape.codes[node] === CODES.EXP);
-    this.isUsed = Array.from(lower, (_, weight) => weight === output);
-    for (const node of nodes) {
-      for (let at = MOST_OPERANDS * node; at < MOST_OPERANDS * (node + 1); at++)
-        if (tape.operands[at] < lower.length) this.isUsed[tape.operands[at]] = true;
-    }
-  }
-
-  /** The loss cell's value at the latest evaluation. */
-  get loss(): number {
-    return this.values[this.job.output];
+    this.isUsed = Array.from(lower, () => false);
+    const use = (node: number): void => void (node < lower.length && (this.isUsed[node] = true));
+    [output, ...constraints.flatMap(({ lesser, greater }) => [lesser, greater])].forEach(use);
+    for (const node of nodes)
+      for (let at = MOST_OPERANDS * node; at < MOST_OPERANDS * (node + 1); at++) use(tape.operands[at]);
   }
 
   /** The nearest value within its bounds. */
-  bounded(weight: number, value: number): number {
+  projected(weight: number, value: number): number {
     return Math.min(Math.max(value, this.job.lower[weight]), this.job.upper[weight]);
   }
 
@@ -55,22 +68,53 @@ export class Objective {
     return goal === "minimum" ? loss : goal === "maximum" ? -loss : (loss - goal) ** 2;
   }
 
-  /** NaN where the sheet would show an error. */
+  /** NaN where a spreadsheet could show an error in the loss or a constraint. */
   at(weights: Float64Array): number {
     const { values } = this;
     values.set(weights);
-    this.tape.forward(values, this.job.nodes);
+    this.tape.forward(values, this.job.nodes, SNAP_TO_ZERO);
     for (const node of this.exponentials) if (values[node] > LARGEST_EXPONENTIAL) return NaN;
-    return this.ofLoss(this.loss);
+    return this.readOutputs();
   }
 
-  /** At the latest evaluation. A weight with no slope there, as under SQRT at 0, gets 0. */
-  gradient(into: Float64Array): void {
-    const { goal, output, nodes } = this.job;
-    this.slopes.fill(0);
-    this.slopes[output] = goal === "minimum" ? 1 : goal === "maximum" ? -1 : 2 * (this.loss - goal);
-    this.tape.backward(this.values, this.slopes, nodes);
+  /** With none of the margins that `at` keeps from errors. */
+  exactPoint(weights: Float64Array): Point {
+    this.values.set(weights);
+    this.tape.forward(this.values, this.job.nodes);
+    return this.latestPoint(this.readOutputs());
+  }
+
+  latestPoint(objective: number): Point {
+    const { values, start, residuals, job } = this;
+    return {
+      weights: values.slice(0, start.length),
+      objective,
+      loss: values[job.output],
+      residuals: residuals.slice(),
+    };
+  }
+
+  private readOutputs(): number {
+    const { values, residuals, job } = this;
+    job.constraints.forEach(({ lesser, greater }, index) => (residuals[index] = values[lesser] - values[greater]));
+    return residuals.some(Number.isNaN) ? NaN : this.ofLoss(values[job.output]);
+  }
+
+  /**
+   * Of the objective plus each residual times its multiplier, at the latest evaluation. A weight with no derivative
+   * there, as under SQRT at 0, gets 0.
+   */
+  gradient(into: Float64Array, multipliers: ArrayLike<number> = []): void {
+    const { adjoints, values } = this;
+    const { goal, output, nodes, constraints } = this.job;
+    adjoints.fill(0);
+    adjoints[output] = goal === "minimum" ? 1 : goal === "maximum" ? -1 : 2 * (values[output] - goal);
+    for (let index = 0; index < multipliers.length; index++) {
+      adjoints[constraints[index].lesser] += multipliers[index];
+      adjoints[constraints[index].greater] -= multipliers[index];
+    }
+    this.tape.backward(values, adjoints, nodes);
     for (let weight = 0; weight < into.length; weight++)
-      into[weight] = Number.isFinite(this.slopes[weight]) ? this.slopes[weight] : 0;
+      into[weight] = Number.isFinite(adjoints[weight]) ? adjoints[weight] : 0;
   }
 }

@@ -6,14 +6,14 @@ import { counted, quoted } from "../../core/wording";
 import { CellMap } from "../cell-map";
 import type { FormulaGraph } from "../graph";
 import { areasIfAny, areasOf } from "../places";
-import { type Recording, recordPath } from "../recording";
+import { type PathRecordingResult, type Recording, recordPath } from "../recording";
 import { UnsupportedError } from "../values";
 import { cellsOf, nthCell, type SheetCell } from "../workbook-snapshot";
-import { type Bounds, boundsOf } from "./bounds";
+import { type Bounds, type Constraint, constraintsOf, sidesOf } from "./constraints";
 import { type Goal, type SolverSetup, solverSetupOf } from "./solver-setup";
 
 export const MOST_WEIGHTS = 100_000;
-/** Their true slope is 0 nearly everywhere, so it says nothing of which way to go. */
+/** Their true derivative is 0 nearly everywhere, so it says nothing of which way to go. */
 const STEP_FUNCTIONS = ["ROUND", "INT"];
 
 /** What is left out comes from Solver's saved set-up. */
@@ -25,6 +25,8 @@ export interface SolveChoices {
   goal?: Goal;
   /** Keeps each weight that has no lower bound of its own at 0 or above. */
   nonNegative?: boolean;
+  /** Sets aside Solver's "Make Unconstrained Variables Non-Negative". */
+  allowNegative?: boolean;
 }
 
 export interface Problem extends Bounds {
@@ -35,8 +37,11 @@ export interface Problem extends Bounds {
   goal: Goal;
   recording: Recording;
   output: number;
-  /** Those from the weights to the loss. */
+  /** Those from the weights to the loss and the constraints. */
   nodes: Int32Array;
+  constraints: Constraint[];
+  /** The lower bounds without Solver's non-negative option, if that added any. */
+  lowerAllowingNegative?: Float64Array;
   notes: string[];
 }
 
@@ -44,6 +49,12 @@ export interface Problem extends Bounds {
 export function errorAt(graph: FormulaGraph, cell: SheetCell, code: ErrorCode, predicate: string): UserError {
   const place = { sheet: graph.workbook.sheets[cell.sheet].name, cell: cellAddress(cell) };
   return new UserError(code, `${graph.address(cell)} ${predicate}`, place);
+}
+
+/** `reason` completes "The formula …". */
+function refusal(graph: FormulaGraph, cell: SheetCell, sides: readonly string[], reason: string): UserError {
+  const fed = sides.length > 0 ? "the loss or a constraint" : "the loss";
+  return errorAt(graph, cell, "not-allowed", `feeds ${fed}, and its formula ${reason}.`);
 }
 
 function chosenText(
@@ -90,12 +101,12 @@ function weightCells(graph: FormulaGraph, sheet: number, text: string): SheetCel
   const seen = new CellMap<true>();
   return areas.flatMap(cellsOf).filter((cell) => {
     const value: CellValue = graph.shown(cell);
-    if (graph.anchorOf(cell))
+    if (graph.filledBy(cell).length > 1)
       throw errorAt(
         graph,
         cell,
         "invalid-option",
-        "is calculated by a formula, which training would overwrite. Choose typed numbers as the weights, or paste these as values.",
+        "is part of an array, whose cells can't be changed one by one. Paste it as values first.",
       );
     if (value !== null && typeof value !== "number")
       throw errorAt(
@@ -110,16 +121,28 @@ function weightCells(graph: FormulaGraph, sheet: number, text: string): SheetCel
   });
 }
 
-function* recorded(graph: FormulaGraph, weights: SheetCell[], loss: SheetCell): Task<never, Recording> {
-  const refused = (cell: SheetCell, reason: string): UserError =>
-    errorAt(graph, cell, "not-allowed", `feeds the loss, and its formula ${reason}.`);
+/** `sides` are the constraints' formulas, on `sheet`. */
+function* recorded(
+  graph: FormulaGraph,
+  weights: SheetCell[],
+  loss: SheetCell,
+  sheet: number,
+  sides: string[],
+): Task<never, PathRecordingResult> {
   try {
-    const recording = yield* recordPath(graph, weights, loss);
+    const recording = yield* recordPath(graph, weights, loss, { sheet, formulas: sides });
     if (!recording.random) return recording;
     const { cell, name } = recording.random;
-    throw refused(cell, `uses ${name}, so the loss changes at every calculation. Paste such cells as values first`);
+    throw refusal(
+      graph,
+      cell,
+      sides,
+      `uses ${name}, so it changes at every calculation. Paste such cells as values first`,
+    );
   } catch (error) {
-    throw error instanceof UnsupportedError ? refused(error.cell ?? loss, error.message) : error;
+    if (!(error instanceof UnsupportedError)) throw error;
+    if (error.cell || sides.length === 0) throw refusal(graph, error.cell ?? loss, sides, error.message);
+    throw new UserError("not-allowed", `One of Solver's constraints ${error.message}.`);
   }
 }
 
@@ -153,16 +176,13 @@ export function* problemOf(graph: FormulaGraph, sheet: number, choices: SolveCho
   if (saved && !setup)
     notes.push("Solver's saved set-up is for another loss, so its goal and constraints were not used.");
 
-  const { lower, upper } = boundsOf(graph, sheet, weights, setup?.constraints ?? []);
-  if (choices.nonNegative) lower.set(lower.map((bound) => (bound === -Infinity ? 0 : bound)));
-  else if (setup?.assumesNonNegative && lower.includes(-Infinity))
-    notes.push(
-      "Solver's non-negative option is ticked, as it is by default. It was not applied, so weights may be negative.",
-    );
-  const cramped = weights.find((_, index) => lower[index] > upper[index]);
-  if (cramped) throw errorAt(graph, cramped, "invalid-option", "has a lower bound that is above its upper bound.");
+  if (weights.some((cell) => isSameCell(cell, loss)))
+    throw errorAt(graph, loss, "invalid-option", "is the loss, so it can't be one of the weights too.");
 
-  const recording = yield* recorded(graph, weights, loss);
+  const { name } = graph.workbook.sheets[sheet];
+  const savedConstraints = setup?.constraints ?? [];
+  const sides = sidesOf(savedConstraints, name);
+  const recording = yield* recorded(graph, weights, loss, sheet, sides);
   assertReproduces(graph, weights, recording);
   const output = recording.nodeAt(loss);
   if (output === undefined) {
@@ -173,18 +193,28 @@ export function* problemOf(graph: FormulaGraph, sheet: number, choices: SolveCho
     throw errorAt(graph, loss, "invalid-option", `${fault}, so it can't be trained.`);
   }
   const { tape } = recording;
+  const limits = constraintsOf(savedConstraints, recording.otherNodes, tape, weights.length, name);
+  const { upper, constraints } = limits;
+  const isSolversOption = !!setup?.assumesNonNegative && !choices.allowNegative && !choices.nonNegative;
+  const floor = isSolversOption || choices.nonNegative ? 0 : -Infinity;
+  const lower = limits.lower.map((bound) => (bound === -Infinity ? floor : bound));
+  const crossed = weights.findIndex((_, index) => lower[index] > upper[index]);
+  if (crossed >= 0) {
+    const fault =
+      limits.lower[crossed] === -Infinity
+        ? "must be below 0 by its constraint, but negative weights are not allowed."
+        : "has a lower bound that is above its upper bound.";
+    throw errorAt(graph, weights[crossed], "invalid-option", fault);
+  }
   const nodes = tape.between(
     weights.map((_, node) => node),
-    [output],
+    [output, ...constraints.flatMap(({ lesser, greater }) => [lesser, greater])],
   );
   const step = nodes.find((node) => STEP_FUNCTIONS.includes(tape.operation(node)));
-  if (step !== undefined)
-    throw errorAt(
-      graph,
-      recording.cellOf(step),
-      "not-allowed",
-      `feeds the loss, and its formula uses ${tape.operation(step)}, which has no slope to follow. Train on the unrounded values.`,
-    );
+  if (step !== undefined) {
+    const reason = `uses ${tape.operation(step)}, which has no slope to follow. Train on the unrounded values`;
+    throw refusal(graph, recording.cellOf(step), sides, reason);
+  }
   return {
     graph,
     loss,
@@ -192,9 +222,11 @@ export function* problemOf(graph: FormulaGraph, sheet: number, choices: SolveCho
     goal: choices.goal ?? setup?.goal ?? "minimum",
     lower,
     upper,
+    lowerAllowingNegative: isSolversOption && limits.lower.includes(-Infinity) ? limits.lower : undefined,
+    constraints,
     recording,
     output,
     nodes,
-    notes,
+    notes: [...notes, ...limits.notes],
   };
 }

@@ -9,9 +9,9 @@ import type { Objective } from "./objective";
  */
 export function scalesOf(objective: Objective): Float64Array {
   const { job, start, values } = objective;
-  const { nodes, output } = job;
+  const { nodes, output, constraints } = job;
   const { codes, operands } = job.tape;
-  objective.at(start.map((_, weight) => objective.bounded(weight, 0)));
+  objective.at(start.map((_, weight) => objective.projected(weight, 0)));
   const varies = new Uint8Array(codes.length).fill(1, 0, start.length);
   for (const node of nodes) varies[node] = 1;
   const operandOf = (node: number, index: number): number => operands[MOST_OPERANDS * node + index];
@@ -35,7 +35,12 @@ export function scalesOf(objective: Objective): Float64Array {
   // A factor that varies is often 0 here, and only here.
   const factor = (node: number): number =>
     varies[node] ? Math.max(Math.abs(values[node]) || 0, 1) : Math.abs(values[node]);
-  gains[output] = 1;
+  // A linear objective has no natural amount, but a constraint has: the distance to its limit.
+  gains[output] = constraints.length > 0 ? 0 : 1;
+  for (const { lesser, greater } of constraints) {
+    const distance = Math.abs(values[lesser] - values[greater]);
+    if (distance > 0) for (const side of [lesser, greater]) reach(side, 1 / distance);
+  }
   for (let index = nodes.length - 1; index >= 0; index--) {
     const node = nodes[index];
     const [a, b, gain] = [operandOf(node, 0), operandOf(node, 1), gains[node]];

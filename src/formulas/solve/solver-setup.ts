@@ -8,7 +8,7 @@ export type Goal = "minimum" | "maximum" | number;
 /** By Solver's number for each, from 1. */
 const RELATIONS = ["<=", "=", ">=", "integer", "binary", "all different"] as const;
 
-export interface Constraint {
+export interface SolverConstraint {
   left: string;
   relation: (typeof RELATIONS)[number] | "unknown";
   right: string;
@@ -19,7 +19,7 @@ export interface SolverSetup {
   loss?: string;
   weights?: string;
   goal: Goal;
-  constraints: Constraint[];
+  constraints: SolverConstraint[];
   /** "Make Unconstrained Variables Non-Negative", which is ticked unless someone clears it. */
   assumesNonNegative: boolean;
 }

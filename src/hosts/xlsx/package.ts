@@ -97,15 +97,17 @@ export class Package {
     });
   }
 
-  /** The whole file again, with some parts' text changed. */
-  rewritten(changes: ReadonlyMap<string, (text: string) => string>): Uint8Array {
-    const parts = [...this.entries].map(([key, { name, size }]) => {
+  /** The whole file again, with some parts' text changed. A change that gives undefined removes its part. */
+  rewritten(changes: ReadonlyMap<string, (text: string) => string | undefined>): Uint8Array {
+    const parts = [...this.entries].flatMap(([key, { name, size }]) => {
       const bytes = new Uint8Array(size);
       let end = 0;
       const append = (chunk: Uint8Array): void => bytes.set(chunk, (end += chunk.length) - chunk.length);
       if (size > 0) this.guarded(() => this.unpack(key, append));
       const change = [...changes].find(([path]) => path.toLowerCase() === key)?.[1];
-      return [name, change ? strToU8(change(strFromU8(bytes))) : bytes] as const;
+      if (!change) return [[name, bytes] as const];
+      const text = change(strFromU8(bytes));
+      return text === undefined ? [] : [[name, strToU8(text)] as const];
     });
     return zipSync(Object.fromEntries(parts));
   }

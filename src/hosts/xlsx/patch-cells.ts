@@ -2,7 +2,7 @@
 import { cellAddress, type CellValue, isError } from "../../core/cells";
 import type { SheetCell } from "../../formulas/workbook-snapshot";
 import { columnOf } from "../areas";
-import { textForFile } from "./file-syntax";
+import { formulaForFile, textForFile } from "./file-syntax";
 import { DATA_TABLES } from "./read-cells";
 import type { XlsxFile } from "./xlsx-file";
 
@@ -10,29 +10,38 @@ import type { XlsxFile } from "./xlsx-file";
 export interface ValueChange {
   cell: SheetCell;
   value: CellValue | undefined;
+  /** The cell loses its formula after all. */
+  replacesFormula?: boolean;
+  /** Written out in full if the cell shares its formula, as the cell that holds the text may be losing it. */
+  ownFormula?: string;
 }
 
 /** By row, then by column. */
-type Changes = Map<number, Map<number, CellValue | undefined>>;
+type Changes = Map<number, Map<number, ValueChange>>;
 
 /** Matches an element, capturing its prefix, attributes and content. Only for elements that never nest. */
 function elementPattern(name: string): RegExp {
   return new RegExp(String.raw`<(\w+:|)${name}(\s[^>]*?|)(?:/>|>([^]*?)</\1${name}\s*>)`, "g");
 }
 
-const [SHEET_DATA, ROW, CELL, VALUE] = ["sheetData", "row", "c", "v"].map(elementPattern);
+const [SHEET_DATA, ROW, CELL, VALUE, FORMULA] = ["sheetData", "row", "c", "v", "f"].map(elementPattern);
 const BEFORE_CALCULATION = elementPattern("(?:sheets|functionGroups|externalReferences|definedNames)");
 const addressIn = (attributes: string): string | undefined => /\sr=["'](\w+)/.exec(attributes)?.[1];
 
-function cellXml(prefix: string, attributes: string, content: string, value: CellValue | undefined): string {
+function cellXml(prefix: string, attributes: string, content: string, change: ValueChange): string {
+  const { value, replacesFormula, ownFormula } = change;
   let [type, text] = ["", String(value)];
   if (typeof value === "string") [type, text] = ["str", textForFile(value)];
   else if (typeof value === "boolean") [type, text] = ["b", String(Number(value))];
   else if (value && isError(value)) [type, text] = ["e", value.error];
   const stored = value === undefined || value === null ? "" : `<${prefix}v>${text}</${prefix}v>`;
-  const kept = attributes.replace(/\s(t|vm)=["']\w*["']/g, "");
+  const kept = attributes.replace(replacesFormula ? /\s(t|vm|cm)=["']\w*["']/g : /\s(t|vm)=["']\w*["']/g, "");
+  const withFormula = content.replace(FORMULA, (whole, _prefix, own: string) => {
+    if (replacesFormula) return "";
+    return ownFormula && /["']shared["']/.test(own) ? `<${prefix}f>${formulaForFile(ownFormula)}</${prefix}f>` : whole;
+  });
   // The value follows the formula, and comes before any extensions.
-  const inner = content.replace(VALUE, "").replace(/(?=<(\w+:)?extLst)|$/, () => stored);
+  const inner = withFormula.replace(VALUE, "").replace(/(?=<(\w+:)?extLst)|$/, () => stored);
   return `<${prefix}c${kept}${type && ` t="${type}"`}>${inner}</${prefix}c>`;
 }
 
@@ -95,16 +104,34 @@ function calculatingOnLoad(xml: string): string {
   return `${xml.slice(0, end)}<${last[1]}calcPr${request}/>${xml.slice(end)}`;
 }
 
+type Patch = [path: string, change: (xml: string) => string | undefined];
+
+/** Excel takes a file for damaged if its calculation chain lists a cell with no formula, and rebuilds a missing chain. */
+function withoutCalculationChain(file: XlsxFile): Patch[] {
+  const chain = file.package.related(file.path).find(({ kind }) => kind === "calcChain");
+  if (!chain) return [];
+  const unlisted = (xml: string): string =>
+    xml.replace(elementPattern("(?:Override|Relationship)"), (whole) => (whole.includes("calcChain") ? "" : whole));
+  return [
+    [chain.path, () => undefined],
+    ["[Content_Types].xml", unlisted],
+    [file.path.replace(/[^/]*$/, "_rels/$&.rels"), unlisted],
+  ];
+}
+
 /** Excel is asked to calculate as it opens the file if a formula is left with no value, or there is a what-if table. */
 export function withValues(file: XlsxFile, changes: readonly ValueChange[]): Uint8Array {
   const bySheet = new Map<number, Changes>();
-  for (const { cell, value } of changes) {
+  for (const change of changes) {
+    const { cell } = change;
     const rows: Changes = bySheet.get(cell.sheet) ?? new Map();
-    bySheet.set(cell.sheet, rows.set(cell.row, (rows.get(cell.row) ?? new Map()).set(cell.column, value)));
+    bySheet.set(cell.sheet, rows.set(cell.row, (rows.get(cell.row) ?? new Map()).set(cell.column, change)));
   }
-  const patches = [...bySheet].map(
-    ([sheet, rows]) => [file.entries[sheet].path, (xml: string) => patchedSheet(xml, rows)] as const,
-  );
+  const patches = [...bySheet].map(([sheet, rows]): Patch => [
+    file.entries[sheet].path,
+    (xml) => patchedSheet(xml, rows),
+  ]);
+  if (changes.some(({ replacesFormula }) => replacesFormula)) patches.push(...withoutCalculationChain(file));
   const hasDataTable = file.entries.some(({ id }) => file.sheet(id).unread.has(DATA_TABLES));
   if (hasDataTable || changes.some(({ value }) => value === undefined)) patches.push([file.path, calculatingOnLoad]);
   return file.package.rewritten(new Map(patches));

@@ -4,6 +4,7 @@ import { runToEnd } from "../../core/task";
 import { CellMap } from "../../formulas/cell-map";
 import { Dependents } from "../../formulas/dependents";
 import { agrees, type FormulaGraph } from "../../formulas/graph";
+import { recalculate } from "../../formulas/recalculation";
 import { nthCell, type SheetArea, type SheetCell } from "../../formulas/workbook-snapshot";
 import { calculateSheets, loadIronCalc } from "../embedded/ironcalc";
 import { withColumnsCut } from "../stored/references";
@@ -42,7 +43,11 @@ function calculated(file: XlsxFile, graph: FormulaGraph, formulas: readonly Shee
   for (const cell of formulas) {
     const { areas, isOpen } = graph.readingOf(cell);
     const reached = isOpen ? whole.flatMap(({ used }, sheet) => (used ? { ...used, sheet } : [])) : areas;
-    for (const area of reached) read.set(Object.values(area).join(), graph.clipped(area));
+    for (const area of reached.map((each) => graph.clipped(each))) {
+      // Of a running total's ranges, the longest covers the others.
+      const key = [area.sheet, area.row, area.column, area.columns].join();
+      if (area.rows > (read.get(key)?.rows ?? 0)) read.set(key, area);
+    }
   }
   const isCalculated = new CellMap<true>();
   for (const cell of formulas) {
@@ -67,7 +72,7 @@ function calculated(file: XlsxFile, graph: FormulaGraph, formulas: readonly Shee
 
 /**
  * What must be written for `inputs` to change and no stored value to be stale. `known` gives the new values of some
- * formulas. IronCalc gives the rest, but a formula whose old value it does not reproduce is left with none.
+ * formulas. The graph, or failing that IronCalc, gives the rest. A formula whose old value neither gets is left with none.
  */
 export async function recalculated(
   file: XlsxFile,
@@ -75,24 +80,29 @@ export async function recalculated(
   inputs: readonly ValueChange[],
   known: (cell: SheetCell) => CellValue | undefined,
 ): Promise<ValueChange[]> {
-  const formulas = graph.workbook.sheets.flatMap((_, sheet) => graph.formulaCells(sheet));
   const fresh = new CellMap<CellValue>();
   for (const { cell, value } of inputs) fresh.set(cell, value);
-  const rest = dependentsOf(
-    graph,
-    formulas,
-    inputs.map(({ cell }) => cell),
-  ).filter((anchor) => {
-    const cells = graph.filledBy(anchor);
-    for (const cell of cells) fresh.set(cell, known(cell));
-    return cells.some((cell) => fresh.get(cell) === undefined);
-  });
+  const formulas = graph.workbook.sheets
+    .flatMap((_, sheet) => graph.formulaCells(sheet))
+    .filter((cell) => fresh.get(cell) === undefined);
+  const freshOrShown: ValueOf = (cell) => fresh.get(cell) ?? graph.shown(cell);
+  /** Takes the values that `source` has, and gives the formulas that still lack one. */
+  const leftBy = (source: typeof known, anchors: SheetCell[]): SheetCell[] =>
+    anchors.filter((anchor) => {
+      const cells = graph.filledBy(anchor);
+      for (const cell of cells) fresh.set(cell, source(cell) ?? fresh.get(cell));
+      return cells.some((cell) => fresh.get(cell) === undefined);
+    });
+  const sources = inputs.map(({ cell }) => cell);
+  const offTape = leftBy(known, dependentsOf(graph, formulas, sources));
+  const byGraph = recalculate(graph, offTape, freshOrShown);
+  const rest = leftBy((cell) => byGraph.get(cell), offTape);
 
   const isUnknown = new CellMap<true>();
   if (rest.length > 0) {
     await loadIronCalc();
     const before = calculated(file, graph, rest, (cell) => graph.shown(cell));
-    const after = calculated(file, graph, rest, (cell) => fresh.get(cell) ?? graph.shown(cell));
+    const after = calculated(file, graph, rest, freshOrShown);
     for (const anchor of rest) for (const cell of graph.filledBy(anchor)) fresh.set(cell, after(cell));
     const doubted = rest.filter((anchor) =>
       graph.filledBy(anchor).some((cell) => !agrees(before(cell), graph.shown(cell)) || isEngineError(after(cell))),
@@ -102,14 +112,18 @@ export async function recalculated(
   }
 
   const changes = [...inputs];
+  const replaced = new Set(sources.map((cell) => graph.formulaAt(cell)));
   for (const anchor of formulas) {
+    const formula = graph.formulaAt(anchor);
+    const ownFormula = replaced.has(formula) ? formula?.textAt(anchor) : undefined;
     const { sheet } = file.sheet(file.entries[anchor.sheet].id);
     for (const cell of graph.filledBy(anchor)) {
       // A file that a script wrote holds no true values even for the formulas that the inputs don't reach.
       const value = fresh.get(cell) ?? graph.shown(cell);
       const isStored = JSON.stringify(value) === JSON.stringify(storedValueAt(sheet, cell.row, cell.column));
-      if (isUnknown.get(anchor)) changes.push({ cell, value: undefined });
-      else if (!isStored) changes.push({ cell, value: isEngineError(value) ? undefined : value });
+      if (isUnknown.get(anchor)) changes.push({ cell, value: undefined, ownFormula });
+      else if (!isStored || ownFormula)
+        changes.push({ cell, value: isEngineError(value) ? undefined : value, ownFormula });
     }
   }
   return changes;

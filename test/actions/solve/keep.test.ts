@@ -18,7 +18,7 @@ async function trainedOn(host) {
 }
 
 describe.each(HOSTS)("$name", ({ create }) => {
-  test("only Keep writes, and Restore brings back the old cells, even after an edit and a rename", async () => {
+  test("only Keep writes, and Restore brings back the old cells, even after a rename", async () => {
     const { workbook, user, weights, model, trained, valuesAt } = await trainedOn(await create());
     expect(valuesAt("A1", "A2")).toEqual([1, null]);
     user.renameSheet(model, "Renamed");
@@ -27,9 +27,37 @@ describe.each(HOSTS)("$name", ({ create }) => {
     expect(loss).toBeCloseTo(0, 10);
     expect(warning).toBe("1 other cell is now an error, starting with Renamed!D1.");
     expect(valuesAt("A1", "A2")).toEqual([expect.closeTo(3, 6), expect.closeTo(-2, 6)]);
-    user.type(weights, parseArea("A1"), "9");
-    await restoreWeights(workbook, trained);
+    expect(await restoreWeights(workbook, trained)).toBeUndefined();
     expect(valuesAt("A1", "A2")).toEqual([1, null]);
+  });
+
+  test("Restore leaves a weight that was typed after Keep, and says so", async () => {
+    const { workbook, user, weights, trained, valuesAt } = await trainedOn(await create());
+    await keepWeights(workbook, trained);
+    user.type(weights, parseArea("A1"), "9");
+    expect(await restoreWeights(workbook, trained)).toMatch(/except for Weights!A1, which you changed/);
+    expect(valuesAt("A1", "A2")).toEqual([9, null]);
+  });
+
+  test("Keep overwrites copies of random numbers, and Restore brings them back if their sources are in place", async () => {
+    const { workbook, user } = await create();
+    const [random, id] = [user.addSheet("Random", []), user.addSheet("Own", [[0], [0], [5]])];
+    user.type(random, parseArea("A1"), "=RAND()");
+    const entries = { A1: "=Random!A1", A2: "=RAND()", B1: "=(A1-3)^2+(A2+2)^2+A3^2" };
+    for (const [address, text] of Object.entries(entries)) user.type(id, parseArea(address), text);
+    const trained = await trainSheet(workbook, localRunner, { loss: "B1", weights: "A1:A3" });
+    const formulas = async () => {
+      const sheet = await workbook.readSheet(id, { wholeSheet: true });
+      return ["A1", "A2", "A3"].map(parseArea).map((cell) => sheet.formula(cell) ?? sheet.value(cell));
+    };
+    user.type(random, parseArea("C1"), "drawn again");
+    await keepWeights(workbook, trained);
+    expect(await formulas()).toEqual([3, -2, 0].map((value) => expect.closeTo(value, 6)));
+    await restoreWeights(workbook, trained);
+    expect(await formulas()).toEqual([entries.A1, entries.A2, 5]);
+    await keepWeights(workbook, trained);
+    user.insertRows(random, 0, 1);
+    await expect(restoreWeights(workbook, trained)).rejects.toMatchObject({ code: "sheet-edited" });
   });
 
   test("Keep writes nothing once the data has changed, nor Restore once the weights have moved", async () => {

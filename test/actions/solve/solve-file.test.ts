@@ -1,4 +1,5 @@
 import { unzipSync } from "fflate";
+import { solutionSummary } from "../../../src/actions/solve/solution";
 import { solveFile } from "../../../src/actions/solve/solve-file";
 import { parseArea } from "../../../src/hosts/areas";
 import { openXlsx } from "../../../src/hosts/xlsx/xlsx-reader";
@@ -14,7 +15,7 @@ const stored = async (bytes, address) => (await openXlsx(bytes, "out.xlsx").read
 
 /** (Z1 − 3)² + (Z2 + 2)² */
 const BOWL = { Z1: 0, Z2: 0, Y1: "=(Z1-3)^2+(Z2+2)^2" };
-const SOLVER = { opt: "Data!$Y$1", adj: "Data!$Z$1:$Z$2", typ: 2, neg: 1 };
+const SOLVER = { opt: "Data!$Y$1", adj: "Data!$Z$1:$Z$2", typ: 2, neg: 2 };
 const constrained = (...constraints) => ({
   ...SOLVER,
   num: constraints.length,
@@ -130,7 +131,13 @@ describe("models whose best weights are known", () => {
 describe("Solver's set-up", () => {
   test.each([
     ["no constraint", SOLVER, {}, [3, -2]],
-    ["its non-negative tick, when asked", SOLVER, { nonNegative: true }, [3, 0]],
+    ["its non-negative tick", { ...SOLVER, neg: 1 }, {}, [3, 0]],
+    ["that tick set aside", { ...SOLVER, neg: 1 }, { allowNegative: true }, [3, -2]],
+    ["that tick, with a lower bound of its own", { ...constrained(["Data!$Z$2", 3, -1]), neg: 1 }, {}, [3, -1]],
+    ["no tick, but non-negative when asked", SOLVER, { nonNegative: true }, [3, 0]],
+    ["one weight at most another", constrained(["Data!$Z$1", 1, "Data!$Z$2"]), {}, [0.5, 0.5]],
+    ["a constraint that is not active", constrained(["Data!$Z$1", 3, "Data!$Z$2"]), {}, [3, -2]],
+    ["a formula as the limit", constrained(["Data!$Z$1", 2, "200%-Data!$Z$2"]), {}, [3.5, -1.5]],
     ["a deleted constraint", { ...constrained(["Data!$Z$1:$Z$2", 6, "AllDifferent"]), num: 0 }, {}, [3, -2]],
     ["bounds", constrained(["Data!$Z$1:$Z$2", 1, 1.5], ["Data!$Z$2", 3, "Data!$X$1"]), {}, [1.5, -0.5]],
     ["a bound written the other way round", constrained(["Data!$X$1", 3, "Data!$Z$1"]), {}, [-0.5, -2]],
@@ -140,19 +147,100 @@ describe("Solver's set-up", () => {
     expect(valuesOf(await solved(fileOf({ ...BOWL, X1: -0.5 }, { solver }), options))).toEqual(closeTo(best));
   });
 
-  test("says that the non-negative tick was not applied, and aims at a value", async () => {
-    const { loss, notes } = await solved(fileOf(BOWL, { solver: { ...SOLVER, typ: 3, val: 5 } }));
-    expect(loss).toBeCloseTo(5, 8);
-    expect(notes).toEqual([expect.stringMatching(/non-negative.*not applied/)]);
+  test("aims at a value", async () => {
+    expect((await solved(fileOf(BOWL, { solver: { ...SOLVER, typ: 3, val: 5 } }))).loss).toBeCloseTo(5, 8);
+  });
+
+  test("gives the loss with negative weights too, only where the tick holds it back", async () => {
+    const ticked = (Y1) => solved(fileOf({ ...BOWL, Y1 }, { solver: { ...SOLVER, neg: 1 } }));
+    const held = await ticked(`${BOWL.Y1}+1`);
+    expect(solutionSummary(held)).toMatch(/from 14 to 5 .* With negative ones allowed, it reaches 1\.$/);
+    for (const loss of ["=(Z1-3)^2+(Z2-2)^2", "=(Z1-3)^2+Z2^2"])
+      expect(await ticked(loss)).not.toHaveProperty("lossAllowingNegative");
+    expect((await ticked("=(Z1-3)^2+Z2")).notes).toEqual([expect.stringMatching(/Without that, the loss has no min/)]);
+  });
+
+  test("says which constraint the start broke", async () => {
+    const { notes } = await solved(fileOf({ ...BOWL, X1: "=Z1+Z2" }, { solver: constrained(["Data!$X$1", 2, 9]) }));
+    expect(notes).toEqual([expect.stringContaining("start broke the constraint X1 = 9")]);
   });
 
   test.each([
-    [["Data!$Z$1", 4, "integer"], "Z1 = integer"],
-    [["Data!$Y$1", 3, 1], "Y1 >= 1"],
-    [["Data!$Z$1", 1, "Data!$Z$2"], "Z1 <= Z2"],
-  ])("refuses %j", async (constraint, written) => {
-    await expect(solved(fileOf(BOWL, { solver: constrained(constraint) }))).rejects.toThrow(`constraint ${written}.`);
+    [[["Data!$Z$1", 4, "integer"]], {}, "constraint Z1 = integer."],
+    [[["Data!$Z$1:$Z$2", 5, "binary"]], {}, "constraint Z1:Z2 = binary."],
+    [[["Data!$X$1", 1, "#REF!"]], { X1: "=Z1+Z2" }, "compares text or an error"],
+    [[["Data!$X$1", 1, 1]], { X1: "=ROUND(Z1,0)" }, "X1 feeds the loss or a constraint, and its formula uses ROUND"],
+    [[["Data!$X$1", 1, -1]], { X1: "=Z1^2+Z2^2" }, "The nearest break X1 <= -1."],
+    [[["Data!$X$1", 2, 1]], { X1: "=Z1+Z2", Y1: "=Z1+2*Z2" }, "has no minimum"],
+  ])("refuses %j on %j", async (constraints, cells, message) => {
+    const file = fileOf({ ...BOWL, ...cells }, { solver: constrained(...constraints) });
+    await expect(solved(file)).rejects.toThrow(message);
   });
+});
+
+describe("weights with no finite best", () => {
+  /** A logistic unit on x and a dummy, with a loss for each row. */
+  const logistic = (label, loss, penalty = "") =>
+    fileOf({
+      ...rowsOf(12, (row) => [row, label(row), `=$Z$1*A${row}+$Z$2+$Z$3*(A${row}>10)`, loss(`B${row}`, `C${row}`)]),
+      Y1: `=SUM(D1:D12)${penalty}`,
+    });
+  const separable = (row) => Number(row > 5);
+  const squared = (y, z) => `=(${y}-1/(1+EXP(-${z})))^2`;
+  const logLoss = (y, z) => `=LN(1+EXP((1-2*${y})*${z}))`;
+  const options = { loss: "Y1", weights: "Z1:Z3" };
+
+  test.each([squared, logLoss])("separable rows end at a negligible loss, and stay there", async (loss) => {
+    const result = await solved(logistic(separable, loss), options);
+    expect(result.notes).toEqual([expect.stringContaining("no finite best")]);
+    expect(result.loss).toBeLessThan(1e-7);
+    expect(result.loss).toBeGreaterThan(1e-12);
+    expect(await solved(result.bytes, options)).toMatchObject({ changed: 0, outcome: "no-finite-best" });
+  });
+
+  test("a narrow gap is found to be separable, though LN(1-p) stops the search short of it", async () => {
+    const cells = rowsOf(200, (row, random) => {
+      const [a, b] = [10 * random(), 500 * random()];
+      const p = `=1/(1+EXP(-($Z$1*A${row}+$Z$2*B${row}+$Z$3)))`;
+      return [a, b, Number(a + b / 50 > 9), p, `=-C${row}*LN(D${row})-(1-C${row})*LN(1-D${row})`];
+    });
+    const { notes } = await solved(fileOf({ ...cells, Y1: "=SUM(E1:E200)" }), options);
+    expect(notes).toEqual([expect.stringContaining("no finite best"), expect.stringContaining("show an error")]);
+  });
+
+  test.each([
+    ["a dummy that separates some rows", (row) => Number(row > 10 || row % 2 === 0), logLoss, "", "no-finite-best"],
+    ["mixed rows", (row) => row % 2, logLoss, "", "converged"],
+    ["a slight penalty", separable, logLoss, "+1E-14*SUMSQ(Z1:Z3)", "converged"],
+    ["a hinge, which reaches 0", separable, (y, z) => `=MAX(0,1+(1-2*${y})*${z})`, "", "converged"],
+    ["an exact fit", (row) => 2 * row, (y, z) => `=(${y}-${z})^2`, "", "converged"],
+    ["a correlation", (row) => row % 3, () => "=-CORREL($B$1:$B$12,$C$1:$C$12)", "", "converged"],
+  ])("%s", async (_, label, loss, penalty, outcome) => {
+    expect((await solved(logistic(label, loss, penalty), options)).outcome).toBe(outcome);
+  });
+});
+
+test("weights that are formulas become numbers, and a formula that they shared stays whole", async () => {
+  const file = xlsxOf(
+    '<row r="1"><c r="A1"><f t="shared" ref="A1:A3" si="0">B1</f><v>0.25</v></c><c r="B1"><f>RAND()</f><v>0.25</v></c><c r="C1"><f>(A1-3)^2+(A2-0.5)^2</f><v>7.5625</v></c></row>' +
+      '<row r="2"><c r="A2"><f t="shared" si="0"/><v>0.5</v></c><c r="B2"><f>RAND()</f><v>0.5</v></c></row>' +
+      '<row r="3"><c r="A3"><f t="shared" si="0"/><v>7</v></c><c r="B3"><v>7</v></c></row>',
+    { related: { calcChain: '<calcChain><c r="A1" i="1"/></calcChain>' } },
+  );
+  const { bytes, weights, notes } = await solved(file, { loss: "C1", weights: "A1:A2" });
+  expect(weights.map(({ formula }) => formula)).toEqual(["=B1", "=B2"]);
+  expect(notes).toEqual(["The new weights replace 2 formulas: Data!A1, Data!A2."]);
+  const sheet = await openXlsx(bytes, "out.xlsx").readSheet();
+  const entries = ["A1", "A2", "A3", "B1"].map(parseArea).map((cell) => sheet.formula(cell) ?? sheet.value(cell));
+  expect(entries).toEqual([...closeTo([3, 0.5]), "=B3", "=RAND()"]);
+  const parts = unzipSync(bytes);
+  expect(Object.keys(parts).join() + Buffer.from(parts["xl/_rels/workbook.xml.rels"])).not.toContain("calcChain");
+});
+
+test("running totals that don't feed the loss get their new values", async () => {
+  const cells = rowsOf(100, (row) => [`=$Z$1*${row}`, `=SUM(A$1:A${row})`, `=AVERAGE(A$1:A${row})`]);
+  const { bytes } = await solved(fileOf({ ...BOWL, ...cells }, { solver: SOLVER }));
+  expect([await stored(bytes, "B100"), await stored(bytes, "C100")]).toEqual(closeTo([3 * 5050, 3 * 50.5], 3));
 });
 
 test.each([
@@ -164,12 +252,14 @@ test.each([
   [{ Y1: "=INDEX(Z1:Z2,1+Z1)" }, /Data!Y1 .* position/],
   [{ Y1: "=1+1" }, /does not depend/],
   [{ Y1: 4 }, /holds no formula/],
-  [{ Z2: "=Z1" }, /Data!Z2 is calculated by a formula/],
+  [{ Z1: undefined, Z2: undefined, "Z1:Z2": "{={1;2}}" }, /Data!Z1 is part of an array/],
   [{ Z2: "bias" }, /Data!Z2 holds "bias"/],
   [{ Y1: "=Z1+2*Z2" }, /has no minimum/],
   [{ Y1: "=LN(-1-Z1^2)" }, /is an error at the present weights and at every random start/],
 ])("refuses %j", async (cells, message) => {
-  await expect(solved(fileOf({ ...BOWL, ...cells }, { solver: SOLVER }))).rejects.toThrow(message);
+  await expect(solved(fileOf(JSON.parse(JSON.stringify({ ...BOWL, ...cells })), { solver: SOLVER }))).rejects.toThrow(
+    message,
+  );
 });
 
 test("refuses too many weights, and a stored value that its formula does not give", async () => {

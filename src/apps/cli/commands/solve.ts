@@ -23,6 +23,7 @@ export const solveCommand: CommandDefinition = {
       /\d/.test(text) ? Number(text) : text,
     ),
     new Option("--non-negative", "keep each weight that has no lower bound at 0 or above"),
+    new Option("--allow-negative", "allow negative weights, even if Solver's set-up keeps them at 0 or above"),
     seedOption("draws the random starts"),
     jsonOption("the result"),
   ],
@@ -34,5 +35,6 @@ export const solveCommand: CommandDefinition = {
     writeOutput(flags.output, bytes, flags);
     say(`Wrote ${flags.output}.`);
     printResult(flags.json ? JSON.stringify(result) : printable(result.summary));
+    if (result.lossAllowingNegative !== undefined) say("Add --allow-negative to allow negative weights.");
   },
 };

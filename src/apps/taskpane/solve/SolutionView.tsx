@@ -1,5 +1,5 @@
 import type { ReactElement } from "react";
-import { type Solution, solutionSummary } from "../../../actions/solve/train-sheet";
+import { type Solution, solutionSummary } from "../../../actions/solve/solution";
 import { shown } from "../../../core/number-display";
 import { Collapsible, Hint, Paragraph, SmallTable, Stack } from "../components/layout";
 
@@ -10,9 +10,9 @@ export function SolutionView({ solution, isKept }: { solution: Solution; isKept:
   const text = (value: number | null): string => (value === null ? "blank" : shown(value, 6));
   const rows = weights
     .slice(0, MOST_LISTED)
-    .map(({ sheet, cell, start, value }) => [
+    .map(({ sheet, cell, start, value, formula }) => [
       sheet === solution.sheet ? cell : `${sheet}!${cell}`,
-      text(start),
+      formula ?? text(start),
       text(value),
     ]);
   return (

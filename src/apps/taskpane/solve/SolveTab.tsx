@@ -7,7 +7,7 @@ import { shown } from "../../../core/number-display";
 import { PALETTE } from "../../../core/sheet/styles";
 import { Chart } from "../charts/Chart";
 import { ActionButton } from "../components/ActionButton";
-import { Choice, TextField, Tick, useForm } from "../components/fields";
+import { Choice, TextField, useForm } from "../components/fields";
 import { Collapsible, Columns, Hint, Paragraph, Row, Stack } from "../components/layout";
 import { optionalSeed } from "../form-values";
 import { usePane } from "../pane";
@@ -18,6 +18,11 @@ const GOALS = [
   ["saved", "As in Solver, or else least"],
   ["minimum", "Least"],
   ["maximum", "Greatest"],
+] as const;
+const SIGNS = [
+  ["saved", "As in Solver, or else allowed"],
+  ["allowed", "Allowed"],
+  ["forbidden", "Not allowed"],
 ] as const;
 /** If the loss falls by this factor, it is plotted on a log scale. */
 const STEEP_FALL = 100;
@@ -65,34 +70,51 @@ export function SolveTab(): ReactElement {
     loss: "",
     weights: "",
     goal: "saved" as (typeof GOALS)[number][0],
-    nonNegative: false,
+    negative: "saved" as (typeof SIGNS)[number][0],
     seed: "1",
   });
   const [history, setHistory] = useState<SolveProgress[]>([]);
   const [trained, setTrained] = useState<TrainedSheet>();
   // A stack: each Restore takes back the latest Keep.
   const [kept, setKept] = useState<TrainedSheet[]>([]);
+  const curve = useMemo(() => history.filter(({ isAlternative }) => !isAlternative), [history]);
   const lastKept = kept.at(-1);
 
-  const solve: Action = async ({ progress, stoppable }) => {
-    const { loss, weights, goal, nonNegative, seed } = form.values;
-    const options = {
-      // A loss that names its sheet uses that sheet's Solver set-up. Otherwise the active sheet's applies.
-      sheet: loss.includes("!") ? undefined : (await workbook.listSheets()).find(({ active }) => active)?.name,
-      loss: loss.trim() || undefined,
-      weights: weights.trim() || undefined,
-      goal: goal === "saved" ? undefined : goal,
-      nonNegative,
-      seed: optionalSeed(seed),
+  const solve =
+    (negative: typeof form.values.negative): Action =>
+    async ({ progress, stoppable }) => {
+      const { loss, weights, goal, seed } = form.values;
+      const options = {
+        // A loss that names its sheet uses that sheet's Solver set-up. Otherwise the active sheet's applies.
+        sheet: loss.includes("!") ? undefined : (await workbook.listSheets()).find(({ active }) => active)?.name,
+        loss: loss.trim() || undefined,
+        weights: weights.trim() || undefined,
+        goal: goal === "saved" ? undefined : goal,
+        nonNegative: negative === "forbidden",
+        allowNegative: negative === "allowed",
+        seed: optionalSeed(seed),
+      };
+      setTrained(undefined);
+      setHistory([]);
+      const onProgress = (soFar: SolveProgress): void => {
+        progress(
+          `Training${soFar.isAlternative ? " with negative weights" : ""}: loss ${shown(soFar.loss, 6)}`,
+          soFar.share,
+        );
+        setHistory((earlier) => [...earlier, soFar]);
+      };
+      setTrained(await trainSheet(workbook, runner, options, { signal: stoppable(), onProgress }));
     };
-    setTrained(undefined);
-    setHistory([]);
-    const onProgress = (soFar: SolveProgress): void => {
-      progress(`Training: loss ${shown(soFar.loss, 6)}`, soFar.share);
-      setHistory((earlier) => [...earlier, soFar]);
+
+  const allowNegative =
+    (result: TrainedSheet): Action =>
+    async (context) => {
+      form.set({ negative: "allowed" });
+      // Keep has changed the sheet that the alternative started from.
+      if (result === lastKept) return solve("allowed")(context);
+      setTrained(result.alternative);
+      setHistory((both) => both.flatMap((step) => (step.isAlternative ? { ...step, isAlternative: false } : [])));
     };
-    setTrained(await trainSheet(workbook, runner, options, { signal: stoppable(), onProgress }));
-  };
 
   const keep =
     (result: TrainedSheet): Action =>
@@ -106,9 +128,13 @@ export function SolveTab(): ReactElement {
   const restore =
     (result: TrainedSheet): Action =>
     async () => {
-      await restoreWeights(workbook, result);
+      const warning = await restoreWeights(workbook, result);
       setKept((earlier) => earlier.slice(0, -1));
-      return { intent: "success", text: "The old weights are back.", describesCells: true };
+      return {
+        intent: warning ? "warning" : "success",
+        text: warning ?? "The old weights are back.",
+        describesCells: true,
+      };
     };
 
   const cellsField = (key: "loss" | "weights", label: string, example: string): ReactElement => (
@@ -133,11 +159,11 @@ export function SolveTab(): ReactElement {
       {saved && <Hint>A box that is left empty takes the cells of this sheet's Solver set-up.</Hint>}
       <Collapsible title="Options">
         <Choice label="Make the loss" choices={GOALS} {...form.bind("goal")} />
-        <Tick label="Keep weights non-negative" {...form.bind("nonNegative")} />
+        <Choice label="Negative weights" choices={SIGNS} {...form.bind("negative")} />
         <TextField label="Seed of the random starts" {...form.bind("seed")} />
       </Collapsible>
       <Row>
-        <ActionButton narrow primary={!trained} doing="Reading the formulas…" action={solve}>
+        <ActionButton narrow primary={!trained} doing="Reading the formulas…" action={solve(form.values.negative)}>
           Solve
         </ActionButton>
         {trained && trained.solution.changed > 0 && (
@@ -158,7 +184,14 @@ export function SolveTab(): ReactElement {
         )}
       </Row>
       {showing && <SolutionView solution={showing.solution} isKept={showing === lastKept} />}
-      {history.length > 1 && <LossCurve history={history} />}
+      {trained?.alternative && (
+        <Row>
+          <ActionButton narrow doing="Reading the formulas…" action={allowNegative(trained)}>
+            Allow negative weights
+          </ActionButton>
+        </Row>
+      )}
+      {curve.length > 1 && <LossCurve history={curve} />}
     </Stack>
   );
 }
