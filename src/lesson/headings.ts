@@ -2,7 +2,7 @@ import { axisLabel, type Labels } from "./blocks/axis-labels";
 import type { Axis } from "./blocks/block";
 import type { AnyArchitecture } from "./design";
 
-const LETTERS: Record<string, string> = { input: "x", hidden: "h", output: "y" };
+const LETTERS: Record<string, string> = { input: "x", hidden: "h", output: "y", feature: "f" };
 
 /** An axis's labels as a sheet prints them, short enough for a column of numbers: "x2", "h2.1", "(1,3)". */
 export function shortAxisLabel(axis: Axis, design: AnyArchitecture, labels: Labels): Axis["label"] {
@@ -14,7 +14,7 @@ export function shortAxisLabel(axis: Axis, design: AnyArchitecture, labels: Labe
     if (text !== usual?.(index)) return text;
     if (isOfOneExample) return text.replace(/^(batch )?row 1 /, "");
     return text
-      .replace(/^(input|hidden|output) (?=[\d.]+$)/, (_, noun: string) => LETTERS[noun])
+      .replace(/^(input|hidden|output|feature) (?=[\d.]+$)/, (_, noun: string) => LETTERS[noun])
       .replace(/^at (?=step)/, "");
   };
 }

@@ -126,10 +126,10 @@ export async function openPane({
   return { ...opened, ...host };
 }
 
-export async function openDemo(options: Options = {}) {
+export async function openDemo({ blank = true, ...options }: Options & { blank?: boolean } = {}) {
   const { url, ...opened } = await launch("index.html", { width: 1400, height: 900, ...options });
   const { page } = opened;
-  await page.goto(url);
+  await page.goto(blank ? `${url}?blank` : url);
   await page.locator(".ic-workbook-container").waitFor();
   return {
     ...opened,

@@ -1,7 +1,7 @@
 import { type ReactElement, useSyncExternalStore } from "react";
 import { HEADINGS } from "./grid-geometry";
 import type { GridView } from "./grid-view";
-import { SheetChart } from "./SheetChart";
+import { SheetChart, SheetDrawing } from "./SheetChart";
 
 /** A chart that would pass under the pane is drawn narrower, if that leaves it this many pixels. */
 const NARROWEST = 280;
@@ -18,10 +18,11 @@ export function ChartLayer({ model }: { model: GridView }): ReactElement[] {
     const left = column < columns.frozen ? HEADINGS.width : columns.scrollingStart;
     const width = columns.length(column, column + plan.area.columns);
     const toEdge = display.windowWidth - columns.start(column);
+    const Chart = plan.isDrawing ? SheetDrawing : SheetChart;
     return (
       <div key={index} className="demo-chart-window" style={{ top, left }}>
         <div style={{ translate: `${columns.start(column) - left}px ${rows.start(row) - top}px` }}>
-          <SheetChart
+          <Chart
             plan={plan}
             sheet={display.sheet}
             width={toEdge >= NARROWEST ? Math.min(width, toEdge) : width}

@@ -18,8 +18,8 @@ function onThemeChange(listener: () => void): () => void {
   return () => [DARK, CONTRAST].forEach((query) => query.removeEventListener("change", listener));
 }
 
-export function Demo({ blank }: { blank: EmbeddedWorkbook }): ReactElement {
-  const [{ workbook, fileName, opened }, setFile] = useState({ workbook: blank, fileName: "gridprop.xlsx", opened: 0 });
+export function Demo({ first }: { first: EmbeddedWorkbook }): ReactElement {
+  const [{ workbook, fileName, opened }, setFile] = useState({ workbook: first, fileName: "gridprop.xlsx", opened: 0 });
   const [problem, setProblem] = useState("");
   const [revision, setRevision] = useState(0);
   const model = useMemo(() => new GridModel(workbook, setProblem), [workbook]);

@@ -6,6 +6,7 @@ import type { ChartPlan, Series } from "../../core/sheet/plan";
 import { PALETTE } from "../../core/sheet/styles";
 import { extent } from "../../core/statistics";
 import { forEachCell } from "../../hosts/areas";
+import { DRAWING, POINTS_PER_PIXEL } from "../../hosts/sizes";
 import { type StoredSheet, storedValueAt } from "../../hosts/stored/sheet";
 import { plainText, rulerFor } from "./cell-display";
 import { fittedText } from "./text-fitting";
@@ -47,14 +48,30 @@ function ticksOf(scale: Scale, pattern?: string): Tick[] {
   return scale.ticks(4).map((value) => ({ at: scale(value), label: spell(Number(value.toPrecision(12))) }));
 }
 
-function Marks({ series, x, y }: { series: SeriesValues; x: Scale; y: Scale }): ReactElement {
+interface MarksProps {
+  series: SeriesValues;
+  x: Scale;
+  y: Scale;
+  /** In pixels. */
+  sizes?: { line: number; point: number };
+}
+
+function Marks({ series, x, y, sizes = { line: 2, point: 2 * POINT } }: MarksProps): ReactElement {
   const points = series.y.flatMap((up, index) => {
     const along = series.x[index];
     return isNumber(along) && isNumber(up) ? [`${x(along).toFixed(1)} ${y(up).toFixed(1)}`] : [];
   });
   const isLine = series.mark !== "points" && points.length > 1;
   const path = isLine ? `M${points.join("L")}` : points.map((point) => `M${point}h0`).join("");
-  return <path d={path} fill="none" stroke={series.color} strokeWidth={isLine ? 2 : 2 * POINT} strokeLinecap="round" />;
+  return (
+    <path
+      d={path}
+      fill="none"
+      stroke={series.color}
+      strokeWidth={isLine ? sizes.line : sizes.point}
+      strokeLinecap="round"
+    />
+  );
 }
 
 interface BarsProps {
@@ -106,12 +123,29 @@ interface Props {
   height: number;
 }
 
+function valuesOf(plan: ChartPlan, sheet: StoredSheet): SeriesValues[] {
+  return plan.series.map((series) => ({ ...series, x: valuesIn(sheet, series.x), y: valuesIn(sheet, series.y) }));
+}
+
+/** A chart that is only its marks. */
+export function SheetDrawing({ plan, sheet, width, height }: Props): ReactElement {
+  const [x, y] = [scaleOver([], [0, width], plan.limits), scaleOver([], [height, 0], plan.limits)];
+  const sizes = { line: DRAWING.line, point: DRAWING.point / POINTS_PER_PIXEL };
+  return (
+    <svg width={width} height={height} role="img" aria-label={plan.title}>
+      {valuesOf(plan, sheet).map((series, index) => (
+        <Marks key={index} series={series} x={x} y={y} sizes={sizes} />
+      ))}
+    </svg>
+  );
+}
+
 /** A sheet's chart, drawn from its cells as they are now. */
 export const SheetChart = memo(function SheetChart({ plan, sheet, width, height }: Props): ReactElement {
   const clipId = useId();
   const ruler = rulerFor(TEXT);
   const widest = (texts: string[]): number => texts.reduce((most, text) => Math.max(most, ruler(text)), 0);
-  const all = plan.series.map((series) => ({ ...series, x: valuesIn(sheet, series.x), y: valuesIn(sheet, series.y) }));
+  const all = valuesOf(plan, sheet);
   const [isScatter, lieFlat] = [plan.kind === "scatter", plan.kind === "bar"];
   const amounts = [...all.flatMap(({ y }) => y), isScatter ? null : 0];
   const categories = isScatter ? [] : all[0].x.map((value) => fittedText(plainText(value), WIDEST_LABEL, ruler));

@@ -4,8 +4,10 @@ import { columnPixels, rowPixels } from "../../hosts/sizes";
 export const HEADINGS = { width: 30, height: 28 };
 const FROZEN_RULE = 3;
 
-// The grid's lines of text are further apart than Excel's, so its rows are a little taller.
-export const gridRowHeight = (points?: number): number => Math.round(rowPixels(points) * 1.25);
+/** The grid's own height for a row, which can't be changed for a whole sheet at once. */
+const USUAL_ROW_HEIGHT = 25;
+
+export const gridRowHeight = (points?: number): number => (points === undefined ? USUAL_ROW_HEIGHT : rowPixels(points));
 export const gridColumnWidth = (characters?: number): number => (characters === 0 ? 0 : columnPixels(characters));
 
 /** The rows or the columns of a sheet, as it is scrolled. */

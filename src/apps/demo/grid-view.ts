@@ -224,7 +224,7 @@ export class GridView extends Model {
 
   override getCellStyle(sheet: number, row: number, column: number): ExtendedCellStyle {
     const [display, cell] = [this.displayAt(sheet), cellAt(row, column)];
-    const [own, fill] = [display.sheet.formats.get(cell.row, cell.column), display.shades.get(cell.row, cell.column)];
+    const [own, fill] = [display.formatAt(cell), display.shades.get(cell.row, cell.column)];
     const format = fill ? { ...own, fill } : own;
     const startsLeft = display.startsLeft(cell, this.toEdge(cell));
     const style = gridStyle(startsLeft ? { ...format, align: "left" } : format, display.isParagraph(cell));

@@ -1,7 +1,8 @@
 // The text that IronCalc's grid draws in each cell. That grid can't merge cells, fit a row to its text or show ####.
 import { type Area, type Cell, GRID, singleCell } from "../../core/cells";
 import { CellLayer } from "../../hosts/stored/layer";
-import { type StoredSheet, storedValueAt } from "../../hosts/stored/sheet";
+import { type CellFormat, type StoredSheet, storedValueAt } from "../../hosts/stored/sheet";
+import { DEFAULT_FONT_SIZE } from "../../hosts/xlsx/read-formats";
 import { fontPixels, plainText, rulerFor } from "./cell-display";
 import { gridColumnWidth, gridRowHeight, HEADINGS } from "./grid-geometry";
 import { shadesOf } from "./shading";
@@ -12,6 +13,7 @@ const LINE_SPACING = 1.5;
 const PADDING = 6;
 /** A caption is wrapped at the window's edge only if that leaves it this many pixels. */
 const NARROWEST_CAPTION = 110;
+const SMALLEST_FONT = 6;
 const SHORTEST_CAPTION = 24;
 
 /** One calculated sheet, in a window of one width. */
@@ -45,7 +47,26 @@ export class SheetDisplay {
   }
 
   isParagraph(cell: Cell): boolean {
-    return this.runsOn(cell) && this.lines.get(cell.row, cell.column) !== undefined;
+    return (
+      this.runsOn(cell) &&
+      !this.sheet.formats.get(cell.row, cell.column)?.middle &&
+      this.lines.get(cell.row, cell.column) !== undefined
+    );
+  }
+
+  /** The cell's format, in smaller type if it is set to shrink and its number needs that. */
+  formatAt(cell: Cell): CellFormat | undefined {
+    const [value, format] = [
+      storedValueAt(this.sheet, cell.row, cell.column),
+      this.sheet.formats.get(cell.row, cell.column),
+    ];
+    if (!format?.shrink || typeof value !== "number") return format;
+    const fits = (trial: CellFormat): boolean =>
+      !fittedNumber(value, format.numberFormat, this.ownWidth(cell), rulerFor(trial)).startsWith("#");
+    let shrunk = format;
+    for (let fontSize = format.fontSize ?? DEFAULT_FONT_SIZE; !fits(shrunk) && fontSize > SMALLEST_FONT;)
+      shrunk = { ...format, fontSize: --fontSize };
+    return shrunk;
   }
 
   /** `toEdge` is the distance from the cell's left side to the window's right, which would cut off what crosses it. */
@@ -54,7 +75,7 @@ export class SheetDisplay {
     const [value, format] = [storedValueAt(this.sheet, row, column), this.sheet.formats.get(row, column)];
     const lines = this.lines.get(row, column);
     if (lines === undefined && value === null) return "";
-    const ruler = rulerFor(format);
+    const ruler = rulerFor(this.formatAt(cell));
     const inView = this.startsLeft(cell, toEdge) ? toEdge - PADDING : Infinity;
     const shown = (text: string, room = Infinity): string => fittedText(text, Math.min(room, inView), ruler);
     if (lines !== undefined) return lines.replace(/.+/g, (line) => shown(line));
@@ -112,7 +133,11 @@ export class SheetDisplay {
   /** Wraps cells that have Wrap Text set, and a generated sheet's captions that would otherwise run under the pane. */
   private wrap(text: string, cell: Cell): void {
     const format = this.sheet.formats.get(cell.row, cell.column);
-    const isCaption = this.sheet.isPage && text.length >= SHORTEST_CAPTION && (format?.align ?? "left") === "left";
+    const isCaption =
+      this.sheet.isPage &&
+      this.sheet.rowHeights[cell.row] === undefined &&
+      text.length >= SHORTEST_CAPTION &&
+      (format?.align ?? "left") === "left";
     if ((!format?.wrap && !isCaption) || this.rowHeight(cell.row) === 0) return;
     const ruler = rulerFor(format);
     const toEdge = this.windowWidth - HEADINGS.width - this.widthOf(0, cell.column) - 2 * PADDING;
@@ -130,7 +155,8 @@ export class SheetDisplay {
       const own = lines.splice(0, count);
       this.lines.set(row, column, own.join("\n"));
       if (rows > 1) this.merges.set(row, column, this.merges.get(top, column));
-      const needed = Math.ceil(own.length * lineHeight) + 2;
+      // The space above the first line and below the last may be cut off.
+      const needed = Math.floor((own.length - 0.2) * lineHeight);
       if (needed > this.rowHeight(row)) this.rowHeights[row] = needed;
     }
   }

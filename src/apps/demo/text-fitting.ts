@@ -29,7 +29,7 @@ export function fittedNumber(value: number, pattern: string | undefined, width: 
 
 /** Ends text that is too wide with an ellipsis, which never falls inside a number. */
 export function fittedText(text: string, width: number, ruler: Ruler): string {
-  if (ruler(text) <= width) return text;
+  if (text.length === 1 || ruler(text) <= width) return text;
   let kept = "";
   for (const [piece] of text.matchAll(/[-−]?\d+(?:[.,:/-]\d+)*(?:e[-+−]?\d+)?%?|[^]/giu)) {
     if (ruler(kept + piece + ELLIPSIS) > width) break;

@@ -45,7 +45,11 @@ function decimalsFor(values: Matrix, isBrief: boolean): Format {
   if (!(largest < 1e7)) return { cellWidth: 70 };
   if (exact !== undefined && (exact < 3 || !isBrief)) return { cellWidth: fitting(exact) };
   if (largest < 1e-4) return { numberFormat: "0E+00", cellWidth: NUMBER_WIDTH };
-  const most = largest < 0.005 ? 4 : isBrief && largest >= 0.1 ? 2 : 3;
+  if (isBrief && largest < 0.1)
+    return largest < 0.002
+      ? { numberFormat: ".0000", cellWidth: NUMBER_WIDTH }
+      : { numberFormat: ".000", cellWidth: usual };
+  const most = largest < 0.005 ? 4 : isBrief ? 2 : 3;
   const decimals = Math.max(0, most - Math.max(0, Math.floor(Math.log10(largest))));
   return { numberFormat: decimals > 0 ? `0.${"0".repeat(decimals)}` : "0", cellWidth: fitting(decimals) };
 }
@@ -84,7 +88,10 @@ export function blockFormats(lesson: Lesson): (block: Block, isBrief: boolean) =
     const own = decimalsFor(valuesOf(name), isBrief);
     if (!later) return own;
     const updated = decimalsFor(valuesOf(later), isBrief);
-    return own.numberFormat ? own : { cellWidth: Math.max(own.cellWidth, updated.cellWidth) };
+    if (own.numberFormat) return own;
+    return !valuesOf(name).flat().some(Number.isInteger) && updated.numberFormat
+      ? updated
+      : { cellWidth: Math.max(own.cellWidth, updated.cellWidth) };
   };
   const known = [new Map<Block, Format>(), new Map<Block, Format>()];
   return (block, isBrief) => {

@@ -9,7 +9,7 @@ import type { Lesson } from "../../lesson/lesson";
 import { blockTile } from "./block-tile";
 import { plainTile, type Tile } from "./tiles";
 
-const GRID = { rows: 16, columns: 10 };
+const GRID = { rows: 15, columns: 11 };
 const MARKS = ["○", "●"];
 
 export interface Boundary {

@@ -9,8 +9,11 @@ import type { StyleName } from "../../core/sheet/styles";
 export const ROW_HEIGHT = 17;
 /** Fits -0.123. */
 export const NUMBER_WIDTH = 42;
+const SPACER_HEIGHT = 6;
 const GAP_WIDTH = 16;
 const DEFAULT_ROW_HEIGHT = 20;
+/** Later rows keep Excel's own height, so that a long sheet costs no more to write. */
+const MOST_DENSE_ROWS = 1000;
 const TALLEST_ROW = 545;
 
 export class Canvas {
@@ -108,9 +111,10 @@ export class Canvas {
     });
   }
 
-  /** Leaves a blank row, and returns the next one. */
+  /** Leaves a thin blank row, where rows may be thin, and returns the next one. */
   spacer(row: number): number {
-    if (!this.evenRows) this.setHeight(row, 6);
+    if (this.evenRows) return row;
+    this.setHeight(row, SPACER_HEIGHT);
     return row + 1;
   }
 
@@ -173,8 +177,8 @@ export class Canvas {
     return { ...area, column: area.column + column, columns: 1 };
   }
 
-  /** The rows from `denseRows` on keep Excel's own height, unless they were given another. */
-  plan(name: string, denseRows: number): SheetPlan {
+  plan(name: string): SheetPlan {
+    const denseRows = Math.min(this.rows, MOST_DENSE_ROWS);
     const heights = Array.from(
       { length: Math.max(denseRows, this.heights.length) },
       (_, row) => this.heights[row] ?? (row < denseRows ? ROW_HEIGHT : DEFAULT_ROW_HEIGHT),

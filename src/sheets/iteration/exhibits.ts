@@ -10,7 +10,7 @@ import { lossChart } from "./charts";
 import { picturesOf } from "./pictures";
 import { columnAfter, copyOf, drawLine, endOfTile, inLines, type PlacedTile, rowBelow, type Tile } from "./tiles";
 
-const CHART = { width: 400, height: 240 };
+const CHART = { width: 360, height: 240 };
 const WORDS_WIDTH = 260;
 
 export interface Exhibits {
@@ -124,8 +124,9 @@ export function drawExhibits(canvas: Canvas, exhibits: Exhibits, top: number, co
   const areas = line.length > 0 ? drawLine(canvas, line, row) : [];
   let [column, end] = line.length > 0 ? [endOfTile(canvas, line[line.length - 1]), rowBelow(areas)] : [1, row];
   if (boundary) {
-    finishBoundary(canvas, boundary, areas[areas.length - 1]);
-    column += 2;
+    const map = areas[areas.length - 1];
+    finishBoundary(canvas, boundary, map);
+    column = Math.max(column, map.column + map.columns + 3);
   } else canvas.squareOff(areas);
   if (charts.length > 0) end += Math.max(0, Math.floor((CHART.height - canvas.heightBetween(row, end)) / ROW_HEIGHT));
   for (const chart of charts) {

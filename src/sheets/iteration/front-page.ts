@@ -52,7 +52,11 @@ function placeDiagram(canvas: Canvas, diagram: Diagram, { stations, edges, backw
 
 function drawPage(parts: SheetParts, structure: Structure, { isBrief, columns }: Density): FrontPage {
   const { design, isLong, hasTable } = parts;
-  const canvas = new Canvas(isBrief ? BRIEF_NUMBER_WIDTH : NUMBER_WIDTH, hasTable, columns === Infinity ? 40 : 0);
+  const canvas = new Canvas(
+    isBrief ? BRIEF_NUMBER_WIDTH : NUMBER_WIDTH,
+    hasTable,
+    columns === Infinity ? 40 : isBrief ? 14 : 0,
+  );
   const tileOf = (block: Block): Tile => {
     const tile = parts.tileOf(block, isBrief);
     return isLong(block) ? copyOf(tile, EXCERPT_ROWS) : tile;

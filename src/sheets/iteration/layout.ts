@@ -13,7 +13,7 @@ export function iterationPlan(lesson: Lesson, name: string, previous?: string): 
   const page = frontPage(parts);
   drawBackMatter(page, parts);
   const { breaks: pageBreaks, print } = page.pages;
-  return { ...page.canvas.plan(name, page.end), pageBreaks, print, ...(parts.hasTable && { frozenRows: FROZEN_ROWS }) };
+  return { ...page.canvas.plan(name), pageBreaks, print, ...(parts.hasTable && { frozenRows: FROZEN_ROWS }) };
 }
 
 /** One sheet, or a chain of them in which each starts from the weights that the one before it ends with. */

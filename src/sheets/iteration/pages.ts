@@ -22,8 +22,7 @@ function breaksFor(canvas: Canvas, groups: readonly number[][], room: number, ke
     const [first, last] = [edges[0], edges[edges.length - 1]];
     const parts = keepsGroups && canvas.heightBetween(first, last) <= room ? [first, last] : edges;
     parts.slice(1).forEach((end, i) => {
-      // The blank row that ends a part needs no room.
-      const overflows = (): boolean => canvas.heightBetween(start, end - 1) > room;
+      const overflows = (): boolean => canvas.heightBetween(start, end) > room;
       if (overflows() && parts[i] > start) breaks.push((start = parts[i]));
       while (overflows()) {
         let next = start + 1;
@@ -38,7 +37,7 @@ function breaksFor(canvas: Canvas, groups: readonly number[][], room: number, ke
 
 /** Each group lists the rows at which its parts start, and then the row below it. */
 export function paginate(canvas: Canvas, groups: readonly number[][], columns: number): Pages {
-  const rows = (groups.flat().at(-1) ?? 1) - 1;
+  const rows = groups.flat().at(-1) ?? 1;
   const breaksAt = (scale: number): number[] => {
     const [whole, split] = [true, false].map((keepsGroups) =>
       breaksFor(canvas, groups, A4.height / scale, keepsGroups),

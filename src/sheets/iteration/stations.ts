@@ -62,7 +62,7 @@ function placeAbove(stations: readonly Station[], given: Block): void {
     ({ forward, above }) =>
       forward && operands.includes(forward.name) && forward.columns.size === given.columns.size && above.length === 0,
   );
-  const place = given.kind.role === "weights" ? multiplied[0] : undefined;
+  const place = given.kind.role === "bias" ? undefined : multiplied[0];
   (place ?? user ?? stations[0]).above.push(given);
 }
 
