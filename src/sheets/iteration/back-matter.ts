@@ -57,11 +57,20 @@ function drawTable(canvas: Canvas, tilesIn: (section: Section) => Tile[]): void 
     const start = canvas.columns;
     const line: PlacedTile[] = [];
     for (const tile of tilesIn(section)) {
-      const first = canvas.endOf(start, rowLabelPixels(tile));
-      line.push({ tile, column: columnAfter(canvas, line.at(-1), tile, first) });
+      const before = line.at(-1);
+      // No equation is wrapped, as its row is frozen.
+      const clear = before
+        ? canvas.endOf(before.column, textPixels(before.tile.equations.at(-1) ?? ""))
+        : canvas.endOf(start, rowLabelPixels(tile));
+      line.push({ tile, column: columnAfter(canvas, before, tile, clear) });
     }
     if (line.length === 0) continue;
-    drawLine(canvas, line, 1, { start, hasFullHead: true });
+    const { column, tile: last } = line[line.length - 1];
+    drawLine(canvas, line, 1, {
+      start,
+      end: canvas.endOf(column, textPixels(last.equations.at(-1) ?? "")),
+      hasFullHead: true,
+    });
     const end = Math.max(canvas.columns, canvas.endOf(line[0].column, textPixels(section.heading) + 10));
     drawHeading(canvas, 0, section.pass, section.heading, line[0].column, () => end);
     canvas.name(anchorOf(section.link), { row: FROZEN_ROWS, column: start, rows: 1, columns: LINKED.columns });

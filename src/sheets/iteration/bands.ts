@@ -36,6 +36,7 @@ export interface BandContext {
   tileOf: (block: Block) => Tile;
   /** The most columns that a band may take. */
   columns: number;
+  repeatsHeadings: boolean;
   /** The column past the page, once the columns are fitted. */
   pageEnd: () => number;
 }
@@ -120,7 +121,7 @@ function unlabelled(tile: Tile): Tile {
 }
 
 function drawBand(context: BandContext, structure: Structure, stations: PlacedStation[], top: number): DrawnBand {
-  const { canvas, tileOf, columns, pageEnd } = context;
+  const { canvas, tileOf, columns, repeatsHeadings, pageEnd } = context;
   const isWhole = stations.length === structure.stations.length;
   const holds = (index: number): boolean =>
     stations.some(({ forward, backward }) => {
@@ -133,6 +134,7 @@ function drawBand(context: BandContext, structure: Structure, stations: PlacedSt
   let row = top;
   const heading = (pass: keyof typeof PASS_HEADINGS): void => {
     edges.push(row);
+    if (!isFirst && !repeatsHeadings) return;
     const direction = isFirst
       ? DIRECTIONS[pass]
       : pass === "backward"

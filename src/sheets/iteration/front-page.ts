@@ -1,6 +1,5 @@
 // The part of an iteration sheet that is read and printed: the masthead, the example's point, and the bands.
 import type { Area } from "../../core/cells";
-import { counted } from "../../core/wording";
 import type { Block } from "../../lesson/blocks/block";
 import { drawBands, type DrawnBand, workingOf } from "./bands";
 import { Canvas, NUMBER_WIDTH } from "./canvas";
@@ -14,8 +13,6 @@ import { copyOf, drawHeading, drawLine, inLines, rowBelow, type Tile } from "./t
 
 /** The rows that a long sheet freezes: its table's headings, titles, equations and column labels. */
 export const FROZEN_ROWS = 4;
-/** The rows of a long block that the page shows. */
-const EXCERPT_ROWS = 3;
 const BRIEF_NUMBER_WIDTH = 35;
 const DIAGRAM = { least: { width: 130, rows: 6 }, width: 190, rows: 10 };
 /** The working of an update rule is printed unless it would take the sheet past this many pages. */
@@ -34,8 +31,19 @@ export interface FrontPage {
 interface Density {
   /** Whether numbers that are not small give up their third decimal. */
   isBrief: boolean;
+  /** The rows of a long block that the page copies. */
+  excerptRows: number;
+  /** Whether the bands after the first have headings. */
+  repeatsHeadings: boolean;
   columns: number;
 }
+
+/** Each is tried only while the page still takes more than `enough` sheets of paper. */
+const DENSITIES = [
+  { isBrief: false, excerptRows: 3, repeatsHeadings: true, enough: 1 },
+  { isBrief: true, excerptRows: 3, repeatsHeadings: true, enough: 1 },
+  { isBrief: true, excerptRows: 2, repeatsHeadings: false, enough: 2 },
+];
 
 /** In the corner that the backward pass leaves under the inputs, or else to the right of the first band. */
 function placeDiagram(canvas: Canvas, diagram: Diagram, { stations, edges, backward }: DrawnBand): void {
@@ -50,7 +58,8 @@ function placeDiagram(canvas: Canvas, diagram: Diagram, { stations, edges, backw
     canvas.addChart(beside, () => diagram.chart(canvas));
 }
 
-function drawPage(parts: SheetParts, structure: Structure, { isBrief, columns }: Density): FrontPage {
+function drawPage(parts: SheetParts, structure: Structure, density: Density): FrontPage {
+  const { isBrief, excerptRows, repeatsHeadings, columns } = density;
   const { design, isLong, hasTable } = parts;
   const canvas = new Canvas(
     isBrief ? BRIEF_NUMBER_WIDTH : NUMBER_WIDTH,
@@ -59,20 +68,20 @@ function drawPage(parts: SheetParts, structure: Structure, { isBrief, columns }:
   );
   const tileOf = (block: Block): Tile => {
     const tile = parts.tileOf(block, isBrief);
-    return isLong(block) ? copyOf(tile, EXCERPT_ROWS) : tile;
+    return isLong(block) ? copyOf(tile, excerptRows) : tile;
   };
   let pageEnd = 0;
   canvas.onceFitted(() => (pageEnd = canvas.columns));
   let row = hasTable ? FROZEN_ROWS : MASTHEAD_ROWS;
   const excerpts = structure.stations.some(({ forward }) => forward && isLong(forward))
-    ? ` Of each long block, this page copies the first ${counted(EXCERPT_ROWS, "row")}: the blocks themselves are to the right.`
+    ? ` Long blocks lie to the right, and this page copies their first ${excerptRows} rows.`
     : "";
   parts.paragraphs.forEach(
     (text, i, { length }) => (row = drawParagraph(canvas, row, text + (i === length - 1 ? excerpts : ""))),
   );
   row = drawExhibits(canvas, parts.exhibits, canvas.spacer(row), columns);
 
-  const context = { canvas, tileOf, columns, pageEnd: () => pageEnd };
+  const context = { canvas, tileOf, columns, repeatsHeadings, pageEnd: () => pageEnd };
   const bands = drawBands(context, structure, row);
   const groups = [[0, row], ...bands.map(({ edges }) => edges)];
   row = groups.flat().at(-1) ?? row;
@@ -101,15 +110,16 @@ export function frontPage(parts: SheetParts): FrontPage {
   const structure = structureOf(parts.blocks, (block) => parts.exhibits.pictured.includes(block.name));
   const shown = structure.stations.flatMap(({ above, forward, backward }) => [...above, forward, backward]);
   const widest = Math.max(...shown.map((block) => block?.columns.size ?? 0));
-  let best: FrontPage | undefined;
-  for (const isBrief of [false, true]) {
-    const across = Math.floor(PRINTED_WIDTH / (isBrief ? BRIEF_NUMBER_WIDTH : NUMBER_WIDTH));
+  let best = drawPage(parts, structure, { ...DENSITIES[0], columns: Infinity });
+  for (const { enough, ...density } of DENSITIES) {
+    const across = Math.floor(PRINTED_WIDTH / (density.isBrief ? BRIEF_NUMBER_WIDTH : NUMBER_WIDTH));
     // Gaps are narrowed afterwards, so more columns may fit than the usual width suggests. Wide labels leave fewer.
-    for (const spare of [Infinity, 6, 4, 2, 0, -2, -5, -9]) {
-      const page = drawPage(parts, structure, { isBrief, columns: Math.max(across + spare, widest + 3) });
-      if (!best || page.pages.cost < best.pages.cost) best = page;
-      if (best.pages.cost === 1) return best;
+    const widths = [Infinity, 6, 4, 2, 1, 0, -1, -2, -4, -6, -9].map((spare) => Math.max(across + spare, widest + 3));
+    for (const columns of new Set(widths)) {
+      if (best.pages.cost <= enough) return best;
+      const page = drawPage(parts, structure, { ...density, columns });
+      if (page.pages.cost < best.pages.cost) best = page;
     }
   }
-  return best as FrontPage;
+  return best;
 }
