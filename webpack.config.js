@@ -52,8 +52,6 @@ function part(name, wasmRules) {
         { test: /\.tsx?$/, loader: "ts-loader", options: { transpileOnly: true, compilerOptions: { noEmit: false } } },
         { test: /\.css$/, use: ["style-loader", "css-loader"] },
         { test: /\.wasm$/, oneOf: wasmRules },
-        // zip.js needs its own address only for Workers, which we don't use.
-        { test: /zip-core-base\.js$/, loader: inProject("src/tools/no-module-url-loader.js") },
       ],
     },
     cache: { type: "filesystem", buildDependencies: { config: [__filename] } },

@@ -1,6 +1,6 @@
 // What was handed in, one file at a time, out of the zips that hold it.
-import type { FileEntry } from "@zip.js/zip.js";
 import { messageOf, UserError } from "../core/errors";
+import { entryBytes, zipEntries, type ZipEntry } from "../hosts/zip-reader";
 import type { InputFile } from "./input-file";
 
 export interface SubmittedFile extends InputFile {
@@ -25,15 +25,13 @@ export function isLitter(name: string): boolean {
 
 export const pathOf = ({ path, name }: SubmittedFile): string[] => (path ?? name).split(/[\\/]/);
 
-async function entriesOf(zip: InputFile): Promise<FileEntry[]> {
-  const { ZipReader, Uint8ArrayReader } = await import("@zip.js/zip.js");
-  // Entries are never extracted to disk, so names such as "../x" are harmless.
-  const options = { useWebWorkers: false, checkCrc32: true, filenameValidation: "tolerant" } as const;
-  const reader = new ZipReader(new Uint8ArrayReader(await zip.bytes()), options);
-  const entries: FileEntry[] = [];
+async function entriesOf(zip: InputFile): Promise<ZipEntry[]> {
+  const bytes = await zip.bytes();
+  const entries: ZipEntry[] = [];
   try {
-    for await (const entry of reader.getEntriesGenerator()) {
-      if (!entry.directory && entries.push(entry) > MAX_FILES) break;
+    // Entries are never extracted to disk, so names such as "../x" are harmless.
+    for (const entry of zipEntries(bytes)) {
+      if (!/[\\/]$/.test(entry.name) && entries.push(entry) > MAX_FILES) break;
     }
   } catch (cause) {
     throw new UserError("invalid-submission", `${zip.name} is not a zip, or is cut short. Download it again.`, {
@@ -44,24 +42,24 @@ async function entriesOf(zip: InputFile): Promise<FileEntry[]> {
   return entries;
 }
 
-function fileIn(zip: SubmittedFile, entry: FileEntry, isOnlyZip: boolean): SubmittedFile {
-  const { filename, filenameUTF8, encrypted, uncompressedSize } = entry;
+function fileIn(zip: SubmittedFile, entry: ZipEntry, isOnlyZip: boolean): SubmittedFile {
+  const { name: filename, isUnicode, isEncrypted, size } = entry;
   return {
     name: isOnlyZip ? filename : `${zip.name}/${filename}`,
     path: `${zip.path ?? zip.name}/${filename}`,
     isFound: true,
-    isGarbled: zip.isGarbled || (!filenameUTF8 && /[^ -~]/.test(filename)),
+    isGarbled: zip.isGarbled || !isUnicode,
     async bytes() {
-      if (encrypted)
+      if (isEncrypted)
         throw new UserError(
           "invalid-submission",
           "It is in a zip that has a password. Unpack it, and mark the files.",
           { file: filename },
         );
-      if (uncompressedSize > MAX_FILE_MB * 1e6)
+      if (size > MAX_FILE_MB * 1e6)
         throw new UserError("over-limit", `It is over the limit of ${MAX_FILE_MB} MB.`, { file: filename });
       try {
-        return new Uint8Array(await entry.arrayBuffer());
+        return entryBytes(entry);
       } catch (cause) {
         throw new UserError("invalid-submission", `It is damaged in its zip: ${messageOf(cause)}.`, {
           file: filename,
@@ -90,17 +88,14 @@ export async function* unpacked(files: readonly SubmittedFile[]): AsyncGenerator
         yield [file, share];
         continue;
       }
-      let entries: FileEntry[];
+      let entries: ZipEntry[];
       try {
         if (depth === MAX_DEPTH)
           throw new UserError("over-limit", `It is a zip inside ${MAX_DEPTH} others. Unpack it first.`, {
             file: file.name,
           });
         entries = await entriesOf(file);
-        const added = entries.reduce(
-          (sum, { uncompressedSize }) => sum + (uncompressedSize > MAX_FILE_MB * 1e6 ? 0 : uncompressedSize),
-          0,
-        );
+        const added = entries.reduce((sum, entry) => sum + (entry.size > MAX_FILE_MB * 1e6 ? 0 : entry.size), 0);
         if (count + entries.length > MAX_FILES || size + added > MAX_TOTAL_MB * 1e6) {
           const limits = `${MAX_FILES.toLocaleString("en")} files or ${MAX_TOTAL_MB / 1000} GB`;
           throw new UserError("over-limit", `${file.name} unpacks past the limit of ${limits}. Mark it in parts.`, {
@@ -108,7 +103,7 @@ export async function* unpacked(files: readonly SubmittedFile[]): AsyncGenerator
           });
         }
         [count, size] = [count + entries.length, size + added];
-        entries = entries.filter(({ filename }) => !filename.split(/[\\/]/).some(isLitter));
+        entries = entries.filter(({ name }) => !name.split(/[\\/]/).some(isLitter));
         if (entries.length === 0)
           throw new UserError("invalid-submission", `${file.name} has no files in it.`, { file: file.name });
       } catch (error) {

@@ -28,6 +28,8 @@ export type MapReport<JobProgress, Progress> = (
 
 /** How a task uses more cores. A function that is given to it must be listed in `workers/jobs.ts`. */
 export interface Workers {
+  /** Starts the other threads, for a task that will have work for them all once it has prepared it. */
+  warmUp?(): void;
   /**
    * Runs `task` on every job, and gives the results in the jobs' order. A job may run on a copy in another thread, so
    * `task` must be a pure function of it. After a stop, running jobs give the best that they have, jobs that have not

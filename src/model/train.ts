@@ -215,6 +215,7 @@ function* procedure(run: Run, seed: number): Step<ModelResult> {
 
 /** Throws a UserError for a table or settings that cannot be trained on. When stopped, it gives the best so far. */
 export function* trainModel(job: ModelJob, workers: Workers = inTurn): Task<ModelProgress, ModelResult> {
+  workers.warmUp?.();
   const { table, target: targetIndex, task, seed, settings = {}, from, notes = [] } = job;
   const target = readTarget(table, targetIndex, task);
   checkSettings(settings, seed, target);

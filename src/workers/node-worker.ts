@@ -1,7 +1,5 @@
 import { parentPort } from "node:worker_threads";
+import nodeEndpoint from "comlink/dist/umd/node-adapter";
 import { serveJobs } from "./serve";
 
-parentPort?.on(
-  "message",
-  serveJobs((reply, transfer) => parentPort?.postMessage(reply, transfer as never)),
-);
+if (parentPort) serveJobs(nodeEndpoint(parentPort));

@@ -28,7 +28,7 @@ export function createPool({ helpers = [], turn = nextTurn }: PoolOptions = {}):
   async function run(work: AnyWork, job: unknown, options: RunOptions<never> = {}): Promise<unknown> {
     const pause = pauses(turn);
     /** While it is set, the task is only waiting for its parts. */
-    let news: Promise<void> | undefined;
+    let partsPending: Promise<void> | undefined;
 
     function* map<Job, JobProgress, Result, Progress>(
       task: (job: Job) => Task<JobProgress, Result>,
@@ -44,7 +44,7 @@ export function createPool({ helpers = [], turn = nextTurn }: PoolOptions = {}):
       const stop = new AbortController();
       let [next, running] = [0, 0];
       let wake = (): void => {};
-      const tell = (index: number, progress?: JobProgress): void => {
+      const queueReport = (index: number, progress?: JobProgress): void => {
         reports.push([index, progress]);
         wake();
       };
@@ -57,18 +57,18 @@ export function createPool({ helpers = [], turn = nextTurn }: PoolOptions = {}):
           const index = next++;
           running++;
           try {
-            const onProgress = (progress: JobProgress): void => tell(index, progress);
+            const onProgress = (progress: JobProgress): void => queueReport(index, progress);
             results[index] = (await start(jobs[index], { signal: stop.signal, onProgress })) as Result;
           } catch (error) {
             failures.set(index, error);
             stop.abort();
           }
           running--;
-          tell(index);
+          queueReport(index);
         }
       }
 
-      async function enlist(helper: Runner): Promise<void> {
+      async function recruit(helper: Runner): Promise<void> {
         idle.delete(helper);
         try {
           // A helper takes a job only once it has started, so short work never waits for one that is slow or fails to.
@@ -82,15 +82,15 @@ export function createPool({ helpers = [], turn = nextTurn }: PoolOptions = {}):
         idle.add(helper);
       }
 
-      const enlistUpTo = (count: number): void => [...idle].slice(0, Math.max(0, count)).forEach(enlist);
+      const recruitUpTo = (count: number): void => [...idle].slice(0, Math.max(0, count)).forEach(recruit);
       const onAbort = (): void => wake();
       options.signal?.addEventListener("abort", onAbort);
       try {
         if (meanwhile) {
-          enlistUpTo(jobs.length);
+          recruitUpTo(jobs.length);
           jobs.push(...((yield* noticingStop(meanwhile, () => stop.abort())) ?? []));
         }
-        enlistUpTo(jobs.length - next - 1);
+        recruitUpTo(jobs.length - next - 1);
         void takeJobs(async (job, options) => {
           // The requests to the helpers leave before this thread is taken up.
           if (helpers.length > 0) await turn();
@@ -98,7 +98,7 @@ export function createPool({ helpers = [], turn = nextTurn }: PoolOptions = {}):
         });
         while (running > 0 || reports.length > 0) {
           const [index, progress] = reports.shift() ?? [];
-          if (index === undefined) news = new Promise((resolve) => (wake = resolve));
+          if (index === undefined) partsPending = new Promise((resolve) => (wake = resolve));
           if (yield index === undefined ? undefined : report?.(index, progress)) stop.abort();
         }
         if (failures.size > 0) throw failures.get(Math.min(...failures.keys()));
@@ -113,6 +113,8 @@ export function createPool({ helpers = [], turn = nextTurn }: PoolOptions = {}):
       signal: options.signal,
       onProgress: options.onProgress,
       map,
+      // `recruit` deals with a helper that fails to start.
+      warmUp: () => idle.forEach((helper) => helper.run("ready", undefined).catch(() => {})),
       pause: async () => pause(),
       beside(work, job, transfer) {
         const [helper] = idle;
@@ -124,17 +126,11 @@ export function createPool({ helpers = [], turn = nextTurn }: PoolOptions = {}):
     const started = work(job as never, context);
     if (!(Symbol.iterator in started)) return started;
     return runTask(started as Task<never, unknown>, options, () => {
-      const waiting = news;
-      news = undefined;
+      const waiting = partsPending;
+      partsPending = undefined;
       return waiting ?? pause();
     });
   }
 
-  return {
-    run(kind, job, options) {
-      // A search has work for every helper, so they load while its rows are prepared. `enlist` deals with a failure.
-      if (kind === "model") for (const helper of idle) helper.run("ready", undefined).catch(() => {});
-      return run(JOBS[kind] as AnyWork, job, options as never) as never;
-    },
-  };
+  return { run: (kind, job, options) => run(JOBS[kind] as AnyWork, job, options as never) as never };
 }

@@ -4,7 +4,7 @@ import { restingTurns } from "../../src/workers/browser/rest";
 import { connectRunner } from "../../src/workers/connect";
 import { JOBS } from "../../src/workers/jobs";
 import { createPool } from "../../src/workers/pool";
-import { serveJobs } from "../../src/workers/serve";
+import { fakeWorker } from "./fake-worker";
 
 function* square({ value, steps }) {
   for (let step = 0; step < steps; step++) if (yield step % 5000 === 0 ? step : undefined) return "stopped";
@@ -26,17 +26,10 @@ function* squaresMeanwhile({ jobs, isBusy }, workers) {
 }
 
 const pair = (job, { beside }) => Promise.all([beside(square, job), beside(square, job)]);
-Object.assign(JOBS, { square, squares, squaresMeanwhile, pair });
+const warming = async (_job, workers) => workers.warmUp();
+Object.assign(JOBS, { warming, square, squares, squaresMeanwhile, pair });
 
-/** A Worker on this thread, with every message cloned and delayed. `kinds` gets each job that it is sent. */
-function helper(kinds = []) {
-  return connectRunner(() => {
-    const later = (receive) => (message) => void setImmediate(receive, structuredClone(message));
-    const handle = serveJobs(later((data) => thread.onmessage({ data })));
-    const thread = { postMessage: later((request) => (kinds.push(request.kind), handle(request))) };
-    return thread;
-  });
-}
+const helper = (kinds = []) => connectRunner(() => fakeWorker(kinds));
 
 const jobsOf = (values, steps = 20_000) => values.map((value) => ({ value, steps }));
 
@@ -80,6 +73,15 @@ test("a job's failure is the run's, and the pool works afterwards", async () => 
 test("a helper that never starts, or fails to, costs nothing", async () => {
   const helpers = [{ run: () => new Promise(() => {}) }, { run: () => Promise.reject(new Error("No Worker")) }];
   expect((await createPool({ helpers }).run("squares", jobsOf([1, 2, 3]))).results).toEqual([1, 4, 9]);
+});
+
+test("helpers start only for a job that asks for them", async () => {
+  const start = jest.fn(() => fakeWorker());
+  const pool = createPool({ helpers: [connectRunner(start), connectRunner(start)] });
+  await pool.run("square", { value: 2, steps: 1 });
+  expect(start).not.toHaveBeenCalled();
+  await pool.run("warming", undefined);
+  expect(start).toHaveBeenCalledTimes(2);
 });
 
 test("a job starts beside another only on a free core", async () => {

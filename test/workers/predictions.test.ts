@@ -6,13 +6,7 @@ import { runToEnd } from "../../src/core/task";
 import { openEmbeddedWorkbook } from "../../src/hosts/embedded/embedded-workbook";
 import { connectRunner } from "../../src/workers/connect";
 import { inPieces, planAssembly } from "../../src/workers/plan-pieces";
-import { serveJobs } from "../../src/workers/serve";
-
-function fakeWorker() {
-  const later = (receive) => (message) => void setImmediate(receive, structuredClone(message));
-  const worker = { postMessage: later(serveJobs(later((data) => worker.onmessage({ data })))), terminate() {} };
-  return worker;
-}
+import { fakeWorker } from "./fake-worker";
 
 test("a plan comes back whole from pieces of at most 10,000 rows", () => {
   const values = Array.from({ length: 25_000 }, (_, row) => [row]);
@@ -32,7 +26,7 @@ test("a Worker plans the same Predictions sheet as this thread, and a stop adds 
   const rows = Array.from({ length: 40 }, (_, i) => ({ x: Math.sin(i), kind: "abc"[i % 3], y: Math.sin(i) + (i % 3) }));
   const { bytes } = await train(rows, { hidden: [2], optimizer: "adam", epochs: 2 });
   const workbook = await openEmbeddedWorkbook(bytes, "model.xlsx");
-  const [[{ id }], runner] = [await listModels(workbook), connectRunner(fakeWorker)];
+  const [[{ id }], runner] = [await listModels(workbook), connectRunner(() => fakeWorker())];
   const grid = gridOfRows([...rows.slice(0, 3), { x: null, kind: "new" }]);
   const [here, there] = [await addPredictions(workbook, id, grid), await predictOnRunner(workbook, runner, id, grid)];
   const cells = ({ sheetId }) => workbook.book.calculated(sheetId).results;

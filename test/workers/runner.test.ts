@@ -3,23 +3,15 @@ import { runToEnd } from "../../src/core/task";
 import { runMacro } from "../../src/training/macro";
 import { connectRunner } from "../../src/workers/connect";
 import { localRunner } from "../../src/workers/runner";
-import { serveJobs } from "../../src/workers/serve";
 import { macroJob } from "../training/networks";
-
-/** Both sides of the protocol on one thread, with every message cloned and delayed. */
-function fakeWorker() {
-  const later = (receive) => (message) => void setImmediate(receive, structuredClone(message));
-  const handle = serveJobs(later((data) => worker.onmessage({ data })));
-  const worker = { postMessage: later(handle), terminate: jest.fn() };
-  return worker;
-}
+import { fakeWorker } from "./fake-worker";
 
 const jobOf = (iterations) => macroJob({ widths: [4, 3, 1], rows: 100 }, iterations);
 const FOREVER = 1e12;
 
 describe.each([
   ["the local runner", localRunner],
-  ["the Worker's runner", connectRunner(fakeWorker)],
+  ["the Worker's runner", connectRunner(() => fakeWorker())],
 ])("%s", (_name, runner) => {
   test("gives each of two runs at once its own result", async () => {
     const jobs = [jobOf(20_000), jobOf(15_000)];
@@ -54,12 +46,12 @@ describe.each([
 });
 
 test("the Worker starts with the first run; a crash rejects every run, and the next starts another", async () => {
-  const silent = { postMessage() {}, terminate: jest.fn() };
-  const start = jest.fn(fakeWorker).mockReturnValueOnce(silent);
+  const silent = { postMessage() {}, addEventListener() {}, terminate: jest.fn() };
+  const start = jest.fn(() => fakeWorker()).mockReturnValueOnce(silent);
   const runner = connectRunner(start);
   expect(start).not.toHaveBeenCalled();
   const runs = [1, 2].map(() => runner.run("macro", jobOf(1)).catch((error) => error));
-  silent.onerror(new Event("error"));
+  start.mock.calls[0][0](new Event("error"));
   expect(await Promise.all(runs)).toEqual([expect.any(UserError), expect.any(UserError)]);
   expect(silent.terminate).toHaveBeenCalled();
   expect(await runner.run("macro", jobOf(1))).toMatchObject({ outcome: "finished" });
@@ -67,8 +59,8 @@ test("the Worker starts with the first run; a crash rejects every run, and the n
 });
 
 test("cancelling ends a Worker that does not answer, and the next run starts another", async () => {
-  const silent = { postMessage() {}, terminate: jest.fn() };
-  const runner = connectRunner(jest.fn(fakeWorker).mockReturnValueOnce(silent));
+  const silent = { postMessage() {}, addEventListener() {}, terminate: jest.fn() };
+  const runner = connectRunner(jest.fn(() => fakeWorker()).mockReturnValueOnce(silent));
   await expect(runner.run("macro", jobOf(1), { cancel: AbortSignal.timeout(5) })).rejects.toMatchObject({
     code: "stopped",
   });
