@@ -8,7 +8,8 @@ const ROWS = Number(process.env.ROWS ?? 500_000);
 
 /** Gives the ms until the progress bar has gone, or NaN if there is no Stop button. */
 const PRESS_STOP = `new Promise((resolve) => {
-  const [stop, from] = [document.querySelector("[data-stop]"), performance.now()];
+  const stop = [...document.querySelectorAll("button")].find(({ textContent }) => textContent === "Stop");
+  const from = performance.now();
   if (!stop) return resolve(NaN);
   new MutationObserver(() => document.querySelector("[aria-label=Progress]") || resolve(performance.now() - from))
     .observe(document.body, { childList: true, subtree: true });

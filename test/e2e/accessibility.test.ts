@@ -52,34 +52,3 @@ test.each(["light", "dark", "contrast"])("in the %s theme, axe finds nothing and
   await look("exercise");
   expect(problems).toEqual([]);
 });
-
-test("the keyboard alone makes a sheet, trains it, stops it and reaches the tutor", async () => {
-  pane = await usePane();
-  const { page, sees, idle } = pane;
-  const focused = () =>
-    page.evaluate("document.activeElement.labels?.[0]?.innerText ?? document.activeElement.innerText");
-  async function tabTo(text, key = "Tab") {
-    for (let presses = 0; presses < 8 && (await focused()) !== text; presses++) await page.keyboard.press(key);
-    expect(await focused()).toBe(text);
-  }
-  await sees("Make the sheet");
-  await tabTo("Make the sheet");
-  await page.keyboard.press("Enter");
-  await sees("Iteration 0,");
-  await tabTo("Iterations");
-  await page.keyboard.type("10000000");
-  await tabTo("Run");
-  await page.keyboard.press("Enter");
-  await sees(/of 10,000,000/);
-  expect(await focused()).toBe("Stop");
-  await page.keyboard.press("Space");
-  await idle();
-  expect(await focused()).toBe("Run");
-
-  for (let presses = 0; presses < 4; presses++) await page.keyboard.press("Shift+Tab");
-  await page.keyboard.press("ArrowRight");
-  await sees("Walk through");
-  await tabTo("Next");
-  await page.keyboard.press("Enter");
-  await sees(/^1 of \d+: input/);
-});

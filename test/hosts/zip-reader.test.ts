@@ -5,7 +5,7 @@ import { entryBytes, zipEntries } from "../../src/hosts/zip-reader";
 
 async function zipOf(files: [string, Uint8Array][], options = {}, comment?: Uint8Array) {
   const writer = new ZipWriter(new Uint8ArrayWriter(), { useWebWorkers: false, ...options });
-  for (const [name, bytes] of files) await writer.add(name, new Uint8ArrayReader(bytes));
+  for (const [name, bytes] of files) await writer.add(name, new Uint8ArrayReader(bytes), options);
   return writer.close(comment);
 }
 
@@ -28,10 +28,8 @@ test("a name in an old code page is marked as such, unless the zip also has it i
   const encodeText = () => Uint8Array.of(0x5a, 0x6f, 0x89);
   const old = { encodeText, useUnicodeFileNames: false };
   expect([...zipEntries(await zipOf([["x", BYTES]], old))]).toMatchObject([{ name: "Zoë", isUnicode: false }]);
-  // The writer leaves out a Unicode path that it is given, so the field goes in under another id.
-  const extraField = new Map([[0x7076, Uint8Array.of(1, 0, 0, 0, 0, ...new TextEncoder().encode("Зоя"))]]);
-  const both = Buffer.from(await zipOf([["x", BYTES]], { ...old, extraField }));
-  both.write("up", both.lastIndexOf("vp"));
+  const extraField = new Map([[0x7075, Uint8Array.of(1, 0, 0, 0, 0, ...new TextEncoder().encode("Зоя"))]]);
+  const both = await zipOf([["x", BYTES]], { ...old, extraField });
   expect([...zipEntries(both)]).toMatchObject([{ name: "Зоя", isUnicode: true }]);
 });
 

@@ -7,12 +7,14 @@ import {
   webDarkTheme,
   webLightTheme,
 } from "@fluentui/react-components";
-import { type ComponentType, lazy, type ReactElement, Suspense, useLayoutEffect, useRef, useState } from "react";
+import { type ComponentType, lazy, type ReactElement, Suspense, useRef, useState } from "react";
 import type { Application } from "../../hosts/application";
 import type { Workbook } from "../../hosts/workbook";
 import { Boundary } from "./components/Boundary";
+import { submitOnEnter } from "./components/enter-key";
 import { StatusBar } from "./components/StatusBar";
 import { Tabs } from "./components/Tabs";
+import { useFocusRecovery } from "./components/use-focus-recovery";
 import { NewTab } from "./new/NewTab";
 import { PaneContext, type TabName, usePaneState } from "./pane";
 import { SheetTab } from "./sheet/SheetTab";
@@ -50,11 +52,7 @@ export function App({ workbook, application, theme }: Props): ReactElement {
   const [seen, setSeen] = useState<TabName[]>([]);
   if (!seen.includes(pane.tab)) setSeen([...seen, pane.tab]);
   const main = useRef<HTMLElement>(null);
-  useLayoutEffect(() => {
-    // An action that changes the tab hides its own button, and the keyboard's focus must not be lost with that.
-    if (main.current?.querySelector("[hidden]:focus-within"))
-      main.current.querySelector<HTMLElement>("[role=tabpanel]:not([hidden])")?.focus();
-  }, [pane.tab]);
+  useFocusRecovery(main);
   return (
     <FluentProvider
       theme={THEMES[theme]}
@@ -76,6 +74,7 @@ export function App({ workbook, application, theme }: Props): ReactElement {
                 hidden={name !== pane.tab}
                 className={styles.body}
                 onChange={pane.noteFormChange}
+                onKeyDown={submitOnEnter}
               >
                 <Boundary>
                   <Suspense fallback={<Spinner size="small" label="Loading…" />}>

@@ -65,12 +65,6 @@ function withWarnings(notice: Notice | undefined, warnings: readonly string[]): 
   return { ...notice, intent: "warning", text: [notice?.text ?? [], ...new Set(warnings)].flat().join(" ") };
 }
 
-/** The Stop button takes the keyboard's focus and then disappears, so the focus is returned to the action's control. */
-function returnFocus(invoker: Element | null): void {
-  const wasOnStop = document.activeElement === document.body || document.activeElement?.hasAttribute("data-stop");
-  if (document.hasFocus() && wasOnStop && invoker instanceof HTMLElement) invoker.focus({ preventScroll: true });
-}
-
 export function useActivity(workbook: Workbook, watcher: SheetWatcher): Activity {
   const [busy, setBusy] = useState<Busy>();
   // `edits` is the watcher's count when the action ended, to tell whether the notice is still true.
@@ -82,7 +76,6 @@ export function useActivity(workbook: Workbook, watcher: SheetWatcher): Activity
       if (running.current) return;
       running.current = true;
       watcher.pause();
-      const invoker = document.activeElement;
       setOutcome({});
       setBusy({ label });
       let retry = (): void => start(label, action, answers);
@@ -120,7 +113,6 @@ export function useActivity(workbook: Workbook, watcher: SheetWatcher): Activity
           running.current = false;
           setOutcome({ notice: withWarnings(notice, warnings), edits: watcher.current().edits });
           setBusy(undefined);
-          returnFocus(invoker);
         });
     },
     [workbook, watcher],

@@ -1,7 +1,6 @@
 import type { Selection, Workbook } from "../workbook";
 import { SheetAdder } from "./add-sheets";
 import { diagnose } from "./diagnose";
-import { editSheet } from "./edit-sheet";
 import { englishErrorNames } from "./error-values";
 import { EventListeners, WorkbookEvents } from "./events";
 import { AREA_PROPERTIES, areaOfRange, rangeOf } from "./ranges";
@@ -76,8 +75,12 @@ export function createExcelWorkbook(): Workbook {
       return inTurn(() => writing.run((run) => run(write)));
     },
     editSheet(sheetId, edits) {
-      const edit: Work<void> = ({ workbook }) => editSheet(workbook.worksheets.getItem(sheetId), errorNames, edits);
-      return inTurn(() => editing.run((run) => run(edit)));
+      return inTurn(async () => {
+        const { editSheet } = await import("./edit-sheet");
+        return editing.run((run) =>
+          run(({ workbook }) => editSheet(workbook.worksheets.getItem(sheetId), errorNames, edits)),
+        );
+      });
     },
     select: (target) => run((context) => select(context, target)),
     selection: () => run(selection, { needsActiveSheet: true }),

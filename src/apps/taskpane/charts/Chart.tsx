@@ -1,29 +1,18 @@
-import { type ScaleLinear, scaleLinear } from "d3-scale";
+import { scaleLinear } from "d3-scale";
 import { memo, type ReactElement } from "react";
+import type { CellValue } from "../../../core/cells";
 import { shown } from "../../../core/number-display";
 import { extent } from "../../../core/statistics";
-import type { ChartData, ChartSeries } from "../../../sheets/model/report-charts";
+import type { ChartData } from "../../../sheets/model/report-charts";
 import { FAINT, Figure, INK, themed, WIDTH } from "./figure";
+import { LineChart } from "./LineChart";
 
 const HEIGHT = 175;
-const MARGIN = { top: 22, right: 16, bottom: 30, left: 42 };
+const AREA = { top: 22, right: WIDTH - 22, bottom: HEIGHT - 32 };
+const DIGIT_WIDTH = 6;
 const MOST_POINTS = 600;
 const MOST_BARS = 12;
 const BAR_HEIGHT = 26;
-
-export type Scale = ScaleLinear<number, number>;
-
-function tickText(value: number): string {
-  const size = Math.abs(value);
-  return size >= 1e5 || (size > 0 && size < 1e-3)
-    ? Number(value.toPrecision(3)).toExponential().replace("e+", "e")
-    : shown(value);
-}
-
-function scaleOver(values: number[], range: [number, number]): Scale {
-  const [low, high] = extent(values);
-  return scaleLinear(low < high ? [low, high] : [low - 1, high + 1], range).nice(4);
-}
 
 function Title({ text }: { text: string }): ReactElement {
   return (
@@ -33,67 +22,20 @@ function Title({ text }: { text: string }): ReactElement {
   );
 }
 
-export function Axes({ x, y, xTitle }: { x: Scale; y: Scale; xTitle: string }): ReactElement {
-  const [[left, right], [bottom]] = [x.range(), y.range()];
-  return (
-    <>
-      {y.ticks(4).map((tick) => (
-        <g key={tick} transform={`translate(0 ${y(tick)})`}>
-          <line x1={left} x2={right} stroke={FAINT} />
-          <text x={left - 4} dy={3} textAnchor="end">
-            {tickText(tick)}
-          </text>
-        </g>
-      ))}
-      {x.ticks(4).map((tick) => (
-        <text key={tick} x={x(tick)} y={bottom + 13} textAnchor="middle">
-          {tickText(tick)}
-        </text>
-      ))}
-      <text x={(left + right) / 2} y={bottom + 26} textAnchor="middle">
-        {xTitle}
-      </text>
-    </>
-  );
+function thinned(values: readonly CellValue[]): CellValue[] {
+  const stride = Math.ceil(values.length / MOST_POINTS);
+  return values.filter((_, i) => i % stride === 0 || i === values.length - 1);
 }
 
-function Marks({ series, x, y, dashed }: { series: ChartSeries; x: Scale; y: Scale; dashed: boolean }): ReactElement {
-  const stride = Math.ceil(series.y.length / MOST_POINTS);
-  const points = series.y
-    .map((value, i) => [x(Number(series.x[i])), y(value)])
-    .filter((_, i) => i % stride === 0 || i === series.y.length - 1);
-  const color = themed(series.color);
-  if (series.mark === "line") {
-    return (
-      <polyline
-        points={points.join(" ")}
-        fill="none"
-        stroke={color}
-        strokeWidth={1.75}
-        strokeDasharray={dashed ? "5 3" : undefined}
-      />
-    );
-  }
-  return (
-    <path
-      d={points.map((point) => `M${point.join(" ")}h0`).join("")}
-      stroke={color}
-      strokeWidth={4}
-      strokeLinecap="round"
-      opacity={0.7}
-    />
-  );
-}
-
-function Scatter({ title, xTitle, yTitle, series }: ChartData): ReactElement {
-  const x = scaleOver(
-    series.flatMap((one) => one.x.map(Number)),
-    [MARGIN.left, WIDTH - MARGIN.right],
-  );
-  const y = scaleOver(
-    series.flatMap((one) => one.y),
-    [HEIGHT - MARGIN.bottom, MARGIN.top],
-  );
+function Scatter({ title, xTitle, yTitle, series, limits }: ChartData): ReactElement {
+  const plotted = series.map(({ x, y, color, mark }, i) => ({
+    x: thinned(x),
+    y: thinned(y),
+    color: themed(color),
+    mark,
+    dashed: i > 0,
+    pointOpacity: 0.7,
+  }));
   const key =
     series.length > 1
       ? ` ${series[0].name}: ${series[0].mark === "line" ? "solid" : "dots"}. ${series[1].name}: dashed.`
@@ -105,10 +47,14 @@ function Scatter({ title, xTitle, yTitle, series }: ChartData): ReactElement {
       height={HEIGHT}
     >
       <Title text={title} />
-      <Axes x={x} y={y} xTitle={xTitle} />
-      {series.map((one, i) => (
-        <Marks key={one.name} series={one} x={x} y={y} dashed={i > 0} />
-      ))}
+      <LineChart
+        series={plotted}
+        area={AREA}
+        leftOf={(ticks) => DIGIT_WIDTH * (1 + Math.max(3, ...ticks.map(({ label }) => label.length)))}
+        xTitle={xTitle}
+        limits={limits}
+        gridColor={FAINT}
+      />
     </Figure>
   );
 }

@@ -6,14 +6,14 @@ import { extent } from "../../../core/statistics";
 import { counted } from "../../../core/wording";
 import type { Examples, Layer } from "../../../network/network";
 import { Hint } from "../components/layout";
+import { Axes, ticksOf } from "./axes";
 import { axisRange, type PlottedPoint, pointsToPlot } from "./boundary-points";
-import { Axes } from "./Chart";
-import { Figure, INK, PAPER, WIDTH } from "./figure";
+import { FAINT, Figure, INK, PAPER, WIDTH } from "./figure";
 import { CLASS_COLORS, gridPoints, Shading } from "./shading";
 import { UnitPictures } from "./UnitPictures";
 
 const HEIGHT = 220;
-const [LEFT, RIGHT, TOP, BOTTOM] = [36, WIDTH - 8, 6, HEIGHT - 30];
+const [LEFT, RIGHT, TOP, BOTTOM] = [36, WIDTH - 8, 6, HEIGHT - 32];
 /** A cap on grid points × parameters, as the plot is drawn on the main thread many times a second. */
 const WORK_BUDGET = 600_000;
 const [COARSEST, FINEST] = [12, 56];
@@ -82,7 +82,13 @@ export const DecisionBoundary = memo(function DecisionBoundary({
   return (
     <>
       <Figure label="Decision boundary" caption={caption.filter(Boolean).join(" ")} height={HEIGHT}>
-        <Axes x={x} y={y} xTitle="input 1 (across) and input 2 (up)" />
+        <Axes
+          area={{ left: LEFT, right: RIGHT, top: TOP, bottom: BOTTOM }}
+          xTicks={ticksOf(x)}
+          yTicks={ticksOf(y)}
+          gridColor={FAINT}
+          xTitle="input 1 (across) and input 2 (up)"
+        />
         <Shading cells={cells} left={LEFT} top={TOP} width={RIGHT - LEFT} height={BOTTOM - TOP} />
         <g>{marks(tested, true)}</g>
         {marks(trained, false)}

@@ -10,7 +10,9 @@ interface Props {
   /** The sheet that the action works on, if the button follows the active sheet. "Try again" stays with that sheet. */
   sheetId?: string;
   primary?: boolean;
+  /** Enter in a field presses the next button after it, but never one that is small or only `fillsField`. */
   small?: boolean;
+  fillsField?: boolean;
   /** Removes the button's minimum width. */
   narrow?: boolean;
   disabled?: boolean;
@@ -25,6 +27,7 @@ export function ActionButton({
   sheetId,
   primary,
   small,
+  fillsField,
   narrow,
   disabled,
   repeatable,
@@ -46,6 +49,7 @@ export function ActionButton({
   return (
     <Button
       appearance={primary ? "primary" : "secondary"}
+      data-action={small || fillsField ? undefined : primary ? "primary" : "secondary"}
       size={small ? "small" : "medium"}
       style={narrow ? { minWidth: 0 } : undefined}
       // Unlike `disabled`, this keeps the keyboard's focus on the button while an action runs.

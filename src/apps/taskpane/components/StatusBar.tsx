@@ -55,7 +55,7 @@ export function StatusBar(): ReactElement {
           <div className={styles.busy}>
             <Paragraph>{busy.label}</Paragraph>
             {busy.stop && (
-              <Button data-stop autoFocus onClick={({ detail }) => detail < 2 && busy.stop?.()}>
+              <Button autoFocus onClick={({ detail }) => detail < 2 && busy.stop?.()}>
                 Stop
               </Button>
             )}

@@ -104,7 +104,7 @@ export function Collapsible({
     <Accordion collapsible defaultOpenItems={startsOpen ? ["fold"] : []}>
       <AccordionItem value="fold">
         <AccordionHeader className={styles.foldHeader}>{title}</AccordionHeader>
-        <AccordionPanel className={styles.foldPanel}>
+        <AccordionPanel data-collapsible className={styles.foldPanel}>
           <Stack>{children}</Stack>
         </AccordionPanel>
       </AccordionItem>

@@ -141,6 +141,7 @@ export function SolveTab(): ReactElement {
     <Columns>
       <TextField label={label} placeholder={saved?.[key] ?? `such as ${example}`} {...form.bind(key)} />
       <ActionButton
+        fillsField
         narrow
         doing="Reading the selection…"
         action={async () => form.set({ [key]: await selectedCells(workbook) })}
