@@ -28,10 +28,10 @@ export function classSet(
     lesson,
   }));
   return [
-    plannedFile(KEY_FILE_NAME, (taken) => [
-      ...keyPlans(variants, options.seed, gradeColumns, taken),
-      classListPlan(handouts, taken),
-    ]),
+    plannedFile(KEY_FILE_NAME, (taken) => {
+      const [key, worked, ...solutions] = keyPlans(variants, options.seed, gradeColumns, taken);
+      return [key, worked, classListPlan(handouts, taken), ...solutions];
+    }),
     ...handouts.map(({ file, lesson }) => plannedFile(file, (taken) => chainPlans(lesson, 1, taken))),
   ];
 }

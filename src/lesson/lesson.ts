@@ -34,6 +34,8 @@ export interface Lesson {
   /** How the rows were standardised, to be shown for reference. */
   scaling?: { input?: Scaling; target?: Scaling };
   exercise?: ExerciseTerms;
+  /** The exercise's blanks are filled in. */
+  isSolved?: boolean;
   /** With batches, the name of the sheet that holds the rows. It is chosen when the sheets are planned. */
   dataSheet?: string;
 }

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { checkIteration } from "../../src/actions/iteration";
+import { readWholeSheet } from "../../src/actions/open-sheet";
 import { absoluteAddress, areaAddress } from "../../src/core/cells";
 import { readTable } from "../../src/data/detect/table";
 import { openEmbeddedWorkbook } from "../../src/hosts/embedded/embedded-workbook";
@@ -89,7 +90,7 @@ const SPELLINGS = {
     }),
   "scratch cells": ({ names, type }) =>
     mapped(REORDERED, (formula, block, index) => {
-      const scratch = { ...names.get(block.toLowerCase()), row: 12 * index, column: 30 };
+      const scratch = { ...names.get(block.toLowerCase()), row: 12 * index, column: 90 };
       type(scratch, `=2*(${formula})`);
       return `${areaAddress(scratch)}/2`;
     }),
@@ -247,7 +248,7 @@ test.each([
   ],
 ])("on %s, every block's own formula, respelt, is tried and found right", async (_, request) => {
   const { workbook, sheet } = await withSheet(request());
-  const written = await workbook.readSheet(sheet.id);
+  const written = await readWholeSheet(workbook, sheet.id);
   const { blocks } = checkSheet({ ...written, formula: (cell) => written.formula(cell)?.replace("=", "=+") });
   expect(blocks.filter(({ status, valuesOnly }) => status !== "right" || valuesOnly)).toEqual([]);
 });

@@ -12,7 +12,8 @@ import { formulaContent } from "./formulas";
 export const WAITING = "waits for ";
 
 /** Each block's formula. In an exercise, one that depends on a blank says so until that has been filled in. */
-export function formulaContents(design: Design): (block: CalculatedBlock) => Content {
+export function formulaContents(design: Design, isSolved = false): (block: CalculatedBlock) => Content {
+  if (isSolved) return (block) => formulaContent(block, design);
   const mayBeEmpty = new Map<string, Block>();
   for (const block of blocksOf(design)) {
     const waits =
@@ -45,9 +46,9 @@ export function recordedContent(values: Matrix): Content {
 export function startingContents(lesson: Lesson, previous?: string): (block: Block) => Content | undefined {
   const givens = givenValues(lesson);
   const design = designOf(lesson);
-  const formulaOf = formulaContents(design);
+  const formulaOf = formulaContents(design, lesson.isSolved);
   return (block) => {
-    if (lesson.exercise?.blanks.includes(block.name)) return undefined;
+    if (lesson.exercise?.blanks.includes(block.name) && !lesson.isSolved) return undefined;
     if (isCalculated(block)) return formulaOf(block);
     if (block.kind.role === "history") return historyContent([]);
     const link = lesson.dataSheet && dataLinkContent(block, design, lesson.dataSheet);

@@ -1,10 +1,23 @@
 // The choices that differ from book to book, which a question must state to have one answer.
-import { isCalculated } from "../blocks/block";
+import { type CalculatedBlock, isCalculated } from "../blocks/block";
 import { blocksOf } from "../blocks/blocks";
 import { equationOf } from "../blocks/captions";
 import type { Design } from "../design";
 
-/** Undefined for a forward pass alone, which has none. */
+/** The fixed numbers in the blank blocks' equations, such as momentum's 0.9, each with the first block that uses it. */
+function constantsIn(blanks: readonly CalculatedBlock[], design: Design): string | undefined {
+  const firstUses = new Map<string, string>();
+  for (const block of blanks) {
+    const numbers = [...new Set(equationOf(block, design).match(/(?<![\w.])\d+(\.\d+(e[-−]\d+)?|e[-−]\d+)/g))].join(
+      " and ",
+    );
+    if (numbers && !firstUses.has(numbers)) firstUses.set(numbers, block.name);
+  }
+  const uses = [...firstUses].map(([numbers, name]) => `${numbers} in ${name}`);
+  return uses.length > 0 ? `Use ${uses.join("; ")}, and likewise in blocks of the same kind.` : undefined;
+}
+
+/** Undefined where there are none, as in most forward passes. */
 export function conventionsOf(design: Design): string | undefined {
   const blocks = blocksOf(design).filter(isCalculated);
   const [error, loss] = ["error_output", "loss"].map((name) => blocks.find((block) => block.name === name));
@@ -15,6 +28,10 @@ export function conventionsOf(design: Design): string | undefined {
   const sentences = [
     error && `The error is ${equationOf(error, design)}${steps.length > 0 ? `, and ${step}` : ""}.`,
     loss && `The loss is ${half}, ${reduction}.`,
+    constantsIn(
+      blocks.filter(({ name }) => design.exercise?.blanks.includes(name)),
+      design,
+    ),
   ];
   return sentences.filter(Boolean).join(" ") || undefined;
 }

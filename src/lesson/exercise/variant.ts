@@ -14,6 +14,7 @@ import { numberDrawer } from "./variant-network";
 import { withFewRows } from "./whole-numbers";
 
 export const MAX_VARIANTS = 1000;
+const NAME_LINE = `Name: ${"_".repeat(40)}`;
 
 /** As a blank, it stands for every step of the forward pass. */
 export const FORWARD_PASS = "forward";
@@ -128,7 +129,7 @@ export function variantsOf<Student extends Named>(
       ...draw?.(seededRandom(seedOf(hash))),
       sheetName: "Exercise",
       title,
-      introduction: [`${kind} exercise ${variant}${name && `, for ${name}`}.`, conventions].flat(),
+      introduction: [`${kind} exercise ${variant}${name && `, for ${name}`}.      ${NAME_LINE}`, conventions].flat(),
       heldOut: undefined,
       scoring: "none",
       // Rows that are drawn anew were not standardised.

@@ -10,6 +10,7 @@ import { type Block, blockCellCount, isGiven } from "../../lesson/blocks/block";
 import { blocksOf } from "../../lesson/blocks/blocks";
 import { workedOut } from "../../lesson/blocks/reference-values";
 import { type Design, designFrom, designSettings } from "../../lesson/design";
+import { solutionOf } from "../../lesson/exercise/solution";
 import type { Variant } from "../../lesson/exercise/variant";
 import { designOf, givenValues } from "../../lesson/lesson";
 import { MAX_LIVE_CELLS } from "../../lesson/limits";
@@ -54,7 +55,7 @@ function keyRows({ student, lesson }: Variant<Student>, width: number): Constant
   );
 }
 
-/** The key itself, and the first variant worked through in live formulas. */
+/** The key itself, and each variant's solution. */
 export function keyPlans(
   variants: readonly Variant<Student>[],
   seed: number | string,
@@ -72,7 +73,8 @@ export function keyPlans(
   }
   const width = LABEL_COLUMNS + Math.max(...blocks.map((block) => block.columns.size));
   const values = variants.flatMap((variant) => keyRows(variant, width));
-  const [keyName, workedName] = freeSheetNames(["Key", "Worked solution"], takenNames);
+  const titles = variants.map((_, index) => (index === 0 ? "Worked solution" : `Solution ${index + 1}`));
+  const [keyName, ...solutionNames] = freeSheetNames(["Key", ...titles], takenNames);
 
   const page = new Page(keyName, Math.max(14, width + 1));
   page.title("Answer key");
@@ -96,13 +98,12 @@ export function keyPlans(
   } as const;
   page.panels([{ ...table, name: "variants", title: "variants", columnLabel: (column) => headers[column] }]);
 
-  const introduction = [`The solution of exercise ${lesson.exercise.variant}. Every variant has the same formulas.`];
   const plan = page.plan();
   const columnWidths = [...plan.columnWidths];
   columnWidths[page.areaOf("variants").column + VARIANT_COLUMN] = VARIANT_WIDTH;
   return [
     { ...plan, columnWidths },
-    iterationPlan({ ...lesson, title: "Worked solution", introduction, exercise: undefined }, workedName),
+    ...variants.map((variant, index) => iterationPlan(solutionOf(variant), solutionNames[index])),
   ];
 }
 

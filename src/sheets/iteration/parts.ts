@@ -60,7 +60,7 @@ function summary(design: Design): string {
   ].filter((extra) => typeof extra === "string");
   const listed = extras.length > 0 ? `, with ${new Intl.ListFormat("en-GB").format(extras)}` : "";
   const training = design.optimizer || listed ? ` It is trained by ${updateRuleOf(design).phrase}${listed}.` : "";
-  return `The network is ${architectureText(design)} (${activations}), with ${loss}.${training}`;
+  return `The network is ${architectureText(design)} (${activations})${design.exercise ? "" : `, with ${loss}`}.${training}`;
 }
 
 function guidance({ exercise }: Design, previous?: string): string {
@@ -73,7 +73,8 @@ function guidance({ exercise }: Design, previous?: string): string {
 }
 
 /** An example's own explanation says what its network is. */
-function paragraphsOf({ introduction, point }: Lesson, design: Design, previous?: string): string[] {
+function paragraphsOf({ introduction, point, isSolved }: Lesson, design: Design, previous?: string): string[] {
+  if (isSolved) return [...introduction, summary(design)];
   if (point && introduction.length === 1 && !design.exercise)
     return [`${introduction[0]} ${guidance(design, previous)}`];
   return [...introduction, `${summary(design)} ${guidance(design, previous)}`];
