@@ -1,4 +1,4 @@
-import { exercise } from "../../src";
+import { check, exercise } from "../../src";
 import { addExercise } from "../../src/actions/exercise";
 import { checkIteration, hintsFor, summaryOf } from "../../src/actions/iteration";
 import { columnLetters } from "../../src/core/cells";
@@ -70,6 +70,17 @@ test("a spec's numbers are kept on request, and replacing them is said", async (
   expect(kept.notes).toEqual([]);
   expect((await exercise({ spec: RELU, count: 2 })).notes).toMatchObject([{ option: "keepNumbers" }]);
   await expect(exercise({ count: 1, keepNumbers: true, wholeNumbers: true })).rejects.toThrow("cannot be used with");
+});
+
+test("the key has a solution for each variant, which the check passes, and a question states its conventions", async () => {
+  const { key, files } = await exercise({ preset: "mazur", count: 3, wholeNumbers: true });
+  const { ok, sheets } = await check(await key.make());
+  expect(ok).toBe(true);
+  expect(sheets.map(({ summary }) => summary)).toEqual(new Array(3).fill("13 of 13 blocks right."));
+  const workbook = openXlsx(await files[2].make(), "x.xlsx");
+  const sheet = await workbook.readSheet(undefined, { wholeSheet: true });
+  const words = [2, 3, 4].map((row) => sheet.value({ row, column: 0 })).join(" ");
+  expect(words).toMatch(/Name: _+.*target − output, and each step is added.*half the squared error, summed/);
 });
 
 test("a forward-only exercise has no backward pass, and is marked", async () => {

@@ -15,6 +15,7 @@ const TOLERANCES = 5;
 const [LEAST_DELTA, LEAST_RELATIVE_UPDATE] = [1e-3, 1e-6];
 /** Whole numbers beyond this are no longer easy to multiply by hand. */
 const LARGEST_BY_HAND = 50;
+const FEW_SUMS = 6;
 
 export interface Assessment {
   /** How many of the conditions on its passes fail. */
@@ -48,6 +49,8 @@ function hasWrongRows(errors: Matrix): boolean {
 function wholeNumberConditions(steps: readonly Matrix[], sums: ReadonlyMap<Matrix, ActivationName>): boolean[] {
   return [
     steps.every((values) => largestSize(values) <= LARGEST_BY_HAND),
+    // Among a few sums, a 0 is a step that takes no working.
+    [...sums.keys()].every((values) => values.flat().length > FEW_SUMS || !values.flat().includes(0)),
     ...[...sums].map(([values, activation]) => largestSize(values) <= Math.ceil(SATURATION[activation] ?? Infinity)),
   ];
 }

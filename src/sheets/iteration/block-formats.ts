@@ -54,6 +54,12 @@ function decimalsFor(values: Matrix, isBrief: boolean): Format {
   return { numberFormat: decimals > 0 ? `0.${"0".repeat(decimals)}` : "0", cellWidth: fitting(decimals) };
 }
 
+function decimalsByHand(values: Matrix, wanted: number): Format {
+  const decimals = Math.min(Math.max(wanted, 2), 8);
+  const cellWidth = Math.max(NUMBER_WIDTH, textPixels((-largestSize(values)).toFixed(decimals)));
+  return hasAtMost(decimals, values) ? { cellWidth } : { cellWidth, numberFormat: `0.${"0".repeat(decimals)}` };
+}
+
 /** With `isBrief`, numbers that are not small have two decimals. */
 export function blockFormats(lesson: Lesson): (block: Block, isBrief: boolean) => Format {
   const { examples, heldOut } = lesson;
@@ -81,6 +87,11 @@ export function blockFormats(lesson: Lesson): (block: Block, isBrief: boolean) =
           90,
         ),
       };
+    }
+    if (lesson.exercise?.tolerance) {
+      // Answers show the decimals that are asked for, and a block that they are worked from shows one more.
+      const { tolerance, blanks } = lesson.exercise;
+      return decimalsByHand(valuesOf(name), Math.ceil(-Math.log10(tolerance)) + Number(!blanks.includes(name)));
     }
     if (kind.role === "rate" || kind.role === "decay" || kind.role === "history") return wide();
     // A weight or a state soon has the digits of its update, though it may start as 0.

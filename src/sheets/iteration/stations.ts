@@ -72,7 +72,7 @@ export function structureOf(blocks: readonly Block[], isPictured: (block: Block)
   const inSection = (section: string): Block[] => steps.filter((block) => block.section === section);
   const [backward, update] = [inSection("backward"), inSection("update")];
   const operands = new Set(blocks.flatMap(operandsOf));
-  const forward = inSection("forward").filter(({ name }) => operands.has(name));
+  const forward = inSection("forward").filter(({ name }) => operands.has(name) || name === "output");
   const readBy = (readers: readonly Block[]): Block[] => {
     const read = new Set(readers.flatMap(operandsOf));
     return blocks.filter(({ name, section }) => read.has(name) && (section === "given" || section === "batch"));
