@@ -9,7 +9,7 @@ import type { SheetInfo } from "../hosts/workbook";
 import { runUnlessStopped } from "../workers/run-task";
 import type { Runner } from "../workers/runner";
 
-export { describeDropped } from "../data/detect/layout";
+export { describeDropped } from "../data/detect/row-numbers";
 export { describeJudgement, QUESTIONS, readingsOf, subjectOf } from "../data/detect/judgements";
 export { ROLES } from "../data/detect/roles";
 

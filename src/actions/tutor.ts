@@ -2,7 +2,6 @@
 import { requireArea } from "../core/sheet/reading";
 import type { Workbook } from "../hosts/workbook";
 import { blockAt, blocksToExplain, explainCell, type Explanation, type Parameter } from "../lesson/explain/explain";
-import { gradientCheckPlan, locateParameter } from "../sheets/gradient-check/gradient-sheet";
 import { blocksNamed, type OpenSheet, openSheet } from "./open-sheet";
 
 export { walkThrough } from "../lesson/explain/walk";
@@ -24,6 +23,7 @@ export async function selectBlock(workbook: Workbook, sheetId: string, name: str
 }
 
 export async function addGradientCheck(workbook: Workbook, sheetId: string, parameter: Parameter): Promise<string> {
+  const { gradientCheckPlan, locateParameter } = await import("../sheets/gradient-check/gradient-sheet");
   const outline = await openSheet(workbook, sheetId);
   const { input } = locateParameter(outline.design, parameter).source;
   const { sheet, design } = await openSheet(workbook, sheetId, blocksNamed(input ? [input] : []));

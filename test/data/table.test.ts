@@ -3,7 +3,8 @@ import Papa from "papaparse";
 import type { CellValue } from "../../src/core/cells";
 import { readDelimited } from "../../src/data/detect/delimited";
 import { findLayout } from "../../src/data/detect/layout";
-import { findColumn, readTable, rowNumber, type Table } from "../../src/data/detect/table";
+import { rowNumber } from "../../src/data/detect/row-numbers";
+import { findColumn, readTable, type Table } from "../../src/data/detect/table";
 import { inferTask, readTarget } from "../../src/data/prepare/target";
 import { gridOf, textGrid } from "./grids";
 

@@ -8,17 +8,9 @@ import { findHeader, type HeaderHints, headerKey, isQuantity } from "./header";
 import { type Header, readHeader } from "./header-names";
 import { type Judgement, JudgementLog, type Overruling } from "./judgements";
 import { mergedAreasIn, withAreasFilled } from "./merged-cells";
+import { countDropped, type DroppedRows, type DropReason } from "./row-numbers";
 import { sideNoteColumns, withoutColumns } from "./side-notes";
 import { isSubtotal, SUM_LABEL, trailingExtras } from "./totals";
-
-export type DropReason = "title or note" | "blank" | "repeated header" | "totals" | "no target";
-
-export interface DroppedRows {
-  reason: DropReason;
-  count: number;
-  /** The first few, numbered as the sheet or file numbers them. */
-  examples: number[];
-}
 
 export interface TableLayout {
   /** The grid to read the data from: its merged cells are filled in. */
@@ -50,18 +42,6 @@ export function assertNotTooWide({ source, columns }: Pick<CellGrid, "source" | 
       `${source} is over the limit of ${counted(MAX_COLUMNS, "column")}. Choose fewer.`,
     );
   }
-}
-
-/** "Dropped 2 rows (totals): rows 61, 62." */
-export function describeDropped({ reason, count, examples }: DroppedRows): string {
-  const rows = `${count === 1 ? "row" : "rows"} ${examples.join(", ")}${count > examples.length ? " …" : "."}`;
-  return `Dropped ${counted(count, "row")} (${reason}): ${rows}`;
-}
-
-export function countDropped(dropped: DroppedRows[], reason: DropReason, rowNumber: number): void {
-  let entry = dropped.find((other) => other.reason === reason);
-  if (!entry) dropped.push((entry = { reason, count: 0, examples: [] }));
-  if (++entry.count <= EXAMPLES) entry.examples.push(rowNumber);
 }
 
 function firstFilled(grid: CellGrid, row: number): number {

@@ -14,10 +14,11 @@ import {
 } from "./conventions";
 import { headerKey } from "./header";
 import { type Judgement, JudgementLog, type Overruling } from "./judgements";
-import { type DroppedRows, findLayout, type TableLayout } from "./layout";
+import { findLayout, type TableLayout } from "./layout";
 import { monthOrderOf } from "./months";
 import { type Scan, scanColumn } from "./quantities";
 import { type IgnoreReason, inferRole, type Role } from "./roles";
+import { type DroppedRows } from "./row-numbers";
 import { resolveSpecialValues } from "./special-values";
 
 interface ColumnBase {
@@ -253,9 +254,4 @@ export function withIgnoredContent(table: Table, grid: CellGrid, layout: TableLa
     return column.role === "ignored" && content ? { ...column, content } : column;
   });
   return { ...table, columns };
-}
-
-/** The number that the sheet or file gives one of the table's rows. */
-export function rowNumber(table: Table, row: number): number {
-  return table.origin.row + table.gridRows[row] + 1;
 }

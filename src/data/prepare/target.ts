@@ -3,8 +3,9 @@ import { UserError } from "../../core/errors";
 import { deviation, distinctValues, extent, mean } from "../../core/statistics";
 import { counted, quoted } from "../../core/wording";
 import type { Categories } from "../detect/categories";
-import { countDropped, type DroppedRows } from "../detect/layout";
-import { type Column, type NumberColumn, rowNumber, type Table, type UsableColumn } from "../detect/table";
+import { countDropped, type DroppedRows } from "../detect/row-numbers";
+import { rowNumber } from "../detect/row-numbers";
+import { type Column, type NumberColumn, type Table, type UsableColumn } from "../detect/table";
 import type { ColumnConventions } from "../parse/column-conventions";
 import { type DateStyle, dateStyleOf } from "../parse/date-serial";
 

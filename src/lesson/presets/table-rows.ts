@@ -3,7 +3,7 @@ import { UserError } from "../../core/errors";
 import { build, type Matrix } from "../../core/matrix";
 import { runToEnd } from "../../core/task";
 import { counted, quoted } from "../../core/wording";
-import { describeDropped } from "../../data/detect/layout";
+import { describeDropped } from "../../data/detect/row-numbers";
 import type { Table } from "../../data/detect/table";
 import {
   encodeInputs,

@@ -1,6 +1,6 @@
 // The labelled rows that most disagree with their prediction. Some of them may be mistyped.
 import { indices, thinned } from "../../core/statistics";
-import { rowNumber } from "../../data/detect/table";
+import { rowNumber } from "../../data/detect/row-numbers";
 import type { OutOfFold } from "../evaluate/evaluate";
 import { joined, likeliestClass, probabilityOf } from "../evaluate/metrics";
 import type { Model } from "../model";

@@ -1,7 +1,7 @@
 // From predictions of rows that a model did not learn from, to its scores, warnings and verdict.
 import { sum } from "../../core/matrix";
 import { indices, mean, thinned } from "../../core/statistics";
-import { rowNumber } from "../../data/detect/table";
+import { rowNumber } from "../../data/detect/row-numbers";
 import { type ClassCoding, type Target, type TargetCoding, valuesAt } from "../../data/prepare/target";
 import { chooseDecisionRule, costsOf, describeDecision } from "../decision/decision-rule";
 import { calibrationCurve, gainsCurve } from "../decision/ranking";

@@ -1,8 +1,8 @@
 // What a run did, in words.
 import { counted } from "../../core/wording";
 import { describeJudgement } from "../../data/detect/judgements";
-import { describeDropped } from "../../data/detect/layout";
 import type { IgnoreReason } from "../../data/detect/roles";
+import { describeDropped } from "../../data/detect/row-numbers";
 import type { Column } from "../../data/detect/table";
 import { isoText } from "../../data/parse/date-serial";
 import { type Input, isTransformed, type NumberInput } from "../../data/prepare/preparation";

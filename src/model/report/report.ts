@@ -1,7 +1,7 @@
 // Everything that a report shows, as plain data. Every number is finite; one that cannot be had is null.
 // Every score is from held-out rows: those of each fold in turn, or a share that the user set aside.
-import type { DroppedRows } from "../../data/detect/layout";
 import type { Role } from "../../data/detect/roles";
+import type { DroppedRows } from "../../data/detect/row-numbers";
 import type { DateStyle } from "../../data/parse/date-serial";
 import type { TaskKind } from "../../data/prepare/target";
 import type { LayerShape } from "../../network/initialise";

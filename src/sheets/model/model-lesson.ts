@@ -2,7 +2,7 @@
 import type { CellGrid } from "../../core/cells";
 import { thinned } from "../../core/statistics";
 import { runToEnd } from "../../core/task";
-import { rowNumber } from "../../data/detect/table";
+import { rowNumber } from "../../data/detect/row-numbers";
 import { encodeInputs, inputCount } from "../../data/prepare/preparation";
 import { encodeTarget, outputCount, readTarget } from "../../data/prepare/target";
 import type { Lesson } from "../../lesson/lesson";

@@ -1,6 +1,6 @@
 import { counted, quoted } from "../../core/wording";
-import { describeDropped } from "../../data/detect/layout";
-import { rowNumber } from "../../data/detect/table";
+import { describeDropped } from "../../data/detect/row-numbers";
+import { rowNumber } from "../../data/detect/row-numbers";
 import type { ClassCoding } from "../../data/prepare/target";
 import { roundedProbability } from "../../model/decision/threshold";
 import type { Model } from "../../model/model";

@@ -7,7 +7,7 @@ import type { Constant, Content, PrintSetup, Region, SheetPlan } from "../../cor
 import type { SheetOutline } from "../../core/sheet/reading";
 import type { StyleName } from "../../core/sheet/styles";
 import { indices } from "../../core/statistics";
-import { rowNumber } from "../../data/detect/table";
+import { rowNumber } from "../../data/detect/row-numbers";
 import type { Model } from "../../model/model";
 import type { PredictionOptions, Predictions } from "../../model/predict";
 import { tablePrint } from "../printing";

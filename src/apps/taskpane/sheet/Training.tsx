@@ -1,5 +1,5 @@
 import { makeStyles } from "@fluentui/react-components";
-import { type ReactElement, type ReactNode, useMemo, useState } from "react";
+import { lazy, type ReactElement, type ReactNode, Suspense, useMemo, useState } from "react";
 import {
   divergenceMessage,
   extendedHistory,
@@ -17,8 +17,6 @@ import { PALETTE } from "../../../core/sheet/styles";
 import { counted } from "../../../core/wording";
 import type { ChartData, ChartSeries } from "../../../sheets/model/report-charts";
 import type { LossPoint, MacroProgress } from "../../../training/macro-job";
-import { Chart } from "../charts/Chart";
-import { DecisionBoundary } from "../charts/DecisionBoundary";
 import { NetworkDiagram } from "../charts/NetworkDiagram";
 import { ActionButton } from "../components/ActionButton";
 import { TextField, useForm } from "../components/fields";
@@ -26,6 +24,9 @@ import { Columns, Paragraph, Row, Stack } from "../components/layout";
 import { randomSeed, wholeNumber } from "../form-values";
 import { usePane } from "../pane";
 import type { Action } from "../use-activity";
+
+const Chart = lazy(async () => ({ default: (await import("../charts/Chart")).Chart }));
+const DecisionBoundary = lazy(async () => ({ default: (await import("../charts/DecisionBoundary")).DecisionBoundary }));
 
 const DEFAULT_ITERATIONS = 1000;
 
@@ -177,8 +178,11 @@ export function Training({ overview, children }: Props): ReactElement {
       {children}
       <div className={freshness}>
         <Stack>
-          {chart && <Chart data={chart} />}
-          {dense && now.examples && <DecisionBoundary layers={dense} examples={now.examples} heldOut={now.heldOut} />}
+          <Suspense>{chart && <Chart data={chart} />}</Suspense>
+          <Suspense>
+            {" "}
+            {dense && now.examples && <DecisionBoundary layers={dense} examples={now.examples} heldOut={now.heldOut} />}
+          </Suspense>
           {now.layers && <NetworkDiagram layers={now.layers} inputShape={now.design.inputShape} />}
         </Stack>
       </div>
