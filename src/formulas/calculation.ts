@@ -1,4 +1,4 @@
-// One recalculation of a lone sheet, with other values in some of its cells.
+// One recalculation of a single sheet, with other values in some of its cells.
 import { type Area, type Cell, cellAddress, contains, lastCell } from "../core/cells";
 import type { SheetSnapshot } from "../core/sheet/snapshot";
 import { Calculator } from "./calculator";
@@ -86,7 +86,7 @@ export class Calculation extends Calculator {
     return this.results.get(cell) ?? null;
   }
 
-  /** A lone sheet does not say which formula spills into a cell, so those at the top of the spilled columns are tried. */
+  /** A single sheet does not say which formula spills into a cell, so those at the top of the spilled columns are tried. */
   private calculateAnchorOf(cell: SheetCell): void {
     const { sheet } = this;
     const isFound = (): boolean => this.results.get(cell) !== undefined;

@@ -66,7 +66,7 @@ export class FormulaGraph {
   private readonly lastInRow: FilledFormula[] = [];
   private arrays: CellMap<SheetArea> | undefined;
 
-  /** A lone sheet is a workbook that has no other. */
+  /** A single sheet is a workbook that has no other. */
   constructor(source: WorkbookSnapshot | SheetSnapshot) {
     this.workbook =
       "sheets" in source

@@ -55,7 +55,8 @@ export function asymptoteFrom(
       return limit <= before + rounding;
     });
     // A loss that ignores the weights' size, such as a correlation, is level both ways.
-    if (neverRises && limit < here - rounding && along(0.5) > here + real) return limit;
+    const hasFallen = (): boolean => FACTORS.some((factor) => along(1 / factor) > here + real);
+    if (neverRises && limit < here - rounding && hasFallen()) return limit;
   }
   return undefined;
 }

@@ -52,10 +52,10 @@ export class Objective {
     this.adjoints = twin?.adjoints ?? new Float64Array(tape.values.length);
     this.exponentials = nodes.filter((node) => tape.codes[node] === CODES.EXP);
     this.isUsed = Array.from(lower, () => false);
-    const use = (node: number): void => void (node < lower.length && (this.isUsed[node] = true));
-    [output, ...constraints.flatMap(({ lesser, greater }) => [lesser, greater])].forEach(use);
+    const markUsed = (node: number): void => void (node < lower.length && (this.isUsed[node] = true));
+    [output, ...constraints.flatMap(({ lesser, greater }) => [lesser, greater])].forEach(markUsed);
     for (const node of nodes)
-      for (let at = MOST_OPERANDS * node; at < MOST_OPERANDS * (node + 1); at++) use(tape.operands[at]);
+      for (let at = MOST_OPERANDS * node; at < MOST_OPERANDS * (node + 1); at++) markUsed(tape.operands[at]);
   }
 
   /** The nearest value within its bounds. */

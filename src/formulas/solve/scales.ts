@@ -28,51 +28,53 @@ export function scalesOf(objective: Objective): Float64Array {
   const typicalError = Math.sqrt(squares / count) || 1;
 
   // The largest factor by which a change in each node reaches a non-linear function.
-  const gains = new Float64Array(codes.length);
-  const reach = (node: number, gain: number): void => {
-    if (gain > gains[node]) gains[node] = gain;
+  const sensitivities = new Float64Array(codes.length);
+  const propagate = (node: number, sensitivity: number): void => {
+    if (sensitivity > sensitivities[node]) sensitivities[node] = sensitivity;
   };
   // A factor that varies is often 0 here, and only here.
   const factor = (node: number): number =>
     varies[node] ? Math.max(Math.abs(values[node]) || 0, 1) : Math.abs(values[node]);
   // A linear objective has no natural amount, but a constraint has: the distance to its limit.
-  gains[output] = constraints.length > 0 ? 0 : 1;
+  sensitivities[output] = constraints.length > 0 ? 0 : 1;
   for (const { lesser, greater } of constraints) {
     const distance = Math.abs(values[lesser] - values[greater]);
-    if (distance > 0) for (const side of [lesser, greater]) reach(side, 1 / distance);
+    if (distance > 0) for (const side of [lesser, greater]) propagate(side, 1 / distance);
   }
   for (let index = nodes.length - 1; index >= 0; index--) {
     const node = nodes[index];
-    const [a, b, gain] = [operandOf(node, 0), operandOf(node, 1), gains[node]];
+    const [a, b, sensitivity] = [operandOf(node, 0), operandOf(node, 1), sensitivities[node]];
     if (measuresError(node)) {
       // A penalty on a weight itself says nothing of its size.
-      if (a >= start.length) reach(a, 1 / typicalError);
+      if (a >= start.length) propagate(a, 1 / typicalError);
       continue;
     }
     switch (objective.tape.operation(node)) {
       case "*":
-        reach(a, gain * factor(b));
-        reach(b, gain * factor(a));
+        propagate(a, sensitivity * factor(b));
+        propagate(b, sensitivity * factor(a));
         break;
       case "/":
-        reach(a, gain / factor(b));
-        reach(b, Math.min(1, 1 / factor(a)));
+        propagate(a, sensitivity / factor(b));
+        propagate(b, Math.min(1, 1 / factor(a)));
         break;
       case "IF":
-        reach(b, gain);
-        reach(operandOf(node, 2), gain);
+        propagate(b, sensitivity);
+        propagate(operandOf(node, 2), sensitivity);
         break;
       case "+":
       case "-":
       case "unary -":
       case "IFERROR":
-        reach(a, gain);
-        reach(b, gain);
+        propagate(a, sensitivity);
+        propagate(b, sensitivity);
         break;
       default:
-        reach(a, 1);
-        reach(b, 1);
+        propagate(a, 1);
+        propagate(b, 1);
     }
   }
-  return start.map((_, weight) => (gains[weight] > 0 && gains[weight] < Infinity ? 1 / gains[weight] : 1));
+  return start.map((_, weight) =>
+    sensitivities[weight] > 0 && sensitivities[weight] < Infinity ? 1 / sensitivities[weight] : 1,
+  );
 }

@@ -1,16 +1,17 @@
 // Multi-start L-BFGS with successive halving: many starts get a short run, and the best of them a long one.
-import { type Random, seededRandom } from "../../core/random";
 import type { Task } from "../../core/task";
 import { asymptoteFrom, ExtendedObjective } from "./asymptote";
 import { Descent, type Monitor } from "./descent";
 import { AugmentedLagrangian, Normalization } from "./lagrangian";
 import { Objective, type Point, type SolveJob } from "./objective";
 import { scalesOf } from "./scales";
+import { randomStarts, validPoint } from "./starts";
 
 export interface SearchProgress {
   evaluations: number;
-  /** The best so far. Until the constraints are met, it is the latest. */
+  /** The best so far or, until the constraints are met, the latest. */
   loss: number;
+  isFeasible: boolean;
   /** Of the work that it may do, from 0 to 1. */
   share: number;
 }
@@ -47,9 +48,6 @@ const STAGES = [
   { until: 0.7, kept: 0 },
   { until: 1, kept: 0 },
 ];
-/** Random weights reach this many times their scales. Small suits a unit with many inputs, and large one with few. */
-const SPREADS = [1, 0.1, 3, 0.3];
-const DRAWS_FOR_EACH_START = 8;
 const PROGRESS_REPORTS = 200;
 /** A restart that gains less than this share of the objective has converged. */
 const TOLERANCE = 1e-10;
@@ -74,7 +72,6 @@ class Search implements Monitor {
   private readonly objective: Objective;
   private readonly extended: ExtendedObjective;
   private readonly scales: Float64Array;
-  private readonly random: Random;
   private readonly workOfEvaluation: number;
   private readonly startCount: number;
   private readonly budget: number;
@@ -95,7 +92,6 @@ class Search implements Monitor {
     this.objective = new Objective(job);
     this.extended = new ExtendedObjective(job, this.objective);
     this.scales = scalesOf(this.objective);
-    this.random = seededRandom(job.seed);
     this.normalization = new Normalization(job, []);
     this.isConstrained = job.constraints.length > 0;
     const size = job.lower.length + job.constraints.length;
@@ -121,7 +117,10 @@ class Search implements Monitor {
     const { objective, budget } = this;
     const { start, isUsed, job } = objective;
     const own = start.map((value, weight) => objective.projected(weight, value));
-    const starts = yield* this.startingPoints(own);
+    const first = yield* validPoint(objective, own, this);
+    const drawn = yield* randomStarts(objective, own, this.scales, this.startCount - 1, this);
+    if (drawn.length > 0) this.typicalObjective = Math.min(...drawn.map((point) => Math.abs(point.objective)));
+    const starts = first ? [first, ...drawn] : drawn;
     const normalization = (this.normalization = new Normalization(job, starts));
     // The start is on the sheet already, so it counts even if it is nearer to an error than the search may go.
     const given = objective.exactPoint(start);
@@ -182,7 +181,7 @@ class Search implements Monitor {
     while (this.evaluations < until && (yield* descent.iterate()) && isOpen()) continue;
     if (best.objective - descent.lowest <= TOLERANCE * Math.abs(best.objective)) return undefined;
     for (let factor = 1; factor > 1e-3 && !this.stopped; factor *= 0.95) {
-      const point = yield* this.pointAt(scaled(descent.best, factor));
+      const point = yield* validPoint(objective, scaled(descent.best, factor), this);
       if (!point) continue;
       this.offer(point);
       break;
@@ -195,43 +194,6 @@ class Search implements Monitor {
     if (this.stopped) return "stopped";
     if (best && asymptoteFrom(this.extended, best.weights, this.scales) !== undefined) return "no-finite-best";
     return leader?.hasConverged === false ? "unfinished" : "converged";
-  }
-
-  /** The user's own weights and random ones, wherever the loss is a number. */
-  private *startingPoints(own: Float64Array): Task<never, Point[]> {
-    const first = yield* this.pointAt(own);
-    const drawn: Point[] = [];
-    for (let index = 1; index < this.startCount && !this.stopped; index++) {
-      const point = yield* this.randomPoint(own, SPREADS[(index - 1) % SPREADS.length]);
-      if (point) drawn.push(point);
-    }
-    if (drawn.length > 0) this.typicalObjective = Math.min(...drawn.map(({ objective }) => Math.abs(objective)));
-    return first ? [first, ...drawn] : drawn;
-  }
-
-  private *pointAt(weights: Float64Array): Task<never, Point | undefined> {
-    const point = this.objective.latestPoint(this.objective.at(weights));
-    yield* this.evaluated();
-    return Number.isNaN(point.objective) ? undefined : point;
-  }
-
-  /** Random weights at which the loss is a number. Some formulas take only positive ones, or ones near the user's own. */
-  private *randomPoint(own: Float64Array, spread: number): Task<never, Point | undefined> {
-    const { objective, scales, random } = this;
-    const { lower, upper } = objective.job;
-    for (let draw = 0; draw < DRAWS_FOR_EACH_START && !this.stopped; draw++) {
-      const weights = own.map((value, weight) => {
-        if (!objective.isUsed[weight]) return value;
-        const centre = draw < 2 ? objective.projected(weight, 0) : value;
-        const reach =
-          (spread * (draw < 2 ? scales[weight] : Math.abs(value) || scales[weight])) / 4 ** Math.max(0, draw - 2);
-        const low = Math.max(lower[weight], draw % 2 === 1 ? centre : centre - reach);
-        return low + random() * (Math.min(upper[weight], centre + reach) - low);
-      });
-      const point = yield* this.pointAt(weights);
-      if (point) return point;
-    }
-    return undefined;
   }
 
   /** The largest weight, in units of its scale or of its start. */
@@ -310,7 +272,8 @@ class Search implements Monitor {
     if (evaluations - this.reportedAt < Math.min(budget / PROGRESS_REPORTS, 1 + evaluations / 4)) return;
     this.reportedAt = evaluations;
     const { loss } = this.best ?? latest;
-    if (yield { evaluations, loss, share: Math.min(1, evaluations / budget) }) this.stopped = true;
+    if (yield { evaluations, loss, isFeasible: !!this.best, share: Math.min(1, evaluations / budget) })
+      this.stopped = true;
   }
 }
 

@@ -198,6 +198,11 @@ describe("weights with no finite best", () => {
     expect(await solved(result.bytes, options)).toMatchObject({ changed: 0, outcome: "no-finite-best" });
   });
 
+  test("one weight's reciprocal has no finite best either", async () => {
+    const result = await solved(fileOf({ Z1: 1, Z2: 1, Y1: "=1/Z1^2+(Z2-1)^2+3" }, { solver: SOLVER }));
+    expect(result.outcome).toBe("no-finite-best");
+  });
+
   test("a narrow gap is found to be separable, though LN(1-p) stops the search short of it", async () => {
     const cells = rowsOf(200, (row, random) => {
       const [a, b] = [10 * random(), 500 * random()];

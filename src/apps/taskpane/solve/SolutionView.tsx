@@ -1,11 +1,18 @@
-import type { ReactElement } from "react";
+import type { ReactElement, ReactNode } from "react";
 import { type Solution, solutionSummary } from "../../../actions/solve/solution";
 import { shown } from "../../../core/number-display";
 import { Collapsible, Hint, Paragraph, SmallTable, Stack } from "../components/layout";
 
 const MOST_LISTED = 500;
 
-export function SolutionView({ solution, isKept }: { solution: Solution; isKept: boolean }): ReactElement {
+interface Props {
+  solution: Solution;
+  isKept: boolean;
+  /** Shown under the summary. */
+  children?: ReactNode;
+}
+
+export function SolutionView({ solution, isKept, children }: Props): ReactElement {
   const { weights, changed, notes } = solution;
   const text = (value: number | null): string => (value === null ? "blank" : shown(value, 6));
   const rows = weights
@@ -22,6 +29,7 @@ export function SolutionView({ solution, isKept }: { solution: Solution; isKept:
           {solutionSummary(solution)} {changed > 0 && !isKept && "Nothing is written until you choose Keep."}
         </Paragraph>
       </div>
+      {children}
       {notes.map((note) => (
         <Hint key={note}>{note}</Hint>
       ))}

@@ -101,7 +101,7 @@ export function SolveTab(): ReactElement {
           `Training${soFar.isAlternative ? " with negative weights" : ""}: loss ${shown(soFar.loss, 6)}`,
           soFar.share,
         );
-        setHistory((earlier) => [...earlier, soFar]);
+        if (soFar.isFeasible) setHistory((earlier) => [...earlier, soFar]);
       };
       setTrained(await trainSheet(workbook, runner, options, { signal: stoppable(), onProgress }));
     };
@@ -184,13 +184,16 @@ export function SolveTab(): ReactElement {
           </ActionButton>
         )}
       </Row>
-      {showing && <SolutionView solution={showing.solution} isKept={showing === lastKept} />}
-      {trained?.alternative && (
-        <Row>
-          <ActionButton narrow doing="Reading the formulas…" action={allowNegative(trained)}>
-            Allow negative weights
-          </ActionButton>
-        </Row>
+      {showing && (
+        <SolutionView solution={showing.solution} isKept={showing === lastKept}>
+          {trained?.alternative && (
+            <Row>
+              <ActionButton narrow doing="Reading the formulas…" action={allowNegative(trained)}>
+                Allow negative weights
+              </ActionButton>
+            </Row>
+          )}
+        </SolutionView>
       )}
       {curve.length > 1 && <LossCurve history={curve} />}
     </Stack>
