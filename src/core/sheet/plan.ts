@@ -61,6 +61,7 @@ export interface Span {
 }
 
 export interface PrintSetup {
+  isPortrait?: boolean;
   /** A percentage, from 10 to 100. Without it, the sheet is shrunk to one page wide. */
   scale?: number;
   /** Columns that start a new page. Only with `scale`. */
@@ -87,7 +88,7 @@ export interface DropDown {
   choices: Area;
 }
 
-/** Every generated sheet hides its gridlines, and prints in landscape with narrow margins. */
+/** Every generated sheet hides its gridlines, and prints with narrow margins. */
 export interface SheetPlan {
   name: string;
   regions: Region[];

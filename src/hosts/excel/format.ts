@@ -135,7 +135,7 @@ export async function setUpPrinting(batch: Batch, sheet: Excel.Worksheet, plan: 
   const { pageBreaks = [], print: { scale, columnBreaks = [], titleRows, titleColumns, area } = {} } = plan;
   await batch.makeRoom(COMMAND_BYTES * (8 + pageBreaks.length + columnBreaks.length));
   const { pageLayout } = sheet;
-  pageLayout.orientation = "Landscape";
+  pageLayout.orientation = plan.print?.isPortrait ? "Portrait" : "Landscape";
   pageLayout.zoom = scale ? { scale } : { horizontalFitToPages: 1, verticalFitToPages: 0 };
   pageLayout.setPrintMargins("Inches", MARGINS);
   if (area) pageLayout.setPrintArea(rangeOf(sheet, area));

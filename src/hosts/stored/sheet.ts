@@ -68,6 +68,7 @@ export interface StoredSheet {
   columnBreaks: number[];
   /** A percentage. Without it, a generated sheet prints one page wide. */
   printScale?: number;
+  isPortrait?: boolean;
   /** For a sheet from a file: its margins, paper, headers and footers, kept as they were written. */
   pageSetup?: { fitsToPage: boolean; xml: string };
   frozenRows: number;
@@ -190,6 +191,7 @@ export function sheetFromPlan(id: string, plan: SheetPlan): StoredSheet {
     links: (plan.links ?? []).map(({ cell, target }) => ({ area: singleCell(cell), target })),
     columnBreaks: print?.columnBreaks ?? [],
     printScale: print?.scale,
+    isPortrait: print?.isPortrait,
   };
   for (const { row, height } of plan.rowHeights ?? []) sheet.rowHeights[row] = height;
   for (const region of plan.regions) {

@@ -14,12 +14,17 @@ const NARROW_MARGINS = { left: 0.25, right: 0.25, top: 0.4, bottom: 0.5, header:
 const A4 = 9;
 
 /** The set-up that came with the sheet from a file, or else that of a generated sheet. */
-function pageSetupOf({ pageSetup, isPage, printScale }: StoredSheet): NonNullable<StoredSheet["pageSetup"]> {
+function pageSetupOf({
+  pageSetup,
+  isPage,
+  isPortrait,
+  printScale,
+}: StoredSheet): NonNullable<StoredSheet["pageSetup"]> {
   if (pageSetup || !isPage) return pageSetup ?? { fitsToPage: false, xml: "" };
   const size = printScale ? { scale: printScale } : { fitToHeight: 0 };
   const xml =
     tag("pageMargins", NARROW_MARGINS) +
-    tag("pageSetup", { paperSize: A4, ...size, orientation: "landscape" }) +
+    tag("pageSetup", { paperSize: A4, ...size, orientation: isPortrait ? "portrait" : "landscape" }) +
     "<headerFooter><oddFooter>&amp;L&amp;A&amp;RPage &amp;P of &amp;N</oddFooter></headerFooter>";
   return { fitsToPage: !printScale, xml };
 }

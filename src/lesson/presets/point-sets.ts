@@ -57,7 +57,7 @@ export function onPoints<Base extends LessonRecipe>(recipe: Base, set: PointSet)
   const random = seededRandom(1);
   const spec = { ...recipe.spec, ...points(set, random) };
   const labels = { inputs: ["x", "y"], outputs: ["class"] };
-  const point: Exhibit[] = [{ kind: "boundary" }, { kind: "curves" }];
+  const point: Exhibit[] = recipe.point ?? [{ kind: "boundary" }, { kind: "curves" }];
   return { ...recipe, point, spec, heldOut: points(set, random), points: set, labels, scoring: "classes" };
 }
 

@@ -18,7 +18,7 @@ import {
   type Tile,
 } from "./tiles";
 
-const CHART = { width: 520, rows: 16 };
+const CHART = { width: 440, rows: 16 };
 const SETTING_WIDTH = 110;
 /** A link selects this much of its section, so that Excel scrolls more than the heading into view. */
 const LINKED = { rows: 16, columns: 12 };
@@ -40,7 +40,7 @@ const TABLE: Section[] = [
 ];
 
 const BELOW: Section[] = [
-  { pass: "aside", heading: "The data", link: "", sections: ["given", "batch", "forward", "backward", "update"] },
+  { pass: "aside", heading: "Off the page", link: "", sections: ["given", "batch", "forward", "backward", "update"] },
   { pass: "aside", heading: "Scores", link: "Scores", sections: ["scores"] },
   { pass: "aside", heading: "Held-out rows", link: "", sections: ["heldOut"] },
   { pass: "aside", heading: "Supporting blocks", link: "", sections: ["support"] },
@@ -88,7 +88,7 @@ function drawLinks(canvas: Canvas): void {
   }
 }
 
-export function drawBackMatter({ canvas, pages, end, bandsTop }: FrontPage, parts: SheetParts): void {
+export function drawBackMatter({ canvas, pages, end, bandsTop, hasDiagram }: FrontPage, parts: SheetParts): void {
   const pageEnd = pages.print.area?.columns ?? canvas.columns;
   const remaining = parts.blocks.filter(({ name }) => !canvas.has(name));
   const tilesOf = (blocks: Block[], { sections }: Pick<Section, "sections">): Tile[] =>
@@ -104,11 +104,16 @@ export function drawBackMatter({ canvas, pages, end, bandsTop }: FrontPage, part
   };
 
   const record = tilesOf(short, { sections: ["record"] });
-  if (record.length > 0 && !parts.exhibits.hasCurves) {
-    const area = { row, column: 0, rows: CHART.rows, columns: canvas.endOf(0, CHART.width) };
-    canvas.addChart(area, () => lossChart(canvas));
-    row += CHART.rows + 1;
-  }
+  const charts = [
+    ...(record.length > 0 && !parts.exhibits.hasCurves ? [lossChart] : []),
+    ...(parts.diagram && !hasDiagram ? [parts.diagram.chart] : []),
+  ];
+  charts.reduce((column, chart) => {
+    const end = canvas.endOf(column, CHART.width);
+    canvas.addChart({ row, column, rows: CHART.rows, columns: end - column }, () => chart(canvas));
+    return end + 1;
+  }, 0);
+  if (charts.length > 0) row += CHART.rows + 1;
   for (const section of BELOW) {
     const tiles = [...tilesOf(short, section), ...(section.sections.includes("support") ? parts.scaling : [])];
     if (parts.hasTable && section.link && tiles.length > 0)

@@ -1,7 +1,7 @@
 // Draws the stations. A band is as many as fit across the page, in four strips: weights, forward, backward and update.
 import type { Area } from "../../core/cells";
 import type { Pass } from "../../core/sheet/styles";
-import { type Block, isParameter, operandsOf } from "../../lesson/blocks/block";
+import { type Block, isCalculated, operandsOf } from "../../lesson/blocks/block";
 import type { Canvas } from "./canvas";
 import type { Station, Structure } from "./stations";
 import {
@@ -28,15 +28,18 @@ const DIRECTIONS = {
   update: "each under its old value",
 };
 
-/** An update of more blocks than a gradient and a new value has its working shown apart. */
-const MOST_UNDER_A_WEIGHT = 2;
+const CONTINUED = "Continued, in the same order: weights, forward, backward, update";
+
+/** An update that is only a gradient and a new value has no working to leave out. */
+export const MOST_WITHOUT_WORKING = 2;
 
 export interface BandContext {
   canvas: Canvas;
   tileOf: (block: Block) => Tile;
   /** The most columns that a band may take. */
   columns: number;
-  repeatsHeadings: boolean;
+  isTight: boolean;
+  showsWorking: boolean;
   /** The column past the page, once the columns are fitted. */
   pageEnd: () => number;
 }
@@ -87,7 +90,10 @@ function intoBands(context: BandContext, stations: readonly Station[]): Station[
   };
   const layers: Station[][] = [];
   for (const station of stations) {
-    if (layers.length === 0 || station.above.some(({ kind }) => kind.role === "weights")) layers.push([]);
+    // A layer starts under its weights, and a step of a sequence where its input is picked out.
+    const { forward, above } = station;
+    const startsStep = forward && isCalculated(forward) && forward.kind.rearranges && forward.rows.of === "rows";
+    if (layers.length === 0 || startsStep || above.some(({ kind }) => kind.role === "weights")) layers.push([]);
     layers[layers.length - 1].push(station);
   }
   const [byLayer, filled] = [pack(layers), pack(stations.map((station) => [station]))];
@@ -121,7 +127,7 @@ function unlabelled(tile: Tile): Tile {
 }
 
 function drawBand(context: BandContext, structure: Structure, stations: PlacedStation[], top: number): DrawnBand {
-  const { canvas, tileOf, columns, repeatsHeadings, pageEnd } = context;
+  const { canvas, tileOf, columns, isTight, showsWorking, pageEnd } = context;
   const isWhole = stations.length === structure.stations.length;
   const holds = (index: number): boolean =>
     stations.some(({ forward, backward }) => {
@@ -132,15 +138,12 @@ function drawBand(context: BandContext, structure: Structure, stations: PlacedSt
   const end = stations[stations.length - 1].end;
   const edges: number[] = [];
   let row = top;
+  const hasOneHeading = isTight && !isFirst;
   const heading = (pass: keyof typeof PASS_HEADINGS): void => {
-    edges.push(row);
-    if (!isFirst && !repeatsHeadings) return;
-    const direction = isFirst
-      ? DIRECTIONS[pass]
-      : pass === "backward"
-        ? "which carries on in the band above"
-        : "continued";
-    drawHeading(canvas, row++, pass, `${PASS_HEADINGS[pass]}, ${direction}`, 0, pageEnd);
+    // A page never ends between a heading and what it heads.
+    if (!hasOneHeading || row > top + 1) edges.push(row);
+    const direction = isFirst ? DIRECTIONS[pass] : pass === "backward" ? "on its way to the band above" : "continued";
+    if (!hasOneHeading) drawHeading(canvas, row++, pass, `${PASS_HEADINGS[pass]}, ${direction}`, 0, pageEnd);
   };
   const drawLines = (lines: PlacedTile[][]): void => {
     for (const line of lines) row = canvas.spacer(rowBelow(drawLine(canvas, line, row, { end })));
@@ -155,7 +158,8 @@ function drawBand(context: BandContext, structure: Structure, stations: PlacedSt
 
   const above = stations.flatMap(({ above, column }) => above.map((block) => ({ block, tile: tileOf(block), column })));
   const weights = inLines(canvas, [...above, ...atRight(isFirst ? structure.settings : [], 1)], wrapAt);
-  if (weights.length > 0) edges.push(row);
+  if (weights.length > 0 || hasOneHeading) edges.push(row);
+  if (hasOneHeading) drawHeading(canvas, row++, "given", CONTINUED, 0, pageEnd);
   drawLines(weights);
 
   const backward = { first: row, end: row };
@@ -173,16 +177,21 @@ function drawBand(context: BandContext, structure: Structure, stations: PlacedSt
     row = canvas.spacer(rowBelow(areas));
   }
 
-  const columnOf = new Map(weights.flat().map(({ tile, column }) => [tile.title, column]));
-  const fromLast = (place: number): PlacedTile[] =>
-    above.flatMap(({ block, tile }) => {
-      const update = (isParameter(block) && structure.updates.get(block.name)) || [];
-      const shown = (update.length > MOST_UNDER_A_WEIGHT ? update.slice(-1) : update).at(-place);
-      return shown ? { tile: unlabelled(tileOf(shown)), column: columnOf.get(tile.title) ?? 1 } : [];
-    });
-  const updates = [fromLast(2), [...fromLast(1), ...atRight(isLast ? structure.results : [], 0)]];
-  if (updates.flat().length > 0) heading("update");
-  for (const tiles of updates) drawLines(inLines(canvas, tiles, wrapAt));
+  // Each update is a stack under its weight, and the stacks end on one line, with the new values.
+  const placedAbove = weights.flat();
+  const stacks = above.map(({ block }, i) => {
+    const update = structure.updates.get(block.name) ?? [];
+    const shown = showsWorking || update.length <= MOST_WITHOUT_WORKING ? update : update.slice(-1);
+    return shown.map((step): PlacedTile => ({ tile: unlabelled(tileOf(step)), column: placedAbove[i].column }));
+  });
+  const results = atRight(isLast ? structure.results : [], 0);
+  const depth = Math.max(Math.min(results.length, 1), ...stacks.map(({ length }) => length));
+  if (depth > 0) heading("update");
+  for (let place = depth; place > 0; place--) {
+    if (place < depth) edges.push(row);
+    const tiles = stacks.flatMap((stack) => stack.at(-place) ?? []);
+    drawLines(inLines(canvas, place === 1 ? [...tiles, ...results] : tiles, wrapAt));
+  }
   return { stations, edges: [...edges, row], backward };
 }
 
@@ -193,9 +202,4 @@ export function drawBands(context: BandContext, structure: Structure, top: numbe
     row = band.edges[band.edges.length - 1];
     return band;
   });
-}
-
-/** For each parameter, the steps of its update that the bands leave out. */
-export function workingOf({ updates }: Structure): Block[][] {
-  return [...updates.values()].filter(({ length }) => length > MOST_UNDER_A_WEIGHT).map((all) => all.slice(0, -1));
 }

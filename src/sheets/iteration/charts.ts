@@ -11,7 +11,7 @@ type Point = [x: number, y: number];
 
 const DIAGRAM = "diagram_points";
 /** With more units in a layer, the lines are a blur. */
-const MOST_DRAWN_UNITS = 8;
+const MOST_DRAWN_UNITS = 14;
 
 export function lossChart(canvas: Canvas): Chart {
   const curve = (name: string, block: string, color: string): Series => {
@@ -33,7 +33,9 @@ export function lossChart(canvas: Canvas): Chart {
 export interface Diagram {
   /** The chart's data: each unit, and then one path along every connection. */
   points: Tile;
-  chart(canvas: Canvas): Chart;
+  /** The fewest rows that keep its units apart. */
+  rows: number;
+  chart: (canvas: Canvas) => Chart;
 }
 
 /** Only for a network in which every unit feeds every unit of the next layer, and that is small enough to draw whole. */
@@ -58,6 +60,7 @@ export function diagramOf(design: Design): Diagram | undefined {
   const units = layers.flat().length;
   return {
     points: plainTile({ name: DIAGRAM, title: DIAGRAM, rows: values.length, columns: 2, content: { values } }),
+    rows: most + 1,
     chart(canvas) {
       const series = (name: string, first: number, end: number, color: string, mark: Series["mark"]): Series => {
         const [x, y] = [0, 1].map((axis) => canvas.columnOf(DIAGRAM, axis));

@@ -11,12 +11,17 @@ import { picturesOf } from "./pictures";
 import { columnAfter, copyOf, drawLine, endOfTile, inLines, type PlacedTile, rowBelow, type Tile } from "./tiles";
 
 const CHART = { width: 360, height: 240 };
+/** Pictures that would run past this are left out. */
+const PICTURES_WIDTH = 1100;
+const MOST_HEAT_MAP_ROWS = 12;
 const WORDS_WIDTH = 260;
 
 export interface Exhibits {
   cells: Extract<Exhibit, { kind: "cell" }>[];
   pictures: Tile[];
   heatMaps: Tile[];
+  /** The copies that column charts are drawn from, which have row labels of their own. */
+  bars: Tile[];
   boundary?: Boundary;
   charts: Extract<Exhibit, { kind: "curves" | "bars" }>[];
   hasCurves: boolean;
@@ -28,11 +33,14 @@ export interface Exhibits {
   working: Tile[];
 }
 
+function barsName(block: string): string {
+  return `bars_${block}`;
+}
+
 function heatMapOf(tile: Tile, { title = tile.title, words }: Extract<Exhibit, { kind: "heatMap" }>): Tile {
   const labels = words && { rowLabelFormula: (i: number) => words[i], columnLabelFormula: (i: number) => words[i] };
-  // A batch's examples lie one under another, and the first is enough.
   return {
-    ...copyOf(tile, Math.min(tile.rows, tile.columns)),
+    ...copyOf(tile, Math.min(tile.rows, MOST_HEAT_MAP_ROWS)),
     title,
     equations: [],
     style: "pixels",
@@ -55,6 +63,9 @@ export function exhibitsOf(lesson: Lesson, design: Design, tileOf: (name: string
     cells: point.filter((one) => one.kind === "cell"),
     pictures,
     heatMaps: heatMaps.map((one) => heatMapOf(tileOf(one.block) as Tile, one)),
+    bars: point.flatMap((one) =>
+      one.kind === "bars" ? { ...copyOf(tileOf(one.block) as Tile), name: barsName(one.block), shaded: false } : [],
+    ),
     boundary,
     charts: point.filter((one) => one.kind === "curves" || one.kind === "bars"),
     hasCurves: point.some(({ kind }) => kind === "curves"),
@@ -80,11 +91,11 @@ function drawCells(canvas: Canvas, cells: Exhibits["cells"], row: number): numbe
 }
 
 /** They share one colour scale, and their rows are as tall as their columns are wide. */
-function drawPictures(canvas: Canvas, pictures: Tile[], top: number, columns: number): number {
+function drawPictures(canvas: Canvas, pictures: Tile[], top: number): number {
   const [line] = inLines(
     canvas,
     pictures.map((tile) => ({ ...tile, cellWidth: canvas.usualWidth })),
-    columns,
+    Math.floor(PICTURES_WIDTH / canvas.usualWidth),
   );
   if (!line) return top;
   const areas = drawLine(canvas, line, top);
@@ -107,18 +118,18 @@ function drawChart(canvas: Canvas, chart: Exhibits["charts"][number], area: Area
   canvas.claim(area.column, area.column + area.columns, CHART.width);
   canvas.addChart(area, () => {
     if (chart.kind === "curves") return lossChart(canvas);
-    const [x, y] = [canvas.columnOf(chart.block, -1), canvas.columnOf(chart.block, 0)];
+    const [x, y] = [-1, 0].map((column) => canvas.columnOf(barsName(chart.block), column));
     const series = [{ name: chart.block, x, y, color: PALETTE.orange }];
     return { kind: "column", title: chart.title, xTitle: "", yTitle: chart.block, series };
   });
 }
 
 /** Returns the row below them. */
-export function drawExhibits(canvas: Canvas, exhibits: Exhibits, top: number, columns: number): number {
-  const { cells, pictures, heatMaps, boundary, charts } = exhibits;
-  const row = drawPictures(canvas, pictures, drawCells(canvas, cells, top), columns);
+export function drawExhibits(canvas: Canvas, exhibits: Exhibits, top: number): number {
+  const { cells, pictures, heatMaps, bars, boundary, charts } = exhibits;
+  const row = drawPictures(canvas, pictures, drawCells(canvas, cells, top));
   const line: PlacedTile[] = [];
-  for (const tile of [...heatMaps, ...(boundary ? [{ ...boundary.map, cellWidth: canvas.usualWidth }] : [])])
+  for (const tile of [...heatMaps, ...bars, ...(boundary ? [{ ...boundary.map, cellWidth: canvas.usualWidth }] : [])])
     line.push({ tile, column: columnAfter(canvas, line.at(-1), tile) });
   if (line.length + charts.length === 0) return row;
   const areas = line.length > 0 ? drawLine(canvas, line, row) : [];
@@ -127,7 +138,7 @@ export function drawExhibits(canvas: Canvas, exhibits: Exhibits, top: number, co
     const map = areas[areas.length - 1];
     finishBoundary(canvas, boundary, map);
     column = Math.max(column, map.column + map.columns + 3);
-  } else canvas.squareOff(areas);
+  } else canvas.squareOff(areas.slice(0, heatMaps.length));
   if (charts.length > 0) end += Math.max(0, Math.floor((CHART.height - canvas.heightBetween(row, end)) / ROW_HEIGHT));
   for (const chart of charts) {
     const area = { row, column, rows: end - row, columns: canvas.endOf(column, CHART.width) - column };

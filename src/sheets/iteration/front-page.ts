@@ -1,29 +1,27 @@
 // The part of an iteration sheet that is read and printed: the masthead, the example's point, and the bands.
 import type { Area } from "../../core/cells";
 import type { Block } from "../../lesson/blocks/block";
-import { drawBands, type DrawnBand, workingOf } from "./bands";
+import { drawBands, type DrawnBand, MOST_WITHOUT_WORKING } from "./bands";
 import { Canvas, NUMBER_WIDTH } from "./canvas";
-import type { Diagram } from "./charts";
 import { drawExhibits } from "./exhibits";
 import { drawMasthead, drawParagraph, MASTHEAD_ROWS } from "./masthead";
 import { type Pages, paginate, PRINTED_WIDTH } from "./pages";
 import type { SheetParts } from "./parts";
 import { type Structure, structureOf } from "./stations";
-import { copyOf, drawHeading, drawLine, inLines, rowBelow, type Tile } from "./tiles";
+import { copyOf, type Tile } from "./tiles";
 
 /** The rows that a long sheet freezes: its table's headings, titles, equations and column labels. */
 export const FROZEN_ROWS = 4;
 const BRIEF_NUMBER_WIDTH = 35;
-const DIAGRAM = { least: { width: 130, rows: 6 }, width: 190, rows: 10 };
-/** The working of an update rule is printed unless it would take the sheet past this many pages. */
-const PAGES_WITH_WORKING = 2;
-
-const WORKING = "3. Updating weights: the working, from each gradient to its step";
+const DIAGRAM = { least: { width: 130, rows: 6 }, width: 190, rows: 9 };
+/** A page that takes no more sheets of paper than this gives nothing up to save one. */
+const FEW_PAGES = 2;
 
 export interface FrontPage {
   canvas: Canvas;
   pages: Pages;
   bandsTop: number;
+  hasDiagram: boolean;
   /** The row below all that is drawn. */
   end: number;
 }
@@ -31,95 +29,87 @@ export interface FrontPage {
 interface Density {
   /** Whether numbers that are not small give up their third decimal. */
   isBrief: boolean;
-  /** The rows of a long block that the page copies. */
-  excerptRows: number;
-  /** Whether the bands after the first have headings. */
-  repeatsHeadings: boolean;
+  /** Whether later bands have one heading, not three, and long blocks show two rows, not three. */
+  isTight: boolean;
+  /** Whether an update rule's working is on the page, or only each new value. */
+  showsWorking: boolean;
   columns: number;
 }
 
-/** Each is tried only while the page still takes more than `enough` sheets of paper. */
-const DENSITIES = [
-  { isBrief: false, excerptRows: 3, repeatsHeadings: true, enough: 1 },
-  { isBrief: true, excerptRows: 3, repeatsHeadings: true, enough: 1 },
-  { isBrief: true, excerptRows: 2, repeatsHeadings: false, enough: 2 },
-];
-
-/** In the corner that the backward pass leaves under the inputs, or else to the right of the first band. */
-function placeDiagram(canvas: Canvas, diagram: Diagram, { stations, edges, backward }: DrawnBand): void {
+/** The corner that the backward pass leaves under the inputs, and the room to the right of the first band. */
+function placesForDiagram(canvas: Canvas, { stations, edges, backward }: DrawnBand, leastRows: number): Area[] {
   const first = stations.find((station) => station.backward)?.column ?? 1;
-  const corner: Area = { row: backward.first, column: 0, rows: backward.end - backward.first, columns: first - 2 };
-  const { width, rows } = DIAGRAM.least;
-  if (corner.rows >= rows && canvas.widthBetween(0, corner.columns) >= width)
-    return canvas.addChart(corner, () => diagram.chart(canvas));
-  const column = canvas.columns;
-  const beside = { row: edges[0], column, rows: DIAGRAM.rows, columns: canvas.endOf(column, DIAGRAM.width) - column };
-  if (canvas.widthBetween(0, column + beside.columns) <= PRINTED_WIDTH)
-    canvas.addChart(beside, () => diagram.chart(canvas));
+  const corner = { row: backward.first, column: 0, rows: backward.end - backward.first, columns: first - 2 };
+  const [column, rows] = [canvas.columns, Math.max(DIAGRAM.rows, leastRows)];
+  const beside = { row: edges[0], column, rows, columns: canvas.endOf(column, DIAGRAM.width) - column };
+  return [corner, beside].filter(
+    (area) =>
+      area.rows >= Math.max(DIAGRAM.least.rows, leastRows) &&
+      area.row + area.rows <= canvas.rows &&
+      canvas.widthBetween(area.column, area.column + area.columns) >= DIAGRAM.least.width,
+  );
 }
 
 function drawPage(parts: SheetParts, structure: Structure, density: Density): FrontPage {
-  const { isBrief, excerptRows, repeatsHeadings, columns } = density;
-  const { design, isLong, hasTable } = parts;
-  const canvas = new Canvas(
-    isBrief ? BRIEF_NUMBER_WIDTH : NUMBER_WIDTH,
-    hasTable,
-    columns === Infinity ? 40 : isBrief ? 14 : 0,
-  );
+  const { isBrief, isTight, columns } = density;
+  const { isLong, hasTable, diagram } = parts;
+  const stretch = columns === Infinity ? 40 : isBrief ? 14 : 0;
+  const canvas = new Canvas(isBrief ? BRIEF_NUMBER_WIDTH : NUMBER_WIDTH, hasTable, stretch);
+  const excerptRows = isTight ? 2 : 3;
   const tileOf = (block: Block): Tile => {
     const tile = parts.tileOf(block, isBrief);
     return isLong(block) ? copyOf(tile, excerptRows) : tile;
   };
-  let pageEnd = 0;
-  canvas.onceFitted(() => (pageEnd = canvas.columns));
-  let row = hasTable ? FROZEN_ROWS : MASTHEAD_ROWS;
   const excerpts = structure.stations.some(({ forward }) => forward && isLong(forward))
     ? ` Long blocks lie to the right, and this page copies their first ${excerptRows} rows.`
     : "";
-  parts.paragraphs.forEach(
-    (text, i, { length }) => (row = drawParagraph(canvas, row, text + (i === length - 1 ? excerpts : ""))),
-  );
-  row = drawExhibits(canvas, parts.exhibits, canvas.spacer(row), columns);
-
-  const context = { canvas, tileOf, columns, repeatsHeadings, pageEnd: () => pageEnd };
-  const bands = drawBands(context, structure, row);
+  let [row, pageEnd] = [hasTable ? FROZEN_ROWS : MASTHEAD_ROWS, 0];
+  for (const text of parts.paragraphs.with(-1, parts.paragraphs.at(-1) + excerpts))
+    row = drawParagraph(canvas, row, text);
+  canvas.onceFitted(() => (pageEnd = canvas.columns));
+  row = drawExhibits(canvas, parts.exhibits, canvas.spacer(row));
+  const bands = drawBands({ ...density, canvas, tileOf, pageEnd: () => pageEnd }, structure, row);
   const groups = [[0, row], ...bands.map(({ edges }) => edges)];
-  row = groups.flat().at(-1) ?? row;
-
   canvas.fitColumns();
-  if (parts.diagram) placeDiagram(canvas, parts.diagram, bands[0]);
   drawMasthead(canvas, parts.title, parts.figures);
 
-  const widest = Math.max(canvas.columns, canvas.endOf(0, PRINTED_WIDTH) - 2) - 1;
-  const working = workingOf(structure).flatMap((blocks) => inLines(canvas, blocks.map(tileOf), widest));
-  const ownWidth = canvas.columns;
-  const workingGroups = working.map((line, i) => {
-    const top = row;
-    if (i === 0) drawHeading(canvas, row++, "update", WORKING, 0, () => pageEnd);
-    row = canvas.spacer(rowBelow(drawLine(canvas, line, row)));
-    return [top, row];
-  });
-  const without = paginate(canvas, groups, ownWidth);
-  const whole = paginate(canvas, [...groups, ...workingGroups], canvas.columns);
-  const printsWorking = design.exercise || whole.cost <= Math.max(without.cost, PAGES_WITH_WORKING);
-  return { canvas, pages: printsWorking ? whole : without, bandsTop: bands[0].edges[0], end: row };
+  const pagesWith = (area?: Area): Pages =>
+    paginate(canvas, groups, Math.max(canvas.columns, area ? area.column + area.columns : 0));
+  const { cost } = pagesWith();
+  const place =
+    diagram && placesForDiagram(canvas, bands[0], diagram.rows).find((area) => pagesWith(area).cost === cost);
+  if (place) canvas.addChart(place, () => diagram.chart(canvas));
+  return { canvas, pages: pagesWith(), bandsTop: row, hasDiagram: !!place, end: groups.flat().at(-1) ?? row };
 }
 
-/** The page in the fewest sheets of paper. Among equals, that with the most digits and the fewest bands. */
+/** From the most readable to the most compact, each with the number of pages at which it is not worth trying. */
+function* densities(widest: number, mayHideWorking: boolean): Generator<[Density, enough: number]> {
+  function* wrapped(density: Omit<Density, "columns">, enough: number): Generator<[Density, number]> {
+    const usual = density.isBrief ? BRIEF_NUMBER_WIDTH : NUMBER_WIDTH;
+    // Gaps are narrowed afterwards, so more columns may fit than the usual width suggests. Wide labels leave fewer.
+    const widths = [1.15, 1.07, 1, 0.93, 0.85, 0.76, 0.68].map((share) => Math.floor((share * PRINTED_WIDTH) / usual));
+    for (const columns of new Set(widths.map((width) => Math.max(width, widest + 3))))
+      yield [{ ...density, columns }, enough];
+  }
+  for (const showsWorking of mayHideWorking ? [true, false] : [true]) {
+    const enough = showsWorking ? 1 : FEW_PAGES;
+    for (const isBrief of [false, true]) yield [{ isBrief, isTight: false, showsWorking, columns: Infinity }, enough];
+    for (const isBrief of [false, true]) yield* wrapped({ isBrief, isTight: false, showsWorking }, enough);
+    yield* wrapped({ isBrief: true, isTight: true, showsWorking }, FEW_PAGES);
+  }
+}
+
+/** The page in the fewest sheets of paper, and among equals the most readable. */
 export function frontPage(parts: SheetParts): FrontPage {
   const structure = structureOf(parts.blocks, (block) => parts.exhibits.pictured.includes(block.name));
   const shown = structure.stations.flatMap(({ above, forward, backward }) => [...above, forward, backward]);
   const widest = Math.max(...shown.map((block) => block?.columns.size ?? 0));
-  let best = drawPage(parts, structure, { ...DENSITIES[0], columns: Infinity });
-  for (const { enough, ...density } of DENSITIES) {
-    const across = Math.floor(PRINTED_WIDTH / (density.isBrief ? BRIEF_NUMBER_WIDTH : NUMBER_WIDTH));
-    // Gaps are narrowed afterwards, so more columns may fit than the usual width suggests. Wide labels leave fewer.
-    const widths = [Infinity, 6, 4, 2, 1, 0, -1, -2, -4, -6, -9].map((spare) => Math.max(across + spare, widest + 3));
-    for (const columns of new Set(widths)) {
-      if (best.pages.cost <= enough) return best;
-      const page = drawPage(parts, structure, { ...density, columns });
-      if (page.pages.cost < best.pages.cost) best = page;
-    }
+  const hasWorking = [...structure.updates.values()].some(({ length }) => length > MOST_WITHOUT_WORKING);
+  let best: FrontPage | undefined;
+  for (const [density, enough] of densities(widest, hasWorking && !parts.design.exercise)) {
+    if (best && best.pages.cost <= enough) continue;
+    const page = drawPage(parts, structure, density);
+    if (!best || page.pages.cost < best.pages.cost) best = page;
   }
-  return best;
+  return best as FrontPage;
 }

@@ -5,6 +5,7 @@ import type { Canvas } from "./canvas";
 const SMALLEST_SCALE = 0.8;
 /** Landscape A4 inside its margins, in the screen's pixels. On paper, a column is 6% wider than on the screen. */
 const A4 = { width: 1010, height: 700 };
+const A4_PORTRAIT = { width: 700, height: 1026 };
 export const PRINTED_WIDTH = A4.width / SMALLEST_SCALE;
 
 export interface Pages {
@@ -15,7 +16,7 @@ export interface Pages {
 }
 
 /** Breaks between groups where it can, and otherwise between the parts of one. */
-function breaksFor(canvas: Canvas, groups: readonly number[][], room: number, keepsGroups: boolean): number[] {
+function breaksIn(canvas: Canvas, groups: readonly number[][], room: number, keepsGroups: boolean): number[] {
   const breaks: number[] = [];
   let start = 0;
   for (const edges of groups) {
@@ -38,15 +39,13 @@ function breaksFor(canvas: Canvas, groups: readonly number[][], room: number, ke
 /** Each group lists the rows at which its parts start, and then the row below it. */
 export function paginate(canvas: Canvas, groups: readonly number[][], columns: number): Pages {
   const rows = groups.flat().at(-1) ?? 1;
-  const breaksAt = (scale: number): number[] => {
-    const [whole, split] = [true, false].map((keepsGroups) =>
-      breaksFor(canvas, groups, A4.height / scale, keepsGroups),
-    );
+  const breaksFor = (room: number): number[] => {
+    const [whole, split] = [true, false].map((keepsGroups) => breaksIn(canvas, groups, room, keepsGroups));
     return whole.length <= split.length ? whole : split;
   };
   const across = Math.ceil(canvas.widthBetween(0, columns) / PRINTED_WIDTH);
   if (across > 1) {
-    const breaks = breaksAt(SMALLEST_SCALE);
+    const breaks = breaksFor(A4.height / SMALLEST_SCALE);
     const area = { row: 0, column: 0, rows, columns };
     return {
       cost: (breaks.length + 1) * across * 10,
@@ -55,14 +54,17 @@ export function paginate(canvas: Canvas, groups: readonly number[][], columns: n
     };
   }
   // It is fitted to the width of any paper. Blank columns in the print area make it smaller, where that saves a page.
-  const fitted = (end: number): Pages => {
-    const breaks = breaksAt(Math.min(1, A4.width / canvas.widthBetween(0, end)));
-    return { cost: breaks.length + 1, breaks, print: { area: { row: 0, column: 0, rows, columns: end } } };
-  };
-  let best = fitted(columns);
-  for (let end = columns + 1; canvas.widthBetween(0, end) <= PRINTED_WIDTH; end++) {
-    const padded = fitted(end);
-    if (padded.cost < best.cost) best = padded;
+  let best: Pages | undefined;
+  for (const paper of [A4, A4_PORTRAIT]) {
+    for (let end = columns; canvas.widthBetween(0, end) <= paper.width / SMALLEST_SCALE; end++) {
+      const breaks = breaksFor(paper.height / Math.min(1, paper.width / canvas.widthBetween(0, end)));
+      const print = {
+        area: { row: 0, column: 0, rows, columns: end },
+        ...(paper === A4_PORTRAIT && { isPortrait: true }),
+      };
+      if (!best || breaks.length + 1 < best.cost) best = { cost: breaks.length + 1, breaks, print };
+      if (best.cost === 1) return best;
+    }
   }
-  return best;
+  return best as Pages;
 }

@@ -71,7 +71,9 @@ export function picturesOf(design: Design, tileOf: (name: string) => Tile | unde
             pictureOf(weights, size, title, (pixel) => i * weights.columns + pixel),
           )
         : [];
-    return [...filters, ...channelsOf(tileOf(names.activations), shapes[layer], weights ? "map" : "pooled map")];
+    const made = channelsOf(tileOf(names.activations), shapes[layer], weights ? "map" : "pooled map");
+    // Each filter stands beside the map that it makes.
+    return made.length > 0 ? made.flatMap((map, i) => [...filters.slice(i, i + 1), map]) : filters;
   });
   const [pixels] = input.content && "values" in input.content && input.rows === 1 ? input.content.values : [];
   const [height, width] = inputShape;

@@ -30,7 +30,7 @@ export const RANGE_FORMAT: Schema = {
   RowHeight: { test: (height: string) => Number(height) <= 409.5 } as RegExp,
 };
 export const PAGE_LAYOUT: Schema = {
-  Orientation: /^Landscape$/,
+  Orientation: /^(Landscape|Portrait)$/,
   Zoom: TEXT,
   HeadersFooters: { DefaultForAllPages: { CenterFooter: TEXT } },
 };

@@ -22,6 +22,8 @@ export const UPDATE_RULE_EXAMPLES = {
     adam: onPoints(
       {
         sheetName: "Adam",
+        // Its point is the update itself, whose working needs the room.
+        point: [],
         title: "Adam gives each weight its own step",
         explanation:
           "Adam keeps running means of each gradient and of its square, and divides the first by the root of the " +
