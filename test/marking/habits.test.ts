@@ -110,6 +110,22 @@ describe("formulas", () => {
     expect(row).toMatchObject({ mistakes, score: mistakes ? 7 : 8 });
   });
 
+  test("a sigmoid of a spill, as Excel writes it for a dragged range, is right, and a slip before it costs one mark", async () => {
+    const { key, files } = await setExercises([""], { blanks: ["hidden_input", "hidden_activations"] });
+    const sums = "=MMULT(input,TRANSPOSE(W_h))";
+    const hidden_activations = async (sheet) => {
+      const formula = `=1/(1+EXP(-${await sheet.address("hidden_input")}#))`;
+      return (row, column) => (row + column === 0 ? formula : "");
+    };
+    const work = [`${sums}+TRANSPOSE(b_h)`, sums].map((hidden_input) =>
+      handIn(files[0], { hidden_input, hidden_activations }),
+    );
+    expect(await marksOf(await Promise.all(work), key)).toMatchObject([
+      { score: 2 },
+      { score: 1, mistakes: "hidden_input: forgotten bias" },
+    ]);
+  });
+
   test("the other sign is wrong where the sheet supplies an update that adds", async () => {
     const { key, files } = await setExercises([""], { blanks: ["error_output", "W_o_new"] });
     const answers = { error_output: TEXTBOOK.error_output, W_o_new: TEXTBOOK.W_o_new };
