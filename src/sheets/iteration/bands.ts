@@ -126,6 +126,18 @@ function unlabelled(tile: Tile): Tile {
   return { ...tile, columnLabel: undefined };
 }
 
+/** The steps of an update, with those side by side that are the same number of steps from its end. */
+function inStages(steps: readonly Block[]): Block[][] {
+  const stages: Block[][] = [];
+  const distances = new Map<string, number>();
+  for (const step of steps.toReversed()) {
+    const distance = distances.get(step.name) ?? 0;
+    (stages[distance] ??= []).unshift(step);
+    for (const name of operandsOf(step)) distances.set(name, Math.max(distances.get(name) ?? 0, distance + 1));
+  }
+  return stages.reverse();
+}
+
 function drawBand(context: BandContext, structure: Structure, stations: PlacedStation[], top: number): DrawnBand {
   const { canvas, tileOf, columns, isTight, showsWorking, pageEnd } = context;
   const isWhole = stations.length === structure.stations.length;
@@ -182,7 +194,9 @@ function drawBand(context: BandContext, structure: Structure, stations: PlacedSt
   const stacks = above.map(({ block }, i) => {
     const update = structure.updates.get(block.name) ?? [];
     const shown = showsWorking || update.length <= MOST_WITHOUT_WORKING ? update : update.slice(-1);
-    return shown.map((step): PlacedTile => ({ tile: unlabelled(tileOf(step)), column: placedAbove[i].column }));
+    return inStages(shown).map((stage) =>
+      stage.map((step): PlacedTile => ({ tile: unlabelled(tileOf(step)), column: placedAbove[i].column })),
+    );
   });
   const results = atRight(isLast ? structure.results : [], 0);
   const depth = Math.max(Math.min(results.length, 1), ...stacks.map(({ length }) => length));

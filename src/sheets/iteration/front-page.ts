@@ -22,11 +22,12 @@ export interface FrontPage {
   pages: Pages;
   bandsTop: number;
   hasDiagram: boolean;
+  density: Density;
   /** The row below all that is drawn. */
   end: number;
 }
 
-interface Density {
+export interface Density {
   /** Whether numbers that are not small give up their third decimal. */
   isBrief: boolean;
   /** Whether later bands have one heading, not three, and long blocks show two rows, not three. */
@@ -79,7 +80,7 @@ function drawPage(parts: SheetParts, structure: Structure, density: Density): Fr
   const place =
     diagram && placesForDiagram(canvas, bands[0], diagram.rows).find((area) => pagesWith(area).cost === cost);
   if (place) canvas.addChart(place, () => diagram.chart(canvas));
-  return { canvas, pages: pagesWith(), bandsTop: row, hasDiagram: !!place, end: groups.flat().at(-1) ?? row };
+  return { canvas, density, pages: pagesWith(), bandsTop: row, hasDiagram: !!place, end: groups.flat().at(-1) ?? row };
 }
 
 /** From the most readable to the most compact, each with the number of pages at which it is not worth trying. */
@@ -99,9 +100,10 @@ function* densities(widest: number, mayHideWorking: boolean): Generator<[Density
   }
 }
 
-/** The page in the fewest sheets of paper, and among equals the most readable. */
-export function frontPage(parts: SheetParts): FrontPage {
+/** The page in the fewest sheets of paper, and among equals the most readable, unless its density is already known. */
+export function frontPage(parts: SheetParts, known?: Density): FrontPage {
   const structure = structureOf(parts.blocks, (block) => parts.exhibits.pictured.includes(block.name));
+  if (known) return drawPage(parts, structure, known);
   const shown = structure.stations.flatMap(({ above, forward, backward }) => [...above, forward, backward]);
   const widest = Math.max(...shown.map((block) => block?.columns.size ?? 0));
   const hasWorking = [...structure.updates.values()].some(({ length }) => length > MOST_WITHOUT_WORKING);
