@@ -73,9 +73,9 @@ export function blockFormats(lesson: Lesson): (block: Block, isBrief: boolean) =
     const { kind, name, section, operands } = block;
     if (kind.format === "percent" || (section === "headline" && name.endsWith("accuracy"))) return wide(PERCENT);
     if (kind.format === "class") return wide(classFormat(lesson));
-    if (typeof kind.format === "object") return wide(kind.format.code);
+    if (typeof kind.format === "object" && !block.parameter) return wide(kind.format.code);
     if (section === "headline") {
-      if (operands.figure === "iteration") return wide("#,##0");
+      if (operands.figure === "iteration" || largestSize(valuesOf(operands.figure)) >= 1e4) return wide("#,##0");
       return wide(hasAtMost(2, valuesOf(operands.figure)) && sampled(operands.figure) ? undefined : SCORE);
     }
     // An exercise may be worked by hand from what is shown, so no digit of a given number is hidden.

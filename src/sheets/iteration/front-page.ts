@@ -38,10 +38,15 @@ export interface Density {
 }
 
 /** The corner that the backward pass leaves under the inputs, and the room to the right of the first band. */
-function placesForDiagram(canvas: Canvas, { stations, edges, backward }: DrawnBand, leastRows: number): Area[] {
+function placesForDiagram(
+  canvas: Canvas,
+  { stations, edges, backward }: DrawnBand,
+  leastRows: number,
+  column: number,
+): Area[] {
   const first = stations.find((station) => station.backward)?.column ?? 1;
   const corner = { row: backward.first, column: 0, rows: backward.end - backward.first, columns: first - 2 };
-  const [column, rows] = [canvas.columns, Math.max(DIAGRAM.rows, leastRows)];
+  const rows = Math.max(DIAGRAM.rows, leastRows);
   const beside = { row: edges[0], column, rows, columns: canvas.endOf(column, DIAGRAM.width) - column };
   return [corner, beside].filter(
     (area) =>
@@ -67,10 +72,10 @@ function drawPage(parts: SheetParts, structure: Structure, density: Density): Fr
   let [row, pageEnd] = [hasTable ? FROZEN_ROWS : MASTHEAD_ROWS, 0];
   for (const text of parts.paragraphs.with(-1, parts.paragraphs.at(-1) + excerpts))
     row = drawParagraph(canvas, row, text);
-  canvas.onceFitted(() => (pageEnd = canvas.columns));
   row = drawExhibits(canvas, parts.exhibits, canvas.spacer(row));
   const bands = drawBands({ ...density, canvas, tileOf, pageEnd: () => pageEnd }, structure, row);
   const groups = [[0, row], ...bands.map(({ edges }) => edges)];
+  pageEnd = canvas.columns;
   canvas.fitColumns();
   drawMasthead(canvas, parts.title, parts.figures);
 
@@ -78,7 +83,7 @@ function drawPage(parts: SheetParts, structure: Structure, density: Density): Fr
     paginate(canvas, groups, Math.max(canvas.columns, area ? area.column + area.columns : 0));
   const { cost } = pagesWith();
   const place =
-    diagram && placesForDiagram(canvas, bands[0], diagram.rows).find((area) => pagesWith(area).cost === cost);
+    diagram && placesForDiagram(canvas, bands[0], diagram.rows, pageEnd).find((area) => pagesWith(area).cost === cost);
   if (place) canvas.addChart(place, () => diagram.chart(canvas));
   return { canvas, density, pages: pagesWith(), bandsTop: row, hasDiagram: !!place, end: groups.flat().at(-1) ?? row };
 }

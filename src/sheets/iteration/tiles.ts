@@ -125,7 +125,9 @@ function drawColumnLabels(canvas: Canvas, { tile, column }: PlacedTile, row: num
   const { columns, columnLabel, columnLabelFormula } = tile;
   if (!columnLabel) return;
   const labels = Array.from({ length: columns }, (_, i) => shortened(columnLabel(i), LONGEST_COLUMN_LABEL));
-  labels.forEach((label, i) => canvas.widen(column + i, Math.min(longestWordPixels(label), WIDEST_COLUMN)));
+  labels.forEach((label, i) =>
+    canvas.widen(column + i, Math.min((columns === 1 ? textPixels : longestWordPixels)(label), WIDEST_COLUMN)),
+  );
   const content = labelContent([labels], columnLabelFormula);
   canvas.add({ area: { row, column, rows: 1, columns }, style: "columnHeading", content });
   canvas.onceFitted(() => {
