@@ -1,12 +1,12 @@
 // Exact gradients beside IronCalc's finite differences, and how their cost grows. Times are of the CPU, in one run.
 import { readFileSync } from "node:fs";
-import { Model } from "@ironcalc/wasm";
+import { initSync, Model } from "@ironcalc/wasm";
+import wasm from "@ironcalc/wasm/wasm_bg.wasm";
 import { runToEnd } from "../../src/core/task";
 import { FormulaGraph } from "../../src/formulas/graph";
 import { Objective } from "../../src/formulas/solve/objective";
 import { problemOf } from "../../src/formulas/solve/problem";
 import { cellsOf } from "../../src/formulas/workbook-snapshot";
-import { loadIronCalc } from "../../src/hosts/embedded/ironcalc";
 import { openXlsx } from "../../src/hosts/xlsx/xlsx-reader";
 import { xlsxOf } from "../hosts/handmade-files";
 
@@ -70,7 +70,7 @@ function differencesOf({ graph, loss, weights: cells }, weights) {
 }
 
 async function book() {
-  await loadIronCalc();
+  initSync({ module: wasm });
   const graph = new FormulaGraph(await openXlsx(readFileSync(BOOK), BOOK).readWorkbook());
   const problem = runToEnd(problemOf(graph, graph.sheetNumber("training"), {}));
   // The sheet's own weights saturate both units, where most slopes are 0.
