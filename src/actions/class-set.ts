@@ -4,12 +4,13 @@ import type { Lesson } from "../lesson/lesson";
 import type { GradeColumn } from "../marking/class/grade-columns";
 import { numberedFileName, type Student } from "../marking/class/student";
 import { classListPlan } from "../sheets/class/class-list-sheet";
-import { keyPlans } from "../sheets/class/key-sheet";
+import { keyPlan, solutionPlan } from "../sheets/class/key-sheet";
 import { chainPlans } from "../sheets/iteration/layout";
 import { exerciseOptions, type ExerciseRequest } from "./exercise";
 import { type PlannedFile, plannedFile } from "./planned-file";
 
 export const KEY_FILE_NAME = "key.xlsx";
+const SOLUTIONS_AT_ONCE = 40;
 
 /** The key, then a file for each student. A student may be only a name, and the name may be empty. */
 export function classSet(
@@ -27,11 +28,19 @@ export function classSet(
     student,
     lesson,
   }));
+  const solutions = (first: number, count: number) => (taken: string[]) =>
+    variants.slice(first, first + count).map((variant, index) => solutionPlan(variant, first + index, taken));
+  const batches = Math.ceil((variants.length - 1) / SOLUTIONS_AT_ONCE);
   return [
-    plannedFile(KEY_FILE_NAME, (taken) => {
-      const [key, worked, ...solutions] = keyPlans(variants, options.seed, gradeColumns, taken);
-      return [key, worked, classListPlan(handouts, taken), ...solutions];
-    }),
+    plannedFile(
+      KEY_FILE_NAME,
+      (taken) => [
+        keyPlan(variants, options.seed, gradeColumns, taken),
+        ...solutions(0, 1)(taken),
+        classListPlan(handouts, taken),
+      ],
+      ...Array.from({ length: batches }, (_, batch) => solutions(1 + batch * SOLUTIONS_AT_ONCE, SOLUTIONS_AT_ONCE)),
+    ),
     ...handouts.map(({ file, lesson }) => plannedFile(file, (taken) => chainPlans(lesson, 1, taken))),
   ];
 }

@@ -20,7 +20,7 @@ import type { Key, KeyEntry } from "../../marking/key";
 import { iterationPlan } from "../iteration/layout";
 import { Page } from "../page";
 import { settingsPanel } from "../settings-panel";
-import { freeSheetNames } from "../sheet-names";
+import { freeSheetName } from "../sheet-names";
 import { readClassList } from "./class-list-sheet";
 
 /** The blocks of the key, one under another for each variant, each as many rows deep as on the student's sheet. */
@@ -55,13 +55,12 @@ function keyRows({ student, lesson }: Variant<Student>, width: number): Constant
   );
 }
 
-/** The key itself, and each variant's solution. */
-export function keyPlans(
+export function keyPlan(
   variants: readonly Variant<Student>[],
   seed: number | string,
   gradeColumns: readonly GradeColumn[],
   takenNames: readonly string[],
-): SheetPlan[] {
+): SheetPlan {
   const [{ lesson }] = variants;
   const design = designOf(lesson);
   const blocks = keyBlocks(design);
@@ -73,10 +72,8 @@ export function keyPlans(
   }
   const width = LABEL_COLUMNS + Math.max(...blocks.map((block) => block.columns.size));
   const values = variants.flatMap((variant) => keyRows(variant, width));
-  const titles = variants.map((_, index) => (index === 0 ? "Worked solution" : `Solution ${index + 1}`));
-  const [keyName, ...solutionNames] = freeSheetNames(["Key", ...titles], takenNames);
 
-  const page = new Page(keyName, Math.max(14, width + 1));
+  const page = new Page(freeSheetName("Key", takenNames), Math.max(14, width + 1));
   page.title("Answer key");
   page.paragraph(
     "For each variant: what was given, then the answers. Marking takes the givens from here. Keep this file from students, " +
@@ -101,10 +98,13 @@ export function keyPlans(
   const plan = page.plan();
   const columnWidths = [...plan.columnWidths];
   columnWidths[page.areaOf("variants").column + VARIANT_COLUMN] = VARIANT_WIDTH;
-  return [
-    { ...plan, columnWidths },
-    ...variants.map((variant, index) => iterationPlan(solutionOf(variant), solutionNames[index])),
-  ];
+  return { ...plan, columnWidths };
+}
+
+/** `index` is the variant's place in its set. */
+export function solutionPlan(variant: Variant<Student>, index: number, takenNames: readonly string[]): SheetPlan {
+  const name = index === 0 ? "Worked solution" : `Solution ${index + 1}`;
+  return iterationPlan(solutionOf(variant), freeSheetName(name, takenNames));
 }
 
 /** A format 1 key has no class list, and knows its students by name alone. */
