@@ -54,8 +54,11 @@ test("in the pane", async () => {
     await choose("Roster's sheet", "Friday");
     await sees("4 students, named from Student");
     await sees("11 · ana@example.edu");
+    await click("Remove Trial, Dev");
+    await sees("3 students, named from Student");
     await page.getByRole("list", { name: "Class list" }).scrollIntoViewIfNeeded();
     await page.screenshot({ path: "test-results/class-list.png" });
+    await click("Put back Trial, Dev");
     const { "key.xlsx": key, ...files } = unzipSync(
       (await download(() => click("Download the set and its key"))).bytes,
     );
