@@ -4,7 +4,8 @@ import { cancelled } from "../core/errors";
 import { assertNotTooWide } from "../data/detect/layout";
 import { type PackedGrid, packGrid } from "../data/detect/packed-grid";
 import { findColumn, type Table, type TableOptions } from "../data/detect/table";
-import { inferTask, type TaskKind } from "../data/prepare/target";
+import { inferTask } from "../data/prepare/infer-task";
+import type { TaskKind } from "../data/prepare/target";
 import type { SheetInfo } from "../hosts/workbook";
 import { runUnlessStopped } from "../workers/run-task";
 import type { Runner } from "../workers/runner";
@@ -62,5 +63,5 @@ export function targetIndex(table: Parameters<typeof findColumn>[0], target?: st
 
 export function chooseTarget(table: Table, name?: string, task?: TaskKind): Required<ChosenTable> {
   const target = name === undefined ? table.columns.length - 1 : targetIndex(table, name);
-  return { table, target, task: task ?? inferTask(table.columns[target]) };
+  return { table, target, task: task ?? inferTask(table, target) };
 }

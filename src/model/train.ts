@@ -195,7 +195,7 @@ function* procedure(run: Run, seed: number): Step<ModelResult> {
     // To disagree with a model that has learned nothing is no cause for doubt.
     secondLook:
       evaluation.verdict.versusBaseline === "better"
-        ? yield* secondLook(run, model, outOfFold)
+        ? yield* secondLook(run, model, outOfFold, validation.splitter.timeline)
         : { examined: 0, rows: [] },
     curves,
     rows: counts,

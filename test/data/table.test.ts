@@ -5,7 +5,8 @@ import { readDelimited } from "../../src/data/detect/delimited";
 import { findLayout } from "../../src/data/detect/layout";
 import { rowNumber } from "../../src/data/detect/row-numbers";
 import { findColumn, readTable, type Table } from "../../src/data/detect/table";
-import { inferTask, readTarget } from "../../src/data/prepare/target";
+import { inferTask } from "../../src/data/prepare/infer-task";
+import { readTarget } from "../../src/data/prepare/target";
 import { gridOf, textGrid } from "./grids";
 
 const HEADER = ["city", "price", "share", "member", "signed", "churn"];
@@ -238,7 +239,7 @@ describe("columns", () => {
     [[3, 5, 9], "regression"],
     [[0.5, 1, 2], "regression"],
   ])("%j sets a %s task", (cells, task) => {
-    expect(inferTask(column(Array(8).fill(cells).flat()))).toBe(task);
+    expect(inferTask({ columns: [column(Array(8).fill(cells).flat())], rows: 8 * cells.length }, 0)).toBe(task);
   });
 });
 

@@ -8,6 +8,7 @@ import { formulaTerms } from "../../src/model/evaluate/formula-leaks";
 import { naiveForecasts } from "../../src/model/evaluate/yardsticks";
 import { predictTable } from "../../src/model/predict";
 import { trainModel } from "../../src/model/train";
+import { timelineOf } from "../../src/model/validation/find-time";
 import { gridOf } from "../data/grids";
 import { generated, train } from "./tables";
 
@@ -113,7 +114,7 @@ test("naive forecasts repeat each series' last known value and weekday", () => {
   const table = readTable(gridOf(values));
   const training = Uint32Array.from({ length: 40 }, (_, i) => i);
   // Days 21 (shop a), 22 (b) and 30 (b), when day 20 is the last known.
-  const forecasts = naiveForecasts(table, readTarget(table, 2), 1, [
+  const forecasts = naiveForecasts(table, readTarget(table, 2), timelineOf(table, 1), [
     { training, validation: Uint32Array.of(40, 43, 59) },
   ]);
   expect(forecasts.map(({ name, outputs }) => [name, [...outputs.values]])).toEqual([

@@ -7,7 +7,7 @@ import { MANY_ODD_TEXTS, type Scan } from "./quantities";
 
 export const ROLES = ["number", "category", "date", "ignored"] as const;
 export type Role = (typeof ROLES)[number];
-export type IgnoreReason = "identifier" | "free text" | "constant" | "empty" | "your choice";
+export type IgnoreReason = "identifier" | "free text" | "constant" | "empty" | "your choice" | "groups the rows";
 export type InferredRole = Exclude<Role, "ignored"> | IgnoreReason;
 
 /** R and pandas leave their row names without a header. */

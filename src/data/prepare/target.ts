@@ -1,6 +1,6 @@
 // The column to predict: what kind of task it sets, and how it turns into numbers and back.
 import { UserError } from "../../core/errors";
-import { deviation, distinctValues, extent, mean } from "../../core/statistics";
+import { deviation, distinctValues, mean } from "../../core/statistics";
 import { counted, quoted } from "../../core/wording";
 import type { Categories } from "../detect/categories";
 import { countDropped, type DroppedRows } from "../detect/row-numbers";
@@ -8,12 +8,13 @@ import { rowNumber } from "../detect/row-numbers";
 import { type Column, type NumberColumn, type Table, type UsableColumn } from "../detect/table";
 import type { ColumnConventions } from "../parse/column-conventions";
 import { type DateStyle, dateStyleOf } from "../parse/date-serial";
+import { withAnswersMerged } from "./answers";
+import { inferTask } from "./infer-task";
 
 export const TASK_KINDS = ["binary", "multiclass", "regression"] as const;
 export type TaskKind = (typeof TASK_KINDS)[number];
 
 const MAX_CLASSES = 100;
-const MOST_NUMBERED_CLASSES = 10;
 
 /** How the target's column was written, so that predictions are written alike. */
 interface TargetForm {
@@ -66,19 +67,6 @@ export interface Target extends TargetForm {
   dropped: DroppedRows[];
 }
 
-/** Whole numbers are classes if there are few of them, close together, and they recur. */
-export function inferTask(column: Column): TaskKind {
-  if (column.role === "ignored" || column.role === "date") return "regression";
-  if (column.role === "category") return column.labels.length > 2 ? "multiclass" : "binary";
-  const distinct = [...distinctValues(column.values, MOST_NUMBERED_CLASSES)];
-  if (distinct.length <= 2) return "binary";
-  const [low, high] = extent(distinct);
-  const codes = distinct.length <= MOST_NUMBERED_CLASSES && distinct.every(Number.isInteger);
-  // Codes count from 0 or 1. Scores such as 3 to 9 are amounts.
-  const fromStart = Math.abs(low) <= 1 && high - low <= MOST_NUMBERED_CLASSES;
-  return codes && fromStart && column.values.length >= 4 * distinct.length ? "multiclass" : "regression";
-}
-
 function usableTarget(column: Column): UsableColumn {
   const name = `The column to predict, ${quoted(column.name)},`;
   if (column.role !== "ignored") {
@@ -89,8 +77,9 @@ function usableTarget(column: Column): UsableColumn {
     empty: "is empty. Fill it in, or choose another column.",
     constant:
       "has only one value, so there is one class and nothing to tell apart. Add rows with other values. If a blank means no, type a label in those cells.",
-    identifier: "looks like an identifier: nearly every row differs. Choose another column, or change its role.",
-    "free text": "is free text: nearly every row differs. Choose a column of classes or numbers.",
+    identifier: "looks like an identifier: most rows differ. Choose another column, or change its role.",
+    "free text": "is free text: most rows differ. Choose a column of classes or numbers.",
+    "groups the rows": "also groups the rows. Choose another column, or split another way.",
     "your choice": "is also set to be ignored. Choose another column, or stop ignoring it.",
   };
   throw new UserError("invalid-table", `${name} ${messages[column.reason]}`);
@@ -113,7 +102,7 @@ function targetValues(column: UsableColumn, task: TaskKind): Pick<Target, "task"
       `${name} holds labels, so it cannot be predicted as a number. Predict it as classes.`,
     );
   }
-  const { labels, codes } = column.role === "category" ? column : numbersAsClasses(column);
+  const { labels, codes } = column.role === "category" ? withAnswersMerged(column) : numbersAsClasses(column);
   if (labels.length > MAX_CLASSES) {
     throw new UserError(
       "over-limit",
@@ -134,7 +123,7 @@ function targetValues(column: UsableColumn, task: TaskKind): Pick<Target, "task"
 /** Refuses a target that is empty, constant or unfit for the task. `column` is an index into `table.columns`. */
 export function readTarget(table: Table, column: number, task?: TaskKind): Target {
   const source = usableTarget(table.columns[column]);
-  const read = targetValues(source, task ?? inferTask(source));
+  const read = targetValues(source, task ?? inferTask(table, column));
   const distinct = distinctValues(read.values, 1).size;
   if (distinct < 2) usableTarget({ ...source, role: "ignored", reason: distinct ? "constant" : "empty" });
 

@@ -1,5 +1,5 @@
 // The labelled rows that most disagree with their prediction. Some of them may be mistyped.
-import { indices, thinned } from "../../core/statistics";
+import { indices, quantile, thinned } from "../../core/statistics";
 import { rowNumber } from "../../data/detect/row-numbers";
 import type { OutOfFold } from "../evaluate/evaluate";
 import { joined, likeliestClass, probabilityOf } from "../evaluate/metrics";
@@ -8,8 +8,12 @@ import { rowWork } from "../outputs";
 import type { DoubtfulRow, SecondLook } from "../report/report";
 import type { Run, Step } from "../search/progress";
 import { sharedOutputs } from "../search/shared-outputs";
+import type { Timeline } from "../validation/find-time";
+import { loneSpikeTest } from "./lone-spikes";
 
 const MOST_LISTED = 20;
+/** Times the median error: about four standard deviations. */
+const OUTLYING = 6;
 /** The limit on the multiply-adds for rows that were never held out. */
 const MOST_WORK = 5e9;
 
@@ -17,7 +21,7 @@ const MOST_WORK = 5e9;
  * A row that was never held out is judged by the saved model. That has learned from it, and so understates its
  * disagreement, but the first rows in time and most of a large table would otherwise go unexamined.
  */
-export function* secondLook(run: Run, model: Model, outOfFold: OutOfFold): Step<SecondLook> {
+export function* secondLook(run: Run, model: Model, outOfFold: OutOfFold, timeline?: Timeline): Step<SecondLook> {
   const { table, target } = run;
   const wasHeldOut = new Uint8Array(table.rows);
   for (const row of outOfFold.rows) wasHeldOut[row] = 1;
@@ -37,11 +41,19 @@ export function* secondLook(run: Run, model: Model, outOfFold: OutOfFold): Step<
     return actual === predicted ? 0 : 1 - probabilityOf(outputs, place, actual);
   });
   yield;
-  const cutOff = disagreements.toSorted().at(-MOST_LISTED) ?? 0;
+  const sorted = disagreements.toSorted();
+  const cutOff = sorted.at(-MOST_LISTED) ?? 0;
   const worst = indices(disagreements.length)
     .filter((place) => disagreements[place] >= cutOff && disagreements[place] > 0)
     .sort((a, b) => disagreements[b] - disagreements[a] || rowAt(a) - rowAt(b));
-  const rows = Array.from(worst.subarray(0, MOST_LISTED), (place): DoubtfulRow => {
+  let listed = worst.subarray(0, MOST_LISTED);
+  if (timeline && isNumber) {
+    const isLone = yield* loneSpikeTest(timeline, target);
+    const least = OUTLYING * quantile(sorted, 0.5);
+    const errorAt = (place: number): number => target.values[rowAt(place)] - predictedAt(place);
+    listed = listed.filter((place) => disagreements[place] > least && isLone(rowAt(place), errorAt(place)));
+  }
+  const rows = Array.from(listed, (place): DoubtfulRow => {
     const row = rowAt(place);
     const actual = target.values[row];
     const probability = isNumber ? null : probabilityOf(outputs, place, actual);

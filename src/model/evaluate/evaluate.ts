@@ -156,7 +156,7 @@ function scoredFolds(folds: TestedFold[], { summary }: Validation, target: Targe
 
 export function* evaluateModel(run: Run, validation: Validation, tested: Tested): Step<Evaluation> {
   const { table, target } = run;
-  const { timeColumn } = validation;
+  const { timeline } = validation.splitter;
   const folds = scoredFolds(tested.folds, validation, target);
   const { rows: byFold, outputs: byFoldOutputs } = pooled(folds);
   const order = indices(byFold.length).sort((a, b) => byFold[a] - byFold[b]);
@@ -178,7 +178,7 @@ export function* evaluateModel(run: Run, validation: Validation, tested: Tested)
     ...(yield* columnWarnings(run, validation, folds[0], run.random)),
     ...testWarnings(validation, target, rows.length, metrics),
   ].sort((a, b) => WARNING_KINDS.indexOf(a.kind) - WARNING_KINDS.indexOf(b.kind));
-  const forecasts = timeColumn === undefined ? [] : naiveForecasts(table, target, timeColumn, folds);
+  const forecasts = timeline ? naiveForecasts(table, target, timeline, folds) : [];
   const verdict = yield* judge({
     ...{ target, validation, actual, outputs, metrics, warnings },
     design: testedDesign(validation, rows),

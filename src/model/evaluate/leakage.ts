@@ -1,7 +1,9 @@
 // Columns that predict the target suspiciously well alone, or that repeat another column.
+import { centred, residualsOf } from "../../core/least-squares";
 import { sum } from "../../core/matrix";
 import { deviation, mean, mostCommon } from "../../core/statistics";
 import type { UsableColumn } from "../../data/detect/table";
+import { tellsOfTarget } from "../../data/prepare/association";
 import type { Target } from "../../data/prepare/target";
 
 /** A column is a suspected leak if it leaves at most this share of the error made with no column. */
@@ -80,6 +82,20 @@ export function areRedundant(a: Float64Array, b: Float64Array, category: boolean
     if (!(apart <= limit || opposite <= limit)) return false;
   }
   return true;
+}
+
+/** Two numbers that move together, such as a start and an end, may hold the signal in the little that parts them. */
+export function differenceTells(a: Sampled, b: Sampled, target: Target, rows: readonly number[]): boolean {
+  const known = [...rows.keys()].filter((i) => Number.isFinite(a.values[i] + b.values[i]));
+  const [ours, theirs] = [a, b].map(({ values }) => centred(Float64Array.from(known, (i) => values[i])));
+  const residuals = residualsOf(ours, [theirs]);
+  // What rounding leaves between two units of one measure is no difference.
+  if (deviation(residuals) < 1e-6 * deviation(ours)) return false;
+  return tellsOfTarget(
+    residuals,
+    target,
+    known.map((i) => rows[i]),
+  );
 }
 
 /**

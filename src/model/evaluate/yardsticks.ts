@@ -3,7 +3,7 @@ import { mostCommon } from "../../core/statistics";
 import type { Table } from "../../data/detect/table";
 import type { Target } from "../../data/prepare/target";
 import { keysOf, rowsByKey } from "../validation/column-keys";
-import { DAYS_IN_A_YEAR, type Timeline, timelineOf } from "../validation/find-time";
+import { DAYS_IN_A_YEAR, type Timeline } from "../validation/find-time";
 import type { Fold } from "../validation/splitter";
 import { joined, type Outputs } from "./metrics";
 
@@ -88,16 +88,19 @@ function seasonBefore({ times, answers }: History, time: number, season: number,
   return answers[answers.length - 1];
 }
 
-function usualStep({ times }: Timeline, target: Target): number {
+export function usualStep({ times }: Timeline, target: Target): number {
   const moments = rowsByKey(times, target.rows).map(([row]) => times[row]);
   const sorted = Float64Array.from(moments).sort();
   return mostCommon(sorted.subarray(1).map((time, i) => Number((time - sorted[i]).toPrecision(3)))) ?? 1;
 }
 
 /** The naive and seasonal naive forecasts. Like the model, they know nothing later than each fold's training rows. */
-export function naiveForecasts(table: Table, target: Target, column: number, folds: readonly Fold[]): NaiveForecast[] {
-  const timeline = timelineOf(table, column);
-  if (!timeline) return [];
+export function naiveForecasts(
+  table: Table,
+  target: Target,
+  timeline: Timeline,
+  folds: readonly Fold[],
+): NaiveForecast[] {
   const { times } = timeline;
   const series = seriesOf(table, target, times);
   const known = folds.map(({ training }) => {

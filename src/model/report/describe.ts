@@ -1,5 +1,5 @@
 // What a run did, in words.
-import { counted } from "../../core/wording";
+import { counted, quoted } from "../../core/wording";
 import { describeJudgement } from "../../data/detect/judgements";
 import type { IgnoreReason } from "../../data/detect/roles";
 import { describeDropped } from "../../data/detect/row-numbers";
@@ -31,7 +31,8 @@ export interface Story {
 const MOST_JUDGEMENTS = 30;
 
 const WHY_IGNORED: Record<IgnoreReason, string> = {
-  identifier: "an identifier: nearly every row differs",
+  identifier: "an identifier: most rows differ",
+  "groups the rows": "it groups the rows, and a new group would have a label never seen",
   "free text": "free text",
   constant: "constant: every row is the same",
   empty: "empty",
@@ -70,6 +71,11 @@ function calendarPhrase({ calendar = [] }: NumberInput): string {
   return calendar.length > 0 ? `also gives its ${[...new Set(calendar.map(cycleOf))].join(" and ")}` : "";
 }
 
+function mergedPhrase(column: Column, { labels }: Target): string {
+  const merged = column.role === "category" ? column.labels.filter((label) => !labels.includes(label)) : [];
+  return merged.length > 0 ? `; ${merged.map(quoted).join(", ")} read as other spellings of those` : "";
+}
+
 function treatment(column: Column, input: Input | undefined, rows: Uint32Array): string {
   if (column.role === "ignored") return `Left out (${WHY_IGNORED[column.reason]})`;
   if (!input) return "Left out (constant in the training rows)";
@@ -106,7 +112,11 @@ export function* describeColumns(
     const input = preparation.inputs.find((other) => other.index === index);
     if (index === targetIndex) {
       const how = target.task === "regression" ? kindOfAmount(target) : `one of ${target.labels.length} classes`;
-      notes.push({ name: column.name, role: "target", treatment: `Predicted as ${how}` });
+      notes.push({
+        name: column.name,
+        role: "target",
+        treatment: `Predicted as ${how}${mergedPhrase(column, target)}`,
+      });
     } else if (input || !from) {
       notes.push({
         name: column.name,

@@ -61,8 +61,12 @@ function conclusion(
     validation.table.columns.some((column) => column.name === name && column.role !== "ignored");
   if (warnings.some(({ kind, columns }) => kind === "gives away" && columns.some(isInput)))
     return ["caution", `${opening}, but its inputs give the target away, so check them before you rely on it.`];
-  if (validation.doubt?.likely)
-    return ["caution", `${opening} on this split, which takes no account of ${quoted(validation.doubt.column)}.`];
+  const { doubt } = validation;
+  if (doubt?.likely)
+    return [
+      "caution",
+      `${opening} on this split, which takes no account of ${doubt.column === null ? "the order of the rows" : quoted(doubt.column)}.`,
+    ];
   if (versusLinear === "worse") return ["caution", `${opening}, but worse than a linear model.`];
   if (level) return ["caution", `${opening}, but not clearly better than repeating ${lowerCased(level)}.`];
   if (versusLinear === "better") return ["good", `${opening}, and better than a linear model.`];

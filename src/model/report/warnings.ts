@@ -5,10 +5,12 @@ import type { Task } from "../../core/task";
 import { counted, quoted } from "../../core/wording";
 import type { UsableColumn } from "../../data/detect/table";
 import type { Target } from "../../data/prepare/target";
-import { formulaTerms } from "../evaluate/formula-leaks";
+import { copiedShare } from "../evaluate/copies";
+import { formulaTerms, totalsIncluding } from "../evaluate/formula-leaks";
 import {
   areRedundant,
   blanknessGivesAway,
+  differenceTells,
   givesAway,
   sampleColumn,
   type Sampled,
@@ -41,7 +43,9 @@ export function testWarnings(
   tested: number,
   metrics: Report["metrics"],
 ): Warning[] {
-  const warnings: Warning[] = doubt ? [{ kind: "split", columns: [doubt.column], message: doubt.message }] : [];
+  const warnings: Warning[] = doubt
+    ? [{ kind: "split", columns: doubt.column === null ? [] : [doubt.column], message: doubt.message }]
+    : [];
   if (tested < FEW_TESTED) {
     const message = `Only ${counted(tested, "row")} were tested, so every score is rough. More rows would help.`;
     warnings.push({ kind: "few rows", columns: [], message });
@@ -77,17 +81,23 @@ function* leaks(samples: Sampled[], target: Target, rows: number[]): Task<never,
     const names = terms.map((term) => others[term].name);
     if (names.some((name) => !warnings.some(({ columns }) => columns[0] === name)))
       warn(names, `${predicted} can be calculated from ${names.length > 1 ? "them" : "it"} almost exactly`);
+    for (const { name } of (yield* totalsIncluding(others, actual)).map((total) => others[total]))
+      if (!warnings.some(({ columns }) => columns.includes(name)))
+        warn([name], `it is a total that includes ${predicted}`);
   }
   return warnings.slice(-MOST_NAMED);
 }
 
-function* redundancies(samples: Sampled[]): Task<never, Warning[]> {
+function* redundancies(samples: Sampled[], target: Target, rows: number[]): Task<never, Warning[]> {
   const warnings: Warning[] = [];
   const distinct: { sample: Sampled; form: Float64Array }[] = [];
   for (const sample of samples) {
     const form = signature(sample);
     const twin = distinct.find(
-      (other) => other.sample.category === sample.category && areRedundant(form, other.form, sample.category),
+      (other) =>
+        other.sample.category === sample.category &&
+        areRedundant(form, other.form, sample.category) &&
+        (sample.category || !differenceTells(sample, other.sample, target, rows)),
     );
     if (twin) {
       const message = `${quoted(sample.name)} is redundant: it says the same as ${quoted(twin.sample.name)}, or very nearly. They share their importance, and either could be left out.`;
@@ -96,27 +106,6 @@ function* redundancies(samples: Sampled[]): Task<never, Warning[]> {
     yield;
   }
   return warnings;
-}
-
-/**
- * The share of a fold's tested rows that repeat a training row's inputs and target. Rows are hashed by a weighted sum.
- */
-function* duplicateShare(target: Target, columns: UsableColumn[], fold: Fold, random: Random): Task<never, number> {
-  const { training, validation } = fold;
-  const sums = target.values.slice();
-  for (const column of columns) {
-    const weight = 1 + random();
-    const values = column.role === "category" ? column.codes : column.values;
-    for (let row = 0; row < sums.length; row++)
-      sums[row] += weight * (Number.isNaN(values[row]) ? Math.PI : values[row]);
-    yield;
-  }
-  const unmatched = new Set(Array.from(validation, (row) => sums[row]));
-  for (let i = 0; i < training.length; i++) {
-    unmatched.delete(sums[training[i]]);
-    if (i % 100_000 === 0) yield;
-  }
-  return validation.filter((row) => !unmatched.has(sums[row])).length / validation.length;
 }
 
 /** Warns of leaks in columns that were left out automatically. They do no harm now, but the user may add them later. */
@@ -130,11 +119,12 @@ function unusedLeaks({ table }: Validation, target: Target, rows: number[]): War
 }
 
 export function* columnWarnings(
-  { target, targetIndex }: LabelledTable,
+  run: LabelledTable,
   validation: Validation,
   fold: Fold,
   random: Random,
 ): Task<never, Warning[]> {
+  const { target, targetIndex } = run;
   const { table, timeColumn = -1 } = validation;
   const columns = table.columns.filter((one, i): one is UsableColumn => one.role !== "ignored" && i !== targetIndex);
   const rows = shuffled([...thinned(target.rows, SAMPLE_ROWS)], random);
@@ -146,10 +136,10 @@ export function* columnWarnings(
   // The time column is exempt: a slowly changing target follows it closely, but it is known in advance.
   const suspects = samples.filter(({ name }) => name !== table.columns[timeColumn]?.name);
   const warnings = [...(yield* leaks(suspects, target, rows)), ...unusedLeaks(validation, target, rows)];
-  const duplicates = yield* duplicateShare(target, columns, fold, random);
+  const duplicates = yield* copiedShare(run, fold, random);
   if (duplicates >= MANY_DUPLICATES) {
     const message = `${percent(duplicates)} of the tested rows are identical to a training row. If they are copies rather than separate cases, the scores are too good: remove them and train again.`;
     warnings.push({ kind: "duplicates", columns: [], message });
   }
-  return [...warnings, ...(yield* redundancies(samples))];
+  return [...warnings, ...(yield* redundancies(samples, target, rows))];
 }

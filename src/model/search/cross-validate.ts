@@ -46,8 +46,8 @@ export function drawSeed({ random }: Run): number {
 }
 
 /** Groups and periods differ from each other however many rows they have, so those splits always use every fold. */
-export function drawFolds(run: Run, { splitter, rows, groupColumn, timeColumn }: Validation): Step<Fold[]> {
-  const isRandom = (groupColumn ?? timeColumn) === undefined;
+export function drawFolds(run: Run, { splitter, rows, groupColumn }: Validation): Step<Fold[]> {
+  const isRandom = groupColumn === undefined && !splitter.timeline;
   const enough = Math.min(MOST_SCORED_ROWS, enoughScoredRows(run.target));
   const count = isRandom ? Math.min(FOLDS, Math.ceil((FOLDS * enough) / rows.length)) : FOLDS;
   return splitter.folds(rows, count, run.random);

@@ -9,6 +9,7 @@ import type { LabelledTable } from "./splitter";
 
 export const DAYS_IN_A_YEAR = 365.25;
 const FEWEST_TIMES = 8;
+const MOST_DAYS_IN_A_MONTH = 31;
 
 /** From the longest. `most` is the largest value that it takes as a part of a longer unit. */
 const UNITS = [
@@ -83,7 +84,7 @@ export function timelineOf(table: Table, index: number): Timeline | undefined {
 }
 
 /** Whether the table runs forwards or backwards in time, but for a few late entries or the starts of long series. */
-function isSorted(times: Float64Array): boolean {
+export function isSorted(times: Float64Array): boolean {
   let [up, down] = [0, 0];
   for (let i = 1; i < times.length; i++) {
     if (times[i] > times[i - 1]) up++;
@@ -121,7 +122,8 @@ function strength(data: LabelledTable, index: number): number {
   const own = distinctValues(numbersIn(column) ?? [], times.length).size;
   const cyclic = unit > 0 && own <= UNITS[unit].most && UNITS[unit].most <= 24 && distinct < times.length;
   if (sorted && !cyclic) return 2;
-  const shuffledSeries = unit === 0 ? distinct > own : unit > 0 && distinct === times.length;
+  const shuffledSeries =
+    unit === 0 ? distinct > own : unit > 0 && (distinct === times.length || own > MOST_DAYS_IN_A_MONTH);
   return (shuffledSeries && isAutocorrelated(data, all)) || (unit < 0 && /date|stamp/.test(words)) ? 1 : 0;
 }
 

@@ -9,14 +9,14 @@ import type { Target } from "../../data/prepare/target";
 import { type SamplingDesign, samplingDesignOf } from "../evaluate/intervals";
 import { classCounts } from "./class-counts";
 import { keysOf, rowsByKey } from "./column-keys";
+import { driftsDownRows, findSharedTime } from "./find-drift";
 import { findPossibleGroup } from "./find-groups";
 import { byGroup } from "./group-splitter";
 import { randomSplitter, stratified } from "./random-splitter";
 import type { Split } from "./split";
 import { type Fold, FOLDS, isTrainable, type LabelledTable, MIN_TRAINING_ROWS, type Splitter } from "./splitter";
-import { byTime } from "./time-splitter";
+import { byTime, ROW_ORDER_CAUTION, rowOrderSplitter } from "./time-splitter";
 
-/** In the order in which they are looked for. A table that calls for none is split at random. */
 const METHODS = { group: byGroup, time: byTime };
 type MethodName = keyof typeof METHODS;
 
@@ -28,7 +28,7 @@ export const MAX_TESTED_ROWS = 20_000;
 
 /** How the rows were split, as plain data. */
 export interface SplitSummary {
-  kind: MethodName | "random" | "first";
+  kind: MethodName | "order" | "random" | "first";
   column: string | null;
   crossValidated: boolean;
 }
@@ -50,13 +50,10 @@ export interface Validation {
   label: string;
   sentence: string;
   /** Why the scores of this split may not hold for new rows. */
-  doubt?: { column: string; message: string; likely: boolean };
+  doubt?: { column: string | null; message: string; likely: boolean };
 }
 
-interface Choice {
-  kind: MethodName;
-  column: number;
-}
+type Choice = { kind: MethodName; column: number } | { kind: "order"; column?: undefined };
 
 interface ValidationJob extends LabelledTable {
   settings: { split?: Split };
@@ -65,8 +62,8 @@ interface ValidationJob extends LabelledTable {
 }
 
 /** How the errors of these tested rows depend on each other. */
-export function testedDesign({ splitter, summary, timeColumn }: Validation, rows: Uint32Array): SamplingDesign {
-  const traits = { crossValidated: summary.crossValidated, forecast: timeColumn !== undefined };
+export function testedDesign({ splitter, summary }: Validation, rows: Uint32Array): SamplingDesign {
+  const traits = { crossValidated: summary.crossValidated, forecast: splitter.timeline !== undefined };
   return samplingDesignOf(splitter.clusters(rows), traits);
 }
 
@@ -133,17 +130,23 @@ function namedColumn({ table, target, targetIndex }: LabelledTable, wanted: stri
   return index;
 }
 
-/** The split that the table's own columns call for, if any. */
+/** The split that the table calls for, if any. Groups come before time, unless they all move together in time. */
 export function findSplit(data: LabelledTable): Choice | undefined {
-  for (const kind of Object.keys(METHODS) as MethodName[]) {
-    const column = METHODS[kind].find(data);
-    if (column !== undefined) return { kind, column };
-  }
-  return undefined;
+  const group = byGroup.find(data);
+  const time = group === undefined ? byTime.find(data) : findSharedTime(data, group);
+  if (time !== undefined) return { kind: "time", column: time };
+  if (group !== undefined) return { kind: "group", column: group };
+  return driftsDownRows(data) ? { kind: "order" } : undefined;
+}
+
+export function splitterFor(data: LabelledTable, choice: Choice | undefined): Splitter {
+  if (!choice) return randomSplitter(data.target);
+  return choice.kind === "order" ? rowOrderSplitter(data.target) : METHODS[choice.kind].create(data, choice.column);
 }
 
 function doubtAbout(data: LabelledTable, split: Split): Validation["doubt"] {
   const found = split.kind === "random" ? findSplit(data) : undefined;
+  if (found?.kind === "order") return { column: null, message: ROW_ORDER_CAUTION, likely: true };
   const index = found?.column ?? (split.kind === "auto" ? findPossibleGroup(data) : undefined);
   if (index === undefined) return undefined;
   const { name } = data.table.columns[index];
@@ -153,10 +156,25 @@ function doubtAbout(data: LabelledTable, split: Split): Validation["doubt"] {
   return { column: name, message, likely: found !== undefined };
 }
 
+/** A table with both groups and times is split by one of them, so say what that leaves untested. */
+function doubtBeside(data: LabelledTable, { kind, column }: Choice): Validation["doubt"] {
+  const other = kind === "group" ? findSharedTime(data, column) : byGroup.find(data);
+  if (other === undefined || other === column) return undefined;
+  const { name } = data.table.columns[other];
+  const message =
+    kind === "group"
+      ? byTime.caution(name)
+      : `The later rows share each ${quoted(name)} with earlier ones. If the model is meant for a new ${quoted(name)}, split by that column.`;
+  return { column: name, message, likely: kind === "group" };
+}
+
 function withoutInput(table: Table, index: number): Table {
   const { name, position, role } = table.columns[index];
   if (role === "ignored") return table;
-  return { ...table, columns: table.columns.with(index, { name, position, role: "ignored", reason: "identifier" }) };
+  return {
+    ...table,
+    columns: table.columns.with(index, { name, position, role: "ignored", reason: "groups the rows" }),
+  };
 }
 
 function* heldOutFold(target: Target, split: Split, splitter: Splitter, random: Random): Task<never, Fold | undefined> {
@@ -192,7 +210,7 @@ export function* planValidation(job: ValidationJob, random: Random): Task<never,
   const found = split.kind === "auto" ? findSplit(job) : undefined;
   const choice = "column" in split ? { kind: split.kind, column: namedColumn(job, split.column) } : found;
   yield;
-  const splitter = choice ? METHODS[choice.kind].create(job, choice.column) : randomSplitter(target);
+  const splitter = splitterFor(job, choice);
   const held = yield* heldOutFold(target, split, splitter, random);
   if (held) checkFold(held, target);
   yield;
@@ -207,10 +225,10 @@ export function* planValidation(job: ValidationJob, random: Random): Task<never,
     timeColumn: choice?.kind === "time" ? choice.column : undefined,
     summary: {
       kind: choice?.kind ?? (split.kind === "first" ? "first" : "random"),
-      column: choice ? table.columns[choice.column].name : null,
+      column: choice?.column === undefined ? null : table.columns[choice.column].name,
       crossValidated: !held,
     },
     ...wording(split, splitter, held),
-    doubt: choice ? undefined : doubtAbout(job, split),
+    doubt: choice ? doubtBeside(job, choice) : doubtAbout(job, split),
   };
 }

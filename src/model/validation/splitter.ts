@@ -3,6 +3,7 @@ import type { Random } from "../../core/random";
 import type { Task } from "../../core/task";
 import type { Table } from "../../data/detect/table";
 import type { Target } from "../../data/prepare/target";
+import type { Timeline } from "./find-time";
 
 export const FOLDS = 5;
 export const MIN_TRAINING_ROWS = 10;
@@ -29,6 +30,8 @@ export interface Splitter {
   holdOut(rows: Uint32Array, share: number, random: Random): Task<never, Fold>;
   /** For each of these tested rows, a number that it shares with the rows whose errors are not independent of its own. */
   clusters(tested: Uint32Array): Float64Array;
+  /** Present if each fold is tested on rows later than its training rows. */
+  timeline?: Timeline;
   /** "by "Patient"". */
   label: string;
   /** What the scores then mean, if that needs saying. */

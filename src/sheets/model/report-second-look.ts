@@ -20,8 +20,8 @@ export function addSecondLook(page: Page, { secondLook: { rows, examined }, metr
   });
   page.heading("Worth a second look");
   page.paragraph(
-    `Of ${counted(examined, "labelled row")}, these most disagree with their out-of-fold prediction. Some may be ` +
-      "mistyped, and others only unusual: change none without checking it." +
+    `Of ${counted(examined, "labelled row")}, these most disagree with their out-of-fold prediction. Each may be ` +
+      "a real event or a slip: change none without checking it." +
       (rows.every(({ heldOut }) => heldOut)
         ? ""
         : " A row with * was never held out, so its prediction is the saved model's."),

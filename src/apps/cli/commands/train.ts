@@ -53,7 +53,9 @@ async function reportLines(report: TrainResult["report"], couldFillBlanks: boole
   const { describeDropped } = await import("../../../actions/table");
   return [
     ...verdict.sentences,
-    ...(verdict.split.column === null ? [] : ["To split another way, use --group, --time or --split random."]),
+    ...(["random", "first"].includes(verdict.split.kind)
+      ? []
+      : ["To split another way, use --group, --time or --split random."]),
     ...decisionSentences(report),
     ...warnings.map(({ message }) => `Note: ${message}`),
     ...columns.filter(({ role }) => role === "ignored").map(({ name, treatment }) => `Column "${name}": ${treatment}.`),
