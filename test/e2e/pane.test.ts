@@ -59,7 +59,7 @@ describeOnEachExcel("a student", () => {
     await click("Run");
     await sees("Iteration 2,001");
     expectClose(await sheet.values("output"), [0, 1, 1, 0], 0.05);
-    expect(office.charts).toHaveLength(1);
+    expect(office.charts).toHaveLength(2);
 
     await click("Reset");
     await field("Iterations").fill("10,000,000");
