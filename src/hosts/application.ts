@@ -28,6 +28,8 @@ export interface Inspector {
   isLandscape(sheetId: string): Promise<boolean>;
   /** Skips sheets that are already deleted. */
   deleteSheets(sheetIds: readonly string[]): Promise<void>;
+  /** Of workbook scope. Skips those that are not defined. */
+  deleteNames(names: readonly string[]): Promise<void>;
   activate(sheetId: string): Promise<void>;
   /** The Office.js error code behind an error, if there is one. */
   errorCode(error: unknown): string | undefined;

@@ -1,7 +1,8 @@
 import type { Area, CellGrid } from "../core/cells";
-import type { Content, SheetEdit, SheetPlan } from "../core/sheet/plan";
+import type { Content, NamedFunction, SheetEdit, SheetPlan } from "../core/sheet/plan";
 import type { SheetSnapshot } from "../core/sheet/snapshot";
 import type { WorkbookSnapshot } from "../formulas/workbook-snapshot";
+import type { AddedColumns, NewColumns } from "./new-columns";
 
 export interface SheetInfo {
   id: string;
@@ -102,6 +103,12 @@ export interface Workbook extends WorkbookReader {
   writeBlocks(sheetId: string, writes: BlockWrite[], options?: WriteOptions): Promise<void>;
   /** Makes the edits in order, then calculates the sheet. A failure changes nothing, unless lines have moved by then. */
   editSheet(sheetId: string, edits: SheetEdit[]): Promise<void>;
+  /** The names of workbook scope. Excel may give their formulas in the user's language. */
+  listNames(): Promise<NamedFunction[]>;
+  /** Defines all of these free names or none. False where Excel has no LAMBDA. */
+  defineFunctions(functions: NamedFunction[]): Promise<boolean>;
+  /** Adds all of the columns or none, and overwrites nothing. */
+  addColumns(columns: NewColumns): Promise<AddedColumns>;
   select(selection: Selection): Promise<void>;
   selection(): Promise<Selection>;
   /** Calls back when the selection or the active sheet changes. Returns a function that unsubscribes. */

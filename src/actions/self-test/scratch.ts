@@ -64,6 +64,8 @@ export class ScratchSheets {
     if (this.anAdditionFailed) await this.host.addSheets(() => []);
     this.anAdditionFailed = false;
     if (this.plans.size === 0) return;
+    const functions = [...this.plans.values()].flatMap((plan) => plan.functions ?? []);
+    if (functions.length > 0) await this.inspector.deleteNames(functions.map(({ name }) => name));
     await this.inspector.deleteSheets([...this.plans.keys()]);
     const sheets = await this.host.listSheets();
     for (const id of this.plans.keys()) if (!sheets.some((sheet) => sheet.id === id)) this.plans.delete(id);

@@ -88,12 +88,22 @@ export interface DropDown {
   choices: Area;
 }
 
+/** A name of workbook scope that holds a LAMBDA. */
+export interface NamedFunction {
+  name: string;
+  /** With its "=". */
+  formula: string;
+  comment?: string;
+}
+
 /** Every generated sheet hides its gridlines, and prints with narrow margins. */
 export interface SheetPlan {
   name: string;
   regions: Region[];
   /** Sheet-scoped defined names. */
   names: { name: string; area: Area }[];
+  /** Their names must be free. They are left out where Excel has no LAMBDA. */
+  functions?: NamedFunction[];
   /** From the first column on, in characters as Excel's Column Width counts them. */
   columnWidths: number[];
   /** In points, for rows of wrapped text: Excel doesn't fit merged cells by itself. */

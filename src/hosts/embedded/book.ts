@@ -1,8 +1,9 @@
 import { type Area, singleCell } from "../../core/cells";
+import type { NamedFunction } from "../../core/sheet/plan";
 import { FIRST_CELL } from "../areas";
 import { assertSheetName, sheetGone } from "../rules";
 import { type CellLayer, type Shift, shiftList } from "../stored/layer";
-import { shiftArea, withCellsShifted, withSheetRenamed } from "../stored/references";
+import { namesInUse, shiftArea, withCellsShifted, withSheetRenamed } from "../stored/references";
 import {
   blankSheet,
   type DefinedName,
@@ -18,7 +19,7 @@ import { calculateEditedRows, calculateGraphFirst } from "./recalculation";
 
 const TEXT_OR_SHEET_PREFIX = /"[^"]*"|'(?:[^']|'')+'!|[\p{L}\d_.]+!/gu;
 
-/** The names, in lower case, of the sheets that a sheet's formulas and these names refer to. */
+/** The names, in lower case, of the sheets that a sheet's formulas refer to, directly or through these names. */
 function sheetsNamed(formulas: CellLayer<StoredFormula>, names: readonly DefinedName[]): Set<string> {
   const prefixes = new Set<string>();
   const gather = (formula: string): void => {
@@ -26,7 +27,7 @@ function sheetsNamed(formulas: CellLayer<StoredFormula>, names: readonly Defined
     for (const match of formula.match(TEXT_OR_SHEET_PREFIX) ?? []) if (match.endsWith("!")) prefixes.add(match);
   };
   formulas.forEach(({ text }) => gather(text));
-  for (const { formula } of names) gather(formula);
+  for (const { formula } of namesInUse(formulas, names)) gather(formula);
   const nameIn = (prefix: string): string => prefix.replace(/^'|'?!$/g, "").replaceAll("''", "'");
   return new Set([...prefixes].map((prefix) => nameIn(prefix).toLowerCase()));
 }
@@ -162,6 +163,14 @@ export class Book {
     this.state = { ...this.state, sheets: [...this.state.sheets, sheet] };
     this.invalidate(sheet.id);
     return sheet.id;
+  }
+
+  define(functions: readonly NamedFunction[]): void {
+    if (functions.length === 0) return;
+    const added = functions.map((one) => ({ ...one, formula: one.formula.slice(1) }));
+    this.state = { ...this.state, globalNames: [...this.state.globalNames, ...added] };
+    this.mentions = new WeakMap();
+    for (const { id, formulas } of this.state.sheets) if (namesInUse(formulas, added).length > 0) this.invalidate(id);
   }
 
   /** `change` may write to the layers of the copy that it is given, and must replace its lists to change them. */

@@ -1,8 +1,9 @@
 import type { CellGrid } from "../../core/cells";
 import { UserError } from "../../core/errors";
-import type { SheetEdit, SheetPlan } from "../../core/sheet/plan";
+import type { NamedFunction, SheetEdit, SheetPlan } from "../../core/sheet/plan";
 import type { SheetSnapshot } from "../../core/sheet/snapshot";
 import type { WorkbookSnapshot } from "../../formulas/workbook-snapshot";
+import type { AddedColumns, NewColumns } from "../new-columns";
 import { assertPlans, assertUnchanged, blockToWrite } from "../rules";
 import { sheetIdOf, sheetInfo, snapshotOf, tableOf, usedArea } from "../stored/reading";
 import {
@@ -26,6 +27,7 @@ import type {
   WriteOptions,
 } from "../workbook";
 import { readWholeXlsx } from "../xlsx/read-workbook";
+import { addColumns, removeColumns } from "./add-columns";
 import { Book } from "./book";
 import { changesBetween } from "./changes";
 import { loadIronCalc } from "./ironcalc";
@@ -88,6 +90,7 @@ export class EmbeddedWorkbook implements Workbook {
     const plans = plan(this.book.sheetNames);
     assertPlans(plans, this.book.sheetNames);
     const ids = plans.map((sheetPlan) => this.book.add((id) => sheetFromPlan(id, sheetPlan)));
+    this.book.define(plans.flatMap(({ functions = [] }) => functions));
     if (ids.length > 0) this.book.select(ids[0]);
     notify(this.writeListeners);
     notify(this.selectionListeners);
@@ -109,6 +112,25 @@ export class EmbeddedWorkbook implements Workbook {
   async editSheet(sheetId: string, edits: SheetEdit[]): Promise<void> {
     for (const edit of edits) applyEdit(this.book, sheetId, edit);
     notify(this.writeListeners);
+  }
+
+  async listNames(): Promise<NamedFunction[]> {
+    return this.book.state.globalNames.map(({ name, formula }) => ({ name, formula: `=${formula}` }));
+  }
+
+  async defineFunctions(functions: NamedFunction[]): Promise<boolean> {
+    this.book.define(functions);
+    return true;
+  }
+
+  async addColumns(request: NewColumns): Promise<AddedColumns> {
+    const firstColumn = addColumns(this.book, request);
+    notify(this.writeListeners);
+    const remove = async (): Promise<void> => {
+      removeColumns(this.book, request, firstColumn);
+      notify(this.writeListeners);
+    };
+    return { firstColumn, grows: false, remove };
   }
 
   async select({ sheetId, area }: Selection): Promise<void> {

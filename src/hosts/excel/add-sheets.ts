@@ -6,6 +6,7 @@ import { checkPlans } from "../rules";
 import type { AddOptions } from "../workbook";
 import { Batch, COMMAND_BYTES } from "./batch";
 import { inWorkbookDates } from "./dates";
+import { tryFunctions } from "./functions";
 import { diagnose } from "./diagnose";
 import { cannotSpill, withFailedRollback, workbookProtected } from "./errors";
 import { cellsToWrite, defineNames, fillSheet } from "./fill-sheet";
@@ -104,8 +105,9 @@ export class SheetAdder {
     for (const checks = checkPlans(plans, takenNames); !checks.next().done;) await nextTurn();
     if (plans.length === 0) return;
     await writeSheets(context, await inWorkbookDates(context, plans), attempt, options);
-    const warning = await finishSheets(context, attempt.sheets);
-    if (warning) this.warn(warning);
+    const functions = plans.flatMap((sheet) => sheet.functions ?? []);
+    for (const warning of [await finishSheets(context, attempt.sheets), await tryFunctions(context, functions)])
+      if (warning) this.warn(warning);
   }
 
   /** Deleting a sheet empties the undo list, so Undo can't bring a half-made one back. */

@@ -1,5 +1,6 @@
 import type { Selection, Workbook } from "../workbook";
 import { SheetAdder } from "./add-sheets";
+import { defineFunctions, listNames } from "./functions";
 import { diagnose } from "./diagnose";
 import { englishErrorNames } from "./error-values";
 import { EventListeners, WorkbookEvents } from "./events";
@@ -33,6 +34,7 @@ export function createExcelWorkbook(): Workbook {
   const errorNames = englishErrorNames();
   const [adding, writing, editing] = [new UndoGroup(), new UndoGroup(), new UndoGroup()];
   const adder = new SheetAdder((message) => warnings.notify(message));
+  const extending = new UndoGroup();
   let queue: Promise<unknown> = Promise.resolve();
 
   /** One call at a time, so that none sees another's work half done. */
@@ -49,6 +51,10 @@ export function createExcelWorkbook(): Workbook {
 
   function run<Result>(work: Work<Result>, needs?: { needsActiveSheet: boolean }): Promise<Result> {
     return inTurn(() => Excel.run(work), needs);
+  }
+
+  function changeTable<Result>(work: Work<Result>): Promise<Result> {
+    return inTurn(() => extending.run((run) => run(work)));
   }
 
   function subscribe<Event>(listeners: EventListeners<Event>, listener: (event: Event) => void): () => void {
@@ -81,6 +87,17 @@ export function createExcelWorkbook(): Workbook {
           run(({ workbook }) => editSheet(workbook.worksheets.getItem(sheetId), errorNames, edits)),
         );
       });
+    },
+    listNames: () => run(listNames),
+    defineFunctions: (functions) => changeTable((context) => defineFunctions(context, functions)),
+    async addColumns(request) {
+      const { addColumns, removeColumns } = await import("./add-columns");
+      const placement = await changeTable((context) => addColumns(context, request));
+      return {
+        firstColumn: placement.firstColumn,
+        grows: placement.tableId !== undefined,
+        remove: () => changeTable((context) => removeColumns(context, request, placement)),
+      };
     },
     select: (target) => run((context) => select(context, target)),
     selection: () => run(selection, { needsActiveSheet: true }),

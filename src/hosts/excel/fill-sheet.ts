@@ -19,7 +19,7 @@ export function cellsToWrite({ regions }: SheetPlan): number {
 }
 
 /** Fills all the areas together, a band of rows at a time, so that the cells a formula reads in its row exist. */
-async function fillDown(batch: Batch, sheet: Excel.Worksheet, areas: Area[]): Promise<void> {
+export async function fillDown(batch: Batch, sheet: Excel.Worksheet, areas: Area[]): Promise<void> {
   const columns = areas.reduce((sum, area) => sum + area.columns, 0);
   const band = Math.max(1, Math.floor(CELLS_PER_SYNC / columns));
   for (let first = 1; areas.some(({ rows }) => rows > first); first += band) {

@@ -4,7 +4,7 @@ import { type Area, singleCell } from "../../core/cells";
 import { UserError } from "../../core/errors";
 import type { TableDefinition, WorkbookSnapshot } from "../../formulas/workbook-snapshot";
 import { cellCount } from "../areas";
-import { sortNames } from "../stored/references";
+import { namesInUse, sortNames } from "../stored/references";
 import { blankSheet, type DefinedName, type StoredSheet } from "../stored/sheet";
 import { snapshotOfWorkbook } from "../stored/workbook-snapshot";
 import type { WholeReadOptions } from "../workbook";
@@ -31,7 +31,9 @@ function mentions(words: string[], read: StoredSheet[], names: DefinedName[]): b
     word.replaceAll("'", "''").replace(/[^\p{L}\d]/gu, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`),
   );
   const pattern = new RegExp(spellings.join("|"), "iu");
-  let found = [...names, ...read.flatMap(({ formulaNames }) => formulaNames)].some(({ formula }) =>
+  // A model's functions lead to its large sheet, so a workbook's names count only if they are used.
+  const used = read.flatMap(({ formulas }) => namesInUse(formulas, names));
+  let found = [...used, ...read.flatMap(({ formulaNames }) => formulaNames)].some(({ formula }) =>
     pattern.test(formula),
   );
   for (const { formulas } of read) formulas.forEach(({ text }) => (found ||= pattern.test(text)));

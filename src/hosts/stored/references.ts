@@ -10,8 +10,8 @@ import {
 import { type Area, type Cell, cellAddress, GRID } from "../../core/cells";
 import { areaBetween } from "../areas";
 import { sameName } from "../rules";
-import type { Shift } from "./layer";
-import type { DefinedName, StoredSheet } from "./sheet";
+import type { CellLayer, Shift } from "./layer";
+import type { DefinedName, StoredFormula, StoredSheet } from "./sheet";
 
 type Reference = NonNullable<ReturnType<typeof parseA1Ref>>;
 const REFERENCE_TOKENS: string[] = [tokenTypes.REF_RANGE, tokenTypes.REF_BEAM, tokenTypes.REF_NAMED];
@@ -30,6 +30,22 @@ function mapReferences(formula: string, change: (reference: Reference) => Refere
 
 export function referencesIn(formula: string): Reference[] {
   return tokenize(formula).flatMap(({ type, value }) => (REFERENCE_TOKENS.includes(type) && parseA1Ref(value)) || []);
+}
+
+/** Those of the names that these formulas use, directly or through each other. Text that spells one counts too. */
+export function namesInUse(formulas: CellLayer<StoredFormula>, names: readonly DefinedName[]): DefinedName[] {
+  const used: DefinedName[] = [];
+  let unused = names.filter(({ name }) => !name.startsWith("_xl")).map((entry) => [entry.name.toLowerCase(), entry] as const);
+  const search = (formula: string): void => {
+    if (unused.length === 0) return;
+    const text = formula.toLowerCase();
+    const found = unused.filter(([name]) => text.includes(name));
+    if (found.length > 0) unused = unused.filter((entry) => !found.includes(entry));
+    used.push(...found.map(([, entry]) => entry));
+  };
+  formulas.forEach(({ text }) => search(text));
+  for (const { formula } of used) search(formula);
+  return used;
 }
 
 /** Replaces whole-column references, such as A:A, with ranges of `rowsOn(sheet)` rows. */

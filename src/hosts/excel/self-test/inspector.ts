@@ -72,6 +72,8 @@ export const excelInspector: Inspector = {
   isLandscape: (sheetId) => onSheet(sheetId, isLandscape),
   deleteSheets: (sheetIds) =>
     run(async ({ workbook }) => sheetIds.forEach((id) => workbook.worksheets.getItemOrNullObject(id).delete())),
+  deleteNames: (names) =>
+    run(async ({ workbook }) => names.forEach((name) => workbook.names.getItemOrNullObject(name).delete())),
   activate: (sheetId) => onSheet(sheetId, (sheet) => sheet.activate()),
   errorCode,
 };
