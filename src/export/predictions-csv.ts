@@ -6,8 +6,7 @@ import { readNumber } from "../data/parse/number-text";
 import type { Model } from "../model/model";
 import type { Predictions } from "../model/predict";
 import { givenHeader } from "../sheets/model/given-cells";
-import { resultHeaders } from "../sheets/model/prediction-formulas";
-import { RANGE_HEADERS } from "../sheets/model/range-formulas";
+import { RANGE_HEADERS, resultHeaders } from "../sheets/model/prediction-formulas";
 import { reasonHeaders, reasonWriter } from "../sheets/model/reason-text";
 import { csvBytes } from "./csv";
 

@@ -1,27 +1,23 @@
 // A model's answers for a table's rows, or for rows that are already encoded.
 import { sum } from "../core/matrix";
-import { indices, type NumberList } from "../core/statistics";
 import type { Task } from "../core/task";
 import type { Table } from "../data/detect/table";
 import { encodeInputs, inputCount } from "../data/prepare/preparation";
 import {
   type ClassCoding,
-  type NumberCoding,
   outputCount,
   type TargetCoding,
   type TaskKind,
 } from "../data/prepare/target";
-import { logSpreads, type Spread } from "./decision/ranges";
-import { BOOSTED_TREES } from "./estimators/boosting";
-import { NETWORK } from "./estimators/network";
 import { likeliestClass, type Outputs, probabilityOf } from "./evaluate/metrics";
+import { membersOf } from "./members";
 import type { Model } from "./model";
 
 const WORK_BETWEEN_PAUSES = 10_000_000;
 
 /** About how many multiply-adds one row's prediction takes. */
-export function rowWork({ networks, trees }: Model): number {
-  return sum(networks.map(NETWORK.rowWork)) + (trees ? BOOSTED_TREES.rowWork(trees) : 0);
+export function rowWork(model: Model): number {
+  return sum(membersOf(model).map((member) => member.rowWork));
 }
 
 export function rowsBetweenPauses(workOfRow: number): number {
@@ -29,14 +25,13 @@ export function rowsBetweenPauses(workOfRow: number): number {
 }
 
 /** The blend's output sums for encoded rows, row after row. It does not pause: give a long table in parts. */
-export function outputSums({ preparation, target, networks, trees }: Model, input: Float64Array): Float64Array {
-  const inputs = inputCount(preparation);
-  const total = new Float64Array((input.length / inputs) * outputCount(target));
-  const add = (share: number, sums: Float64Array): void => {
+export function outputSums(model: Model, input: Float64Array): Float64Array {
+  const inputs = inputCount(model.preparation);
+  const total = new Float64Array((input.length / inputs) * outputCount(model.target));
+  for (const { share, predict } of membersOf(model)) {
+    const sums = predict(input, inputs);
     for (let i = 0; i < total.length; i++) total[i] += share * sums[i];
-  };
-  for (const network of networks) add(network.share, NETWORK.predict(network, input, inputs));
-  if (trees) add(trees.share, BOOSTED_TREES.predict(trees, input, inputs));
+  }
   return total;
 }
 
@@ -91,23 +86,6 @@ export function* outputsOf(model: Model, columns: Table["columns"], rows: Uint32
     values.set((yield* outputsOfEncoded(model, input)).values, start * width);
   }
   return { values, width };
-}
-
-/** For a number: how large each row's error tends to be. `amounts` are those rows' predictions. */
-export function* spreadsOf(
-  { preparation, target }: Pick<Model, "preparation"> & { target: NumberCoding },
-  spread: Spread,
-  columns: Table["columns"],
-  amounts: NumberList,
-): Task<never, Float64Array> {
-  const sums = Float64Array.from(amounts, (amount) => (amount - target.centre) / target.scale);
-  const [rows, spreads] = [indices(sums.length), new Float64Array(sums.length)];
-  const step = rowsBetweenPauses(inputCount(preparation));
-  for (let start = 0; start < rows.length; start += step) {
-    const input = yield* encoded({ preparation }, columns, rows.subarray(start, start + step));
-    spreads.set(logSpreads(spread, input, sums.subarray(start, start + step)).map(Math.exp), start);
-  }
-  return spreads;
 }
 
 /** Of two classes, the positive one is predicted when its probability reaches the threshold. */

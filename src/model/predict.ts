@@ -8,19 +8,23 @@ import type { TableLayout } from "../data/detect/layout";
 import {
   type CategoryColumn,
   type Column,
+  type NumberColumn,
   type Table,
   type UsableColumn,
   withIgnoredContent,
 } from "../data/detect/table";
-import { LAST_TIME } from "../data/parse/date-serial";
+import { build, type Matrix } from "../core/matrix";
+import { calculator } from "../network/graph/calculate";
+import { lowerModel } from "./graph/lower";
+import { isCell, widthOf } from "./graph/nodes";
 import { type Input, isFarOut, unseenWording } from "../data/prepare/preparation";
 import { classValue, numbersAsClasses, type TargetCoding } from "../data/prepare/target";
-import { chooseRange, rangeAround, type RangeChoice } from "./decision/ranges";
+import { chooseRange, type RangeChoice } from "./decision/ranges";
 import { probabilityOf } from "./evaluate/metrics";
 import { assertExplainable, type Reasons } from "./explain/explain";
 import { listedColumns, type MatchOptions, placeColumns, readWanted, type WantedColumn } from "./match-columns";
 import type { Model, ModelJob } from "./model";
-import { outputsOf, predictedClass, spreadsOf } from "./outputs";
+import { encoded, outputsOf, predictedClass } from "./outputs";
 
 export type { MatchOptions as ReadOptions };
 
@@ -63,6 +67,7 @@ export interface Predictions {
 }
 
 const ROWS_TO_JUDGE_BY = 1000;
+const VALUES_AT_ONCE = 20_000;
 
 /** The columns, each at the index that it had in the training table, as `encodeInputs` wants them. */
 function alignedColumns({ preparation }: Model, inputs: readonly UsableColumn[]): Column[] {
@@ -119,19 +124,26 @@ export function numberPredicted(target: TargetCoding, output: number): number {
   return target.dates === "date" ? Math.round(output) : output;
 }
 
-function boundsOf(
-  { preparation, target, ranges }: Model,
-  columns: Column[],
-  amounts: NumberList,
-  range?: RangeChoice,
-): Predictions["bounds"] {
-  if (!range || !ranges || target.task !== "regression") return () => [];
-  const spreads = runToEnd(spreadsOf({ preparation, target }, ranges.spread, columns, amounts));
-  const latest = target.dates === "time" ? LAST_TIME : Infinity;
-  return (row) => {
-    const [low, high] = rangeAround(amounts[row], spreads[row], ranges, range);
-    return [low, Math.min(high, Math.max(latest, amounts[row]))].map((end) => numberPredicted(target, end));
-  };
+/** Calculated on the model's graph, from the rows' cells and what the kernels have given. */
+function boundsOf(model: Model, columns: Column[], amounts: NumberList, range?: RangeChoice): Predictions["bounds"] {
+  if (!range) return () => [];
+  const graph = lowerModel(model, range);
+  const [all, inputs] = [indices(amounts.length), widthOf(graph.inputs)];
+  const ends = graph.bounds.map(() => new Float64Array(all.length));
+  const step = Math.ceil(VALUES_AT_ONCE / inputs);
+  for (let start = 0; start < all.length; start += step) {
+    const rows = all.subarray(start, start + step);
+    const down = (values: NumberList): Matrix => Array.from(rows, (row) => [values[row]]);
+    const valuesOf = calculator((node) => {
+      if (node === graph.amount) return down(amounts);
+      if (isCell(node)) return down((columns[node.attributes.input.index] as NumberColumn).values);
+      if (node !== graph.inputs) return undefined;
+      const input = runToEnd(encoded(model, columns, rows));
+      return build(rows.length, inputs, (row, column) => input[row * inputs + column]);
+    });
+    graph.bounds.forEach((end, i) => ends[i].set(valuesOf(end).flat(), start));
+  }
+  return (row) => ends.map((end) => end[row]);
 }
 
 /** Refuses a table that lacks one of the model's columns. Its first rows are enough. */

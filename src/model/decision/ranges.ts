@@ -65,9 +65,7 @@ export function chooseRange({ target, ranges }: { target: TargetCoding; ranges?:
   return { share, low: Math.ceil(outside / 2) - 1, high: gaps - 1 - Math.floor(outside / 2) };
 }
 
-/** A range always holds its prediction. */
-export function rangeAround(prediction: number, spread: number, ranges: Ranges, choice: RangeChoice): [number, number] {
-  const low = prediction + Math.min(0, ranges.errors[choice.low]) * spread;
-  const high = prediction + Math.max(0, ranges.errors[choice.high]) * spread;
-  return [ranges.nonNegative ? Math.max(low, Math.min(0, prediction)) : low, high];
+/** "90%", "97.5%". */
+export function sharePercent(share: number): string {
+  return `${Number((100 * share).toPrecision(12))}%`;
 }

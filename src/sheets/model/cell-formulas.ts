@@ -8,6 +8,7 @@ import type { UsableColumn } from "../../data/detect/table";
 import { dateStyleOf, isoText } from "../../data/parse/date-serial";
 import { labelKey, slotsByValue } from "../../data/prepare/label-matching";
 import { type CategoryInput, type Input, type NumberInput, percentFrom } from "../../data/prepare/preparation";
+import type { TargetCoding } from "../../data/prepare/target";
 import { valueRead } from "../../model/predict";
 import type { FormulaColumn, RowReference } from "./formula-columns";
 
@@ -23,6 +24,19 @@ const LONGEST_LITERAL = 120;
 const BLANK = '""';
 /** A formula for the days that the workbook's serial dates lag the model's: 0, or 1462 in the 1904 date system. */
 export const DATE_SYSTEM_OFFSET = "(36526-DATE(2000,1,1))";
+
+/** A predicted date is counted as the workbook counts them. */
+export function inWorkbookDates({ dates }: TargetCoding, formula: string): string {
+  return dates && dates !== "time" ? `${formula}-${DATE_SYSTEM_OFFSET}` : formula;
+}
+
+/**
+ * A cell's number, #N/A if it is blank, or another error if it is unreadable. Multiplying by 1 converts TRUE, and numbers
+ * typed as text. Text that `readingFormula` could not convert stays unread.
+ */
+export function numberOf(cell: string, isRead: boolean): string {
+  return `IF(${cell}="",NA(),${isRead ? `IF(ISTEXT(${cell}),#VALUE!,${cell})` : `${cell}*1`})`;
+}
 
 interface Exception {
   cell: CellValue;
@@ -100,7 +114,7 @@ function serialOf(isoDate: string): string {
 }
 
 /** Excel reads 2024-01-31 alike in every language, so a date in the model's order is rearranged into that form. */
-function dateTextRule({ conventions: { dateOrder } = {} }: NumberInput, value: (text: string) => number): TextRule {
+function dateTextRule({ conventions: { dateOrder } = {} }: NumberInput, value = (_text: string) => NaN): TextRule {
   const isMonthFirst = dateOrder === "month-first";
   return {
     formula(raw) {
@@ -123,7 +137,16 @@ function dateTextRule({ conventions: { dateOrder } = {} }: NumberInput, value: (
   };
 }
 
-/** Gives a number, "" for a blank, and text or an error for a cell that cannot be read. None if `raw` does as it is. */
+/** Gives a number, "" for a blank, and text or an error for a cell that cannot be read. */
+export function readingFormula(input: NumberInput, cell: string): string {
+  const [rule, largestShare] = [input.role === "date" ? dateTextRule(input) : numberTextRule(input), percentFrom(input)];
+  const plain = hasDays(input) ? `${cell}+${DATE_SYSTEM_OFFSET}` : `${cell}*1`;
+  const number = largestShare ? `IF(ABS(${cell})>=${largestShare},${cell}/100,${cell})` : plain;
+  const blank = input.conventions?.blankIsZero ? 0 : BLANK;
+  return `IF(TRIM(${cell})="",${blank},IF(ISTEXT(${cell}),${rule.formula(cell)},${number}))`;
+}
+
+/** `readingFormula`, with these cells' exceptions. None if `raw` does as it is. */
 export function numberReader(
   trained: NumberInput,
   raw: RowReference,
@@ -150,38 +173,10 @@ export function numberReader(
   const hasText = given.some((cell) => typeof cell === "string");
   const isPlain = input.role === "number" && !unit && !percent && decimal !== "comma";
   if (isPlain && !blankIsZero && !dashIsZero && !hasText && !exceptions.some(Boolean)) return undefined;
-  const number = (cell: string): string => {
-    if (largestShare) return `IF(ABS(${cell})>=${largestShare},${cell}/100,${cell})`;
-    return hasDays(input) ? `${cell}+${DATE_SYSTEM_OFFSET}` : `${cell}*1`;
-  };
-  const formula: RowReference = (row) => {
-    const cell = raw(row);
-    return `IF(TRIM(${cell})="",${blankIsZero ? 0 : BLANK},IF(ISTEXT(${cell}),${rule.formula(cell)},${number(cell)}))`;
-  };
-  return withExceptions(raw, formula, exceptions);
+  return withExceptions(raw, (row) => readingFormula(input, raw(row)), exceptions);
 }
 
-/** For each label, a formula that is TRUE where a cell matches it. `saved` is the label's cell on the model sheet. */
-export function labelTests(input: CategoryInput, saved: (slot: number) => string): ((cell: string) => string)[] {
-  const key = (text: string): string => (input.conventions?.caseSensitive ? `TRIM(${text})` : `LOWER(TRIM(${text}))`);
-  const values = new Map([...slotsByValue(input)].map(([value, slot]) => [slot, value]));
-  return input.labels.map((_, slot) => (cell) => {
-    const [value, asText] = [values.get(slot), `EXACT(${key(cell)},${key(saved(slot))})`];
-    // As text, 1.5 and TRUE are spelled in the user's language, so they are compared as values.
-    if (value === undefined) return `AND(ISTEXT(${cell}),${asText})`;
-    return `IF(ISTEXT(${cell}),${asText},AND(${cell}<>"",${cell}=${literal(value)}))`;
-  });
-}
-
-/** A formula that is TRUE where a cell is one of the rare labels, which are the text in the range `saved`. */
-export function rareLabelTest({ conventions = {} }: CategoryInput, cell: string, saved: string): string {
-  const { codeDigits, caseSensitive } = conventions;
-  const number = codeDigits ? `TEXT(${cell},"${"0".repeat(codeDigits)}")` : `SUBSTITUTE(${cell},",",".")`;
-  const text = `IF(ISNUMBER(${cell}),${number},TRIM(${cell}))`;
-  return `SUMPRODUCT(${caseSensitive ? `EXACT(${saved},${text})` : `(${saved}=${text})`}*1)>0`;
-}
-
-/** Gives a label that the tests above match as the table reader did, or "" for a blank. None if `raw` does as it is. */
+/** Gives a label that `labelTest` matches as the table reader did, or "" for a blank. None if `raw` does as it is. */
 export function labelReader(
   input: CategoryInput,
   raw: RowReference,

@@ -1,7 +1,8 @@
 // The columns of a prediction sheet, each one formula filled down.
-import { absoluteAddress, columnLetters, quotedSheet } from "../../core/cells";
+import { absoluteAddress, type Area, columnLetters, quotedSheet } from "../../core/cells";
 import type { SheetPlan, Span } from "../../core/sheet/plan";
 import { requireArea, type SheetOutline } from "../../core/sheet/reading";
+import type { Stored } from "../../model/graph/nodes";
 
 /** A cell, range or expression, for a row as the sheet numbers it. */
 export type RowReference = (row: number) => string;
@@ -14,16 +15,19 @@ export interface FormulaColumn {
   differsByRow?: boolean;
 }
 
-/** A whole block of the model sheet, or one of its rows, or `columns` of its columns (default 1), or both. */
-export type Saved = (name: string, row?: number, column?: number, columns?: number) => string;
+/** The address of a block of the model sheet, or of a part that counts from its first cell. */
+export type Saved = (name: string, part?: Area) => string;
 
 export function savedOn(modelSheet: SheetOutline): Saved {
-  return (name, row, column, columns = 1) => {
-    const area = { ...requireArea(modelSheet, name) };
-    if (row !== undefined) [area.row, area.rows] = [area.row + row, 1];
-    if (column !== undefined) [area.column, area.columns] = [area.column + column, columns];
+  return (name, part) => {
+    const block = requireArea(modelSheet, name);
+    const area = part ? { ...part, row: block.row + part.row, column: block.column + part.column } : block;
     return `${quotedSheet(modelSheet.name)}!${absoluteAddress(area)}`;
   };
+}
+
+export function storedAddress(saved: Saved, { block, at = { row: 0, column: 0 } }: Stored, part: Area): string {
+  return saved(block, { ...part, row: at.row + part.row, column: at.column + part.column });
 }
 
 /** A sheet that is yet to be added, for other sheets' formulas to refer to. */

@@ -8,22 +8,11 @@ import { architectureOf } from "../../lesson/design";
 import { parameterValues } from "../../lesson/lesson";
 import { labelsOf } from "../../lesson/presets/table-rows";
 import { treeCount } from "../../model/estimators/trees";
+import { networkBlockName, transposedName } from "../../model/graph/blocks";
+import { featureNames } from "../../model/graph/lower-members";
 import type { Model, TreesMember } from "../../model/model";
 import { formatFor } from "../number-formats";
 import type { Panel } from "../page";
-
-/** `network` counts from 0. The main network's blocks have the names that an iteration sheet gives them. */
-export function networkBlockName(network: number, name: string): string {
-  return network === 0 ? name : `network_${network + 1}_${name}`;
-}
-
-export function transposedName(name: string): string {
-  return `${name}_transposed`;
-}
-
-export function memberNames({ networks, trees }: Model): string[] {
-  return [...networks.map((_, i) => `network ${i + 1}`), ...(trees ? ["trees"] : [])];
-}
 
 export function numbersPanel(
   name: string,
@@ -80,9 +69,7 @@ export function piecePanels({ networks }: Model, network: number): Panel[] {
 
 /** The keys by which LOOKUP picks one of a row's inputs, or of the category scores that follow them. */
 export function inputNumbersPanel({ preparation, trees }: Model): Panel {
-  const names = inputNames(preparation);
-  const scored = (trees?.categoryScores ?? []).map(({ first }) => `score of ${names[first].split(" = ")[0]}`);
-  const all = [...names, ...scored];
+  const all = featureNames(preparation, trees);
   return numbersPanel("input_numbers", "How pieces and trees refer to the inputs", [all.map((_, i) => i + 1)], {
     columnLabel: (column) => all[column],
   });

@@ -7,6 +7,8 @@ import { classValue, type TargetCoding } from "../../data/prepare/target";
 import { architectureOf, architectureSettings, architectureText } from "../../lesson/design";
 import { describeLayers } from "../../model/estimators/network";
 import { treeCount } from "../../model/estimators/trees";
+import { PREPARATION_FIELDS, type PreparationField, rareLabelsName } from "../../model/graph/blocks";
+import { membersOf } from "../../model/members";
 import { hiddenLayersOf, kindOfModel, type Model, type TreesMember } from "../../model/model";
 import { overhangFor, Page, type Panel, PRINTED_COLUMNS, widthOf } from "../page";
 import { settingsPanel } from "../settings-panel";
@@ -14,7 +16,6 @@ import { addRanges, decisionSettings, importancePanels, thresholdPanels } from "
 import {
   inputNumbersPanel,
   labelScorePanels,
-  memberNames,
   numbersPanel,
   piecePanels,
   transposedPanel,
@@ -22,22 +23,8 @@ import {
   weightPanels,
 } from "./member-panels";
 
-/** The columns of the block `preparation`, which has a row for each input. Format 1 lacks the last. */
-export const PREPARATION_FIELDS = [
-  "role",
-  "position",
-  "fill",
-  "origin",
-  "width",
-  "centre",
-  "scale",
-  "min",
-  "max",
-  "clamped",
-] as const;
 /** Marks a category's commonest label, in place of a fill. */
 export const COMMONEST = "commonest";
-export type PreparationField = (typeof PREPARATION_FIELDS)[number];
 
 function preparationRows(input: Input): { name: string; label: Constant; fields: Constant[] }[] {
   const row = (
@@ -96,11 +83,6 @@ function conventionsPanel({ preparation, target }: Model): Panel {
   return { ...panel, rowLabel: (row) => columns[row].name };
 }
 
-/** `index` is the column's place in the training table, from 0. */
-export function rareLabelsName(index: number): string {
-  return `rare_labels_${index + 1}`;
-}
-
 function rareLabelPanels(input: Input): Panel[] {
   if (input.role !== "category" || !input.rareLabels) return [];
   return [textPanel(rareLabelsName(input.index), `Of ${quoted(input.name)}`, input.rareLabels)];
@@ -141,15 +123,14 @@ function introduction(model: Model): string {
 }
 
 function addShares(page: Page, model: Model): void {
-  const { networks, trees } = model;
-  const names = memberNames(model);
-  const shares = [...networks, ...(trees ? [trees] : [])].map(({ share }) => [share]);
+  const members = membersOf(model);
+  const shares = members.map(({ share }) => [share]);
   page.heading("Blend");
   page.paragraph(
     "Each member gives a sum for each output. The model's sum is the total of those, each times its share.",
   );
   page.panels([
-    numbersPanel("shares", "They add up to 1", shares, { rowLabel: (row) => names[row], numberFormat: "0.000" }),
+    numbersPanel("shares", "They add up to 1", shares, { rowLabel: (row) => members[row].name, numberFormat: "0.000" }),
   ]);
 }
 

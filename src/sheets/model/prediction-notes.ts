@@ -7,7 +7,7 @@ import type { Model } from "../../model/model";
 import { decisionRuleOf } from "../../model/outputs";
 import type { Predictions } from "../../model/predict";
 import { followsThreshold } from "./prediction-sheet";
-import { sharePercent } from "./range-formulas";
+import { sharePercent } from "../../model/decision/ranges";
 import { reasonNotes } from "./reason-text";
 
 const EXAMPLES = 3;

@@ -13,11 +13,9 @@ import type { PredictionOptions, Predictions } from "../../model/predict";
 import { tablePrint } from "../printing";
 import { freeSheetName } from "../sheet-names";
 import { fittedWidth, headerRegion } from "../table-plan";
-import { formulaWork } from "./blend-formulas";
 import type { FormulaColumn } from "./formula-columns";
 import { type GivenCells, givenCells, givenHeader, isErrorLiteral } from "./given-cells";
-import { formulaColumns, resultHeaders } from "./prediction-formulas";
-import { RANGE_HEADERS } from "./range-formulas";
+import { formulaColumns, RANGE_HEADERS, resultHeaders } from "./prediction-formulas";
 import { reasonColumnCounts, reasonColumns, withAboutReasons } from "./reason-columns";
 import { predictionFormat } from "./report-formats";
 
@@ -133,7 +131,7 @@ export function predictionPlan(
     return { sheetColumn, cells: given[sheetColumn].values, read };
   });
   const forReasons = reasonColumnCounts(model, predictions.reasons?.count);
-  const { results, working } = formulaColumns(model, modelSheet, givenInputs, table.columns.length, {
+  const { results, working, work } = formulaColumns(model, modelSheet, givenInputs, table.columns.length, {
     range,
     gap: forReasons.shown + Number(isExcerpt),
   });
@@ -141,7 +139,7 @@ export function predictionPlan(
   const rareLabels = sum(model.preparation.inputs.map((input) => ("labels" in input && input.rareLabels?.length) || 0));
   const live =
     rows * (formulasInARow + forReasons.formulas) <= MAX_PREDICTION_FORMULAS &&
-    rows * (formulaWork(model) + rareLabels) <= MAX_PREDICTION_MULTIPLICATIONS &&
+    rows * (work + rareLabels) <= MAX_PREDICTION_MULTIPLICATIONS &&
     table.columns.length + formulasInARow + forReasons.all <= GRID.columns;
   const formulasOf = ({ formula, differsByRow }: FormulaColumn): Content => ({
     formulas: Array.from({ length: rows }, (_, row) => [`=${formula(row + 2)}`]),

@@ -13,7 +13,7 @@ import type { Piece } from "../../model/estimators/pieces";
 import type { CategoryScores, Trees } from "../../model/estimators/trees";
 import type { Model } from "../../model/model";
 import { ACTIVATION_NAMES } from "../../network/activations";
-import { networkBlockName } from "./member-panels";
+import { networkBlockName } from "../../model/graph/blocks";
 
 /** Reads a block, and refuses the first number that `obeys` rejects. */
 function readChecked(

@@ -22,8 +22,8 @@ import { type TargetCoding, TASK_KINDS } from "../../data/prepare/target";
 import { type Architecture, readArchitecture } from "../../lesson/design";
 import { type Model, OUTPUT_ACTIVATIONS } from "../../model/model";
 import { assertLayersFit } from "../../network/rules";
-import { transposedName } from "./member-panels";
-import { COMMONEST, PREPARATION_FIELDS, type PreparationField, rareLabelsName } from "./model-sheet";
+import { PREPARATION_FIELDS, type PreparationField, rareLabelsName, transposedName } from "../../model/graph/blocks";
+import { COMMONEST } from "./model-sheet";
 import { readDecisionRule, readImportance, readRanges } from "./read-decision";
 import { readMembers } from "./read-members";
 

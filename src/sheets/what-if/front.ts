@@ -8,7 +8,7 @@ import type { Model } from "../../model/model";
 import { decisionRuleOf } from "../../model/outputs";
 import { choicesOf, type RecordValue } from "../../model/what-if/sweep";
 import { savedOn } from "../model/formula-columns";
-import { sharePercent } from "../model/range-formulas";
+import { sharePercent } from "../../model/decision/ranges";
 import { predictionFormat } from "../model/report-formats";
 import { PERCENT } from "../number-formats";
 import { fittedWidth } from "../table-plan";

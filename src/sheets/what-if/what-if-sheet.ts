@@ -12,7 +12,6 @@ import type { Model } from "../../model/model";
 import { rankedInputs } from "../../model/what-if/ranking";
 import type { StartingRecord } from "../../model/what-if/record";
 import { sweepOf } from "../../model/what-if/sweep";
-import { formulaWork } from "../model/blend-formulas";
 import { predictionFormat } from "../model/report-formats";
 import { PERCENT } from "../number-formats";
 import { LINE_POINTS, wrappedLines } from "../page";
@@ -58,9 +57,9 @@ function rangeOf(model: Model): RangeChoice | undefined {
 /** As many of the first inputs' curves as the limits allow. */
 function curvesThatFit(setup: WorkingSetup): Curve[] {
   const { model, left, order } = setup;
-  const { end } = new Working(setup);
+  const { end, formulas: row } = new Working(setup);
   const mostRows =
-    end > GRID.columns ? 0 : Math.min(MAX_FORMULAS / (end - left), MAX_MULTIPLICATIONS / formulaWork(model));
+    end > GRID.columns ? 0 : Math.min(MAX_FORMULAS / (end - left), MAX_MULTIPLICATIONS / row.work);
   let rows = 1;
   const curves = order
     .slice(0, MOST_CURVES)

@@ -7,13 +7,13 @@ import type { SheetOutline } from "../../core/sheet/reading";
 import type { Task } from "../../core/task";
 import type { Input } from "../../data/prepare/preparation";
 import type { RangeChoice } from "../../model/decision/ranges";
+import { labelTest } from "../../model/graph/labels";
 import type { Model } from "../../model/model";
 import { columnHolding } from "../../model/what-if/ranking";
 import type { BarSweep, LineSweep, Sweep } from "../../model/what-if/sweep";
-import { DATE_SYSTEM_OFFSET, hasDays, labelTests } from "../model/cell-formulas";
+import { DATE_SYSTEM_OFFSET, hasDays } from "../model/cell-formulas";
 import { cellInColumn, type RowReference } from "../model/formula-columns";
-import { type FormulaColumns, formulaColumns, resultHeaders } from "../model/prediction-formulas";
-import { RANGE_HEADERS } from "../model/range-formulas";
+import { type FormulaColumns, formulaColumns, RANGE_HEADERS, resultHeaders } from "../model/prediction-formulas";
 import { predictionFormat } from "../model/report-formats";
 import { PERCENT } from "../number-formats";
 import { headerRegion } from "../table-plan";
@@ -80,7 +80,7 @@ export class Working {
   readonly columns: Record<"curve" | "step" | "value" | "likeliest" | "prediction" | "flags" | "given", number>;
   /** The first column past it. */
   readonly end: number;
-  private readonly formulas: FormulaColumns;
+  readonly formulas: FormulaColumns;
 
   constructor(private readonly setup: WorkingSetup) {
     const { model, modelSheet, range, left, order } = setup;
@@ -227,7 +227,7 @@ export class Working {
       input.labels[i].length > 2 * LABEL_END + 1
         ? `LEFT(${step(i)},${LABEL_END})&"…"&RIGHT(${step(i)},${LABEL_END})`
         : step(i);
-    const labels = labelTests(input, step).map((test, i) => marked(test(record), shortened(i)));
+    const labels = input.labels.map((_, i) => marked(labelTest(input, i, record, step(i)), shortened(i)));
     if (values.length === labels.length) return labels;
     const unmarked = labels.map((_, i) => `LEFT(${cellInColumn(this.columns.value)(row + i + 1)},2)<>"${BAR_MARK} "`);
     return [...labels, marked(`AND(${unmarked.join()})`, input.rareLabels ? '"(other)"' : '"(blank)"')];
