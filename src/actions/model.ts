@@ -11,6 +11,7 @@ import type { Model } from "../model/model";
 import { type PredictionOptions, type Predictions, predictTable } from "../model/predict";
 import type { ModelResult } from "../model/train";
 import { outlineOf } from "../sheets/model/formula-columns";
+import { withFunctions } from "../sheets/model/model-functions";
 import { modelPlan } from "../sheets/model/model-sheet";
 import { assertFitsSheet, predictionPlan } from "../sheets/model/prediction-sheet";
 import { isSavedBlock, readModel } from "../sheets/model/read-model";
@@ -19,12 +20,13 @@ import { freeSheetNames } from "../sheets/sheet-names";
 
 export { predictionNotes } from "../sheets/model/prediction-notes";
 
-/** Adds the report and the model. Returns the model sheet's id. */
+/** Adds the report, and the model with its named functions. Returns the model sheet's id. */
 export async function saveModel(workbook: Workbook, { model, report }: ModelResult): Promise<string> {
+  const defined = await workbook.listNames();
   const ids = await workbook.addSheets((taken) => {
     const [reportName, modelName] = freeSheetNames(["Report", "Model"], taken);
     const saved = modelPlan(model, modelName);
-    return [reportPlan(report, reportName, outlineOf(saved)), saved];
+    return [reportPlan(report, reportName, outlineOf(saved)), withFunctions(saved, model, defined)];
   });
   return ids[1];
 }

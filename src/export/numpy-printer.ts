@@ -1,5 +1,5 @@
 // Prints a model's graph as lines of NumPy: one for each step, with the stored numbers as arrays at the script's end.
-import { isCell, isModelOperation, NUMBER_CELL, STORED, storedName, type Stored } from "../model/graph/nodes";
+import { isCell, isModelOperation, NUMBER_CELL, STORED, type Stored, storedName } from "../model/graph/nodes";
 import { inOrder, is, isLabelled, type Labelled, type Node, type Printer } from "../network/graph/node";
 
 const NUMBERS_IN_A_LINE = 64;

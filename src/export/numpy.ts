@@ -134,7 +134,10 @@ def fit(rows, targets, epochs=200, learning_rate=0.01, weight_decay=${weightDeca
 ${print.lines(where(false))}    for _ in range(epochs):
 ${print.lines(where(true), 2)}        losses.append(float(_loss(${print.text(output)}, wanted)))
         error = (wanted - ${print.text(output)}) / len(wanted)
-${print.lines(pass.blocks.filter(({ label }) => label.kind !== "ones"), 2)}${updates.join("")}    return losses`;
+${print.lines(
+  pass.blocks.filter(({ label }) => label.kind !== "ones"),
+  2,
+)}${updates.join("")}    return losses`;
 }
 
 export function numpyScript(model: Model): string {

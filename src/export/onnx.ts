@@ -1,6 +1,14 @@
 // Prints a model's graph as ONNX in float64, from numbers and labels to predictions.
 import { lowerModel } from "../model/graph/lower";
-import { type ColumnOf, isCell, isModelOperation, NUMBER_CELL, type OnnxPrinter, STORED, widthOf } from "../model/graph/nodes";
+import {
+  type ColumnOf,
+  isCell,
+  isModelOperation,
+  NUMBER_CELL,
+  type OnnxPrinter,
+  STORED,
+  widthOf,
+} from "../model/graph/nodes";
 import type { Model } from "../model/model";
 import { decisionRuleOf } from "../model/outputs";
 import { type FunctionName, GELU, LEAK } from "../network/graph/functions";
@@ -31,7 +39,10 @@ const FUNCTIONS: Record<FunctionName, string | ((print: OnnxPrinter, x: string) 
   },
   softplus(print, x) {
     const small = print.node("Exp", [print.node("Neg", [print.node("Abs", [x])])]);
-    return print.node("Add", [print.node("Relu", [x]), print.node("Log", [print.node("Add", [small, print.scalar(1)])])]);
+    return print.node("Add", [
+      print.node("Relu", [x]),
+      print.node("Log", [print.node("Add", [small, print.scalar(1)])]),
+    ]);
   },
 };
 
@@ -46,10 +57,20 @@ class Printer extends Graph implements OnnxPrinter {
     const description = "One column for each name in the metadata's";
     if (numbers.length > 0) {
       const notes = "NaN is blank; a date is Excel's serial number.";
-      this.input({ name: "numbers", element: "double", columns: numbers.length, description: `${description} numbers. ${notes}` });
+      this.input({
+        name: "numbers",
+        element: "double",
+        columns: numbers.length,
+        description: `${description} numbers. ${notes}`,
+      });
     }
     if (categories.length > 0)
-      this.input({ name: "categories", element: "string", columns: categories.length, description: `${description} categories.` });
+      this.input({
+        name: "categories",
+        element: "string",
+        columns: categories.length,
+        description: `${description} categories.`,
+      });
   }
 
   readonly of = (node: Node): string => {
@@ -92,9 +113,13 @@ class Printer extends Graph implements OnnxPrinter {
     }
     if (is(node, PRODUCT) && node.attributes.transposeRight)
       return this.node("MatMul", [operands[0], this.node("Transpose", [operands[1]])]);
-    if (is(node, RESHAPE)) return this.node("Reshape", [operands[0], this.constant("int64", [-1, widthOf(node)])]);
+    if (operation === RESHAPE) return this.node("Reshape", [operands[0], this.constant("int64", [-1, widthOf(node)])]);
     if (is(node, CONCATENATE)) return this.node("Concat", operands, { axis: 1 });
-    if (is(node, SLICE)) return this.columns(operands[0], indexes(widthOf(node)).map((i) => node.attributes.offset + i));
+    if (is(node, SLICE))
+      return this.columns(
+        operands[0],
+        indexes(widthOf(node)).map((i) => node.attributes.offset + i),
+      );
     if (is(node, TOTAL)) return this.node("ReduceSum", alongRows());
     if (!is(node, MAXIMUM)) throw new Error(`${operation.name} has no form in ONNX.`);
     if (node.attributes.gives === "value") return this.node("ReduceMax", alongRows());
@@ -106,13 +131,18 @@ export function onnxBytes(model: Model): Uint8Array {
   const { target } = model;
   const { columns, prediction, probabilities } = lowerModel(model);
   const cells = columns.map(({ cell }) => cell);
-  const [numbers, categories] = [true, false].map((wanted) => cells.filter((cell) => (cell.operation === NUMBER_CELL) === wanted));
+  const [numbers, categories] = [true, false].map((wanted) =>
+    cells.filter((cell) => (cell.operation === NUMBER_CELL) === wanted),
+  );
   const print = new Printer(numbers, categories);
   const flat = print.node("Squeeze", [print.of(prediction), print.constant("int64", [1])]);
   if (probabilities) {
     print.output({ name: "prediction", element: "string", description: "The predicted class." }, flat);
     const description = "One column for each of the metadata's classes.";
-    print.output({ name: "probabilities", element: "double", columns: widthOf(probabilities), description }, print.of(probabilities));
+    print.output(
+      { name: "probabilities", element: "double", columns: widthOf(probabilities), description },
+      print.of(probabilities),
+    );
   } else {
     const description = target.dates ? "A date, as Excel's serial number." : "In the target's own units.";
     print.output({ name: "prediction", element: "double", description }, flat);

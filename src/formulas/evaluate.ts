@@ -9,16 +9,24 @@ export interface Resolver {
   reference(expression: ReferenceExpression, cell: SheetCell): Value;
   /** All the cells that the formula in `anchor` fills. */
   spill(anchor: SheetCell): Value;
+  /** The result of a defined name that holds a LAMBDA. Undefined if there is no such name. */
+  callNamed?(name: string, values: () => Value[], cell: SheetCell): Value | undefined;
 }
 
-/** The variables of LET and LAMBDA, in lower case. */
-type Variables = ReadonlyMap<string, Value>;
-
-const NO_VARIABLES: Variables = new Map();
+/** The variables of LET and LAMBDA, in lower case, from the innermost out. */
+type Variables = { name: string; value: Value; outer: Variables } | undefined;
 
 function withVariables(outer: Variables, names: readonly string[], values: readonly Value[]): Variables {
-  if (names.length === 0) return outer;
-  return new Map([...outer, ...names.map((name, index) => [name.toLowerCase(), values[index] ?? null] as const)]);
+  return names.reduce<Variables>(
+    (rest, name, i) => ({ name: name.toLowerCase(), value: values[i] ?? null, outer: rest }),
+    outer,
+  );
+}
+
+function variableNamed(name: string, variables: Variables): Value | undefined {
+  let variable = variables;
+  while (variable && variable.name !== name) variable = variable.outer;
+  return variable?.value;
 }
 
 /** Whether the argument after `earlier` must be evaluated. As in Excel, a branch that is not taken is not. */
@@ -28,7 +36,7 @@ function isNeeded({ needs }: SheetFunction, earlier: readonly Value[]): boolean 
   return first instanceof Traced || needs(first, earlier.length);
 }
 
-export function evaluate(expression: Expression, cell: SheetCell, resolver: Resolver, variables = NO_VARIABLES): Value {
+export function evaluate(expression: Expression, cell: SheetCell, resolver: Resolver, variables?: Variables): Value {
   switch (expression.type) {
     case "constant":
       return expression.value;
@@ -36,7 +44,7 @@ export function evaluate(expression: Expression, cell: SheetCell, resolver: Reso
     case "table":
       return resolver.reference(expression, cell);
     case "name": {
-      const variable = expression.sheet ? undefined : variables.get(expression.name.toLowerCase());
+      const variable = expression.sheet ? undefined : variableNamed(expression.name.toLowerCase(), variables);
       return variable === undefined ? resolver.reference(expression, cell) : variable;
     }
     case "spill": {
@@ -57,7 +65,12 @@ export function evaluate(expression: Expression, cell: SheetCell, resolver: Reso
     case "lambda":
       return (...values) =>
         evaluate(expression.body, cell, resolver, withVariables(variables, expression.parameters, values));
-    case "unsupported":
-      throw new UnsupportedError(expression.reason);
+    case "unsupported": {
+      const { name, operands, reason } = expression;
+      const values = (): Value[] => (operands ?? []).map((operand) => evaluate(operand, cell, resolver, variables));
+      const result = name === undefined ? undefined : resolver.callNamed?.(name, values, cell);
+      if (result === undefined) throw new UnsupportedError(reason);
+      return result;
+    }
   }
 }

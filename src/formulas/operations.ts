@@ -98,6 +98,8 @@ const RECORDS = {
     value: logarithm,
     partials: [(x, base) => 1 / (x * Math.log(base)), (_, base, y) => -y / (base * Math.log(base))],
   },
+  SIN: { value: Math.sin, partials: [Math.cos] },
+  COS: { value: Math.cos, partials: [(x) => -Math.sin(x)] },
   SINH: { value: Math.sinh, partials: [Math.cosh] },
   COSH: { value: Math.cosh, partials: [Math.sinh] },
   TANH: { value: Math.tanh, partials: [(_, __, y) => 1 - y * y] },

@@ -41,7 +41,12 @@ export function callInRow(column: NewColumn, inputs: readonly number[], row: num
   );
 }
 
-export const cellsOf = ({ first, count }: Span, column: number): Area => ({ row: first, rows: count, column, columns: 1 });
+export const cellsOf = ({ first, count }: Span, column: number): Area => ({
+  row: first,
+  rows: count,
+  column,
+  columns: 1,
+});
 
 /** The cells that the new columns need. */
 export function areaAfter(table: Area, { columns }: NewColumns): Area {

@@ -30,7 +30,9 @@ function member<Fitted>(
 /** In the order of the block `shares`. */
 export function membersOf({ preparation, networks, trees }: Model): Member[] {
   return [
-    ...networks.map((network, i) => member(`network ${i + 1}`, NETWORK, network, (from) => lowerNetwork(network, i, from))),
+    ...networks.map((network, i) =>
+      member(`network ${i + 1}`, NETWORK, network, (from) => lowerNetwork(network, i, from)),
+    ),
     ...(trees ? [member("trees", BOOSTED_TREES, trees, (from) => lowerTrees(trees, preparation, from))] : []),
   ];
 }

@@ -3,12 +3,7 @@ import { sum } from "../core/matrix";
 import type { Task } from "../core/task";
 import type { Table } from "../data/detect/table";
 import { encodeInputs, inputCount } from "../data/prepare/preparation";
-import {
-  type ClassCoding,
-  outputCount,
-  type TargetCoding,
-  type TaskKind,
-} from "../data/prepare/target";
+import { type ClassCoding, outputCount, type TargetCoding, type TaskKind } from "../data/prepare/target";
 import { likeliestClass, type Outputs, probabilityOf } from "./evaluate/metrics";
 import { membersOf } from "./members";
 import type { Model } from "./model";

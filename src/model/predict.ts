@@ -1,6 +1,7 @@
 // A saved model applied to a new table.
 import type { CellGrid } from "../core/cells";
 import { UserError } from "../core/errors";
+import { build, type Matrix } from "../core/matrix";
 import { indices, type NumberList, thinned } from "../core/statistics";
 import { runToEnd } from "../core/task";
 import { quoted } from "../core/wording";
@@ -13,15 +14,14 @@ import {
   type UsableColumn,
   withIgnoredContent,
 } from "../data/detect/table";
-import { build, type Matrix } from "../core/matrix";
-import { calculator } from "../network/graph/calculate";
-import { lowerModel } from "./graph/lower";
-import { isCell, widthOf } from "./graph/nodes";
 import { type Input, isFarOut, unseenWording } from "../data/prepare/preparation";
 import { classValue, numbersAsClasses, type TargetCoding } from "../data/prepare/target";
+import { calculator } from "../network/graph/calculate";
 import { chooseRange, type RangeChoice } from "./decision/ranges";
 import { probabilityOf } from "./evaluate/metrics";
 import { assertExplainable, type Reasons } from "./explain/explain";
+import { lowerModel } from "./graph/lower";
+import { isCell, widthOf } from "./graph/nodes";
 import { listedColumns, type MatchOptions, placeColumns, readWanted, type WantedColumn } from "./match-columns";
 import type { Model, ModelJob } from "./model";
 import { encoded, outputsOf, predictedClass } from "./outputs";

@@ -44,13 +44,13 @@ describe("the formula graph gives IronCalc's results", () => {
   });
 
   test.each([
-    [[["2", '=A1&"x"', "=LEN(B1)+A1", "=C1*2"]]],
+    [[["2", '=A1&"x"', "=UNICODE(B1)+A1", "=C1*2"]]],
     [[["0", "=1/A1", "=IFERROR(B1,7)", "=EXP(800)"]]],
     [[["=SEQUENCE(2)", "=A2+1"]]],
     [[["=SEQUENCE(2)", "=SUM(A1#)"]]],
     [[["=SEQUENCE(2)"], ["5"]]],
     [[["=B1", "=A1"]]],
-    [[["a", "0", '=IFERROR(1/B1,A1&"b")&IF(B1,A1&1,"")&E1', "=IFERROR(B1,LEN(A1))"]]],
+    [[["a", "0", '=IFERROR(1/B1,A1&"b")&IF(B1,A1&1,"")&E1', "=IFERROR(B1,UNICODE(A1))"]]],
     [[["2", "3", "x", "=SUMPRODUCT(A1:B1,A1:B1)", "=SUMPRODUCT(A1:B1,B1:C1)", "=SUMPRODUCT(A1:B1,A1:C1)"]]],
     [[["9", "-2", "x", "4", "=MEDIAN(0,A1,1)", "=MEDIAN(A1:D1,30)", "=MEDIAN(C1:C1)", "=MEDIAN(1,1/0)"]]],
     [
@@ -59,10 +59,26 @@ describe("the formula graph gives IronCalc's results", () => {
         ["7", "8", "90"],
       ],
     ],
-    [[["ab", "=LEN(A1)", "=B1+1", "=FACT(C1)", "=D1+1", "=LEN(E1)", "=F1+2", "=FACT(G1)", "=H1*9", "=LEN(I1)", "=J1"]]],
-    [[["ab", "=LEN(A1)+C1", "=LEN(A1)*2", "=B1+C1", "=SEQUENCE(2)*LEN(A1)", "=LEN(A1)+E2", "=F1+1"]]],
-    [[["x", "=VALUE(A1)", "=B1+1", "=IFERROR(C1,4)", "=TRIM(G1)", '=E1=""']]],
-    [[["3", "=IF(ISTEXT(A1),TRIM(A1),A1*2)", "=D1"]]],
+    [
+      [
+        [
+          "ab",
+          "=UNICODE(A1)",
+          "=B1+1",
+          "=FACT(C1)",
+          "=D1+1",
+          "=UNICODE(E1)",
+          "=F1+2",
+          "=FACT(G1)",
+          "=H1*9",
+          "=UNICODE(I1)",
+          "=J1",
+        ],
+      ],
+    ],
+    [[["ab", "=UNICODE(A1)+C1", "=UNICODE(A1)*2", "=B1+C1", "=SEQUENCE(2)*UNICODE(A1)", "=UNICODE(A1)+E2", "=F1+1"]]],
+    [[["x", "=VALUE(A1)", "=B1+1", "=IFERROR(C1,4)", "=UPPER(G1)", '=E1=""']]],
+    [[["3", "=IF(ISTEXT(A1),UPPER(A1),A1*2)", "=D1"]]],
   ])("for %j", async (rows) => {
     const { book, id } = await bookOf(rows);
     expectAsIronCalc(book, id, { graphFirst: true });
@@ -70,7 +86,7 @@ describe("the formula graph gives IronCalc's results", () => {
 });
 
 test("IronCalc is given only the formulas that the graph lacks, and not all that follow from them", async () => {
-  const { book, id } = await bookOf([["abc", "=LEN(A1)", "=B1*2", "=FACT(C1)", "=D1+1"]]);
+  const { book, id } = await bookOf([["abc", "=UNICODE(A1)", "=B1*2", "=FACT(C1)", "=D1+1"]]);
   const calculate = jest.spyOn(ironcalc, "calculateSheets");
   expect(book.calculated(id, { graphFirst: true }).results.values.get(0, 4)).toBe(721);
   expect(calculate.mock.calls.map(([{ sheets }]) => [...listed(sheets[0].formulas).keys()])).toEqual([

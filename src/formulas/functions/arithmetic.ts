@@ -12,6 +12,8 @@ const SINGLE_OPERATIONS: OperationName[] = [
   "SQRT",
   "EXP",
   "LN",
+  "SIN",
+  "COS",
   "SINH",
   "COSH",
   "TANH",

@@ -125,6 +125,12 @@ export const ARRAYS: Record<string, SheetFunction> = {
   SUMXMY2: general(2, 2, (arrays) => sumOfSquaredDifferences(arrays.map(gridOf))),
   ROWS: general(1, 1, ([array]) => shapeOf(array).rows),
   COLUMNS: general(1, 1, ([array]) => shapeOf(array).columns),
+  HSTACK: general(1, MANY, (arrays) => {
+    const grids = arrays.map(gridOf);
+    return Array.from({ length: Math.max(...grids.map(({ length }) => length)) }, (_, row) =>
+      grids.flatMap((grid) => grid[row] ?? grid[0].map(() => ERRORS.missing)),
+    );
+  }),
   TOROW: general(1, 1, ([array]) => [itemsOf(array)]),
   TOCOL: general(1, 1, ([array]) => transposed([itemsOf(array)])),
   CHOOSEROWS: general(2, MANY, ([array, ...positions]) => chosenRows(gridOf(array), positions)),

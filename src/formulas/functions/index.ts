@@ -1,6 +1,7 @@
 import { ARITHMETIC } from "./arithmetic";
 import { ARRAYS } from "./arrays";
 import { CRITERIA } from "./criteria";
+import { DATES } from "./dates";
 import { LOGIC } from "./logic";
 import { LOOKUPS } from "./lookups";
 import { REFERENCES } from "./references";
@@ -19,5 +20,6 @@ export const FUNCTIONS: ReadonlyMap<string, SheetFunction> = new Map(
     ...STATISTICS,
     ...CRITERIA,
     ...TEXT,
+    ...DATES,
   }),
 );

@@ -144,6 +144,10 @@ export const LOGIC: Record<string, SheetFunction> = {
   NOT: eachCell((value) => asTruth(operate("NOT", toCondition(value)))),
   ISNUMBER: eachCell((value) => asTruth(numberTest(value))),
   ISERROR: eachCell((value) => asTruth(errorTest(value))),
+  ISERR: eachCell((value) => {
+    const plain = detached(value, "asks which error the weights give");
+    return isErrorValue(plain) && plain.error !== ERRORS.missing.error;
+  }),
   ISBLANK: eachCell(isBlank),
   COUNT: counting(numberTest),
   COUNTA: counting((cell) => Number(!isBlank(cell))),

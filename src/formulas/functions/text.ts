@@ -1,9 +1,10 @@
 import type { CellError } from "../../core/cells";
-import { broadcast, detached, isErrorValue, type Scalar, UnsupportedError } from "../values";
+import { broadcast, detached, ERRORS, isErrorValue, type Scalar, toNumber, UnsupportedError } from "../values";
 import { general, type SheetFunction } from "./sheet-function";
 
 /** Between these sizes, Excel writes a number's 15 digits with no exponent. */
 const PLAIN_NUMBERS = { from: 1e-4, to: 1e15 };
+const LONGEST_TEXT = 32_767;
 
 function toText(scalar: Scalar): string | CellError {
   const value = detached(scalar, "makes text from the weights") ?? "";
@@ -15,17 +16,50 @@ function toText(scalar: Scalar): string | CellError {
   return String(rounded);
 }
 
-function ofTwoTexts(combine: (a: string, b: string) => Scalar): SheetFunction {
-  return general(2, 2, (values) =>
+/** A function of its arguments as text. One that counts characters turns those back into numbers. */
+export function ofTexts(fewest: number, most: number, value: (...texts: string[]) => Scalar): SheetFunction {
+  return general(fewest, most, (values) =>
     broadcast(values, (cells) => {
-      const [a, b] = cells.map(toText);
-      return isErrorValue(a) ? a : isErrorValue(b) ? b : combine(a, b);
+      const texts = cells.map(toText);
+      return texts.find(isErrorValue) ?? value(...(texts as string[]));
     }),
   );
 }
 
+/** Spreadsheets differ on how many characters a surrogate pair counts for. */
+function countable(text: string): string {
+  if (/[\uD800-\uDFFF]/.test(text)) throw new UnsupportedError("counts the characters of unusual text");
+  return text;
+}
+
+function count(text: string, least: number, value: (whole: number) => Scalar): Scalar {
+  const number = toNumber(text);
+  return typeof number === "number" && number >= least ? value(Math.trunc(number)) : ERRORS.value;
+}
+
+function numberValue(text: string, mark: string, group: string): Scalar {
+  const [whole, fraction = "", ...more] = text.replaceAll(" ", "").split(mark);
+  const digits = `${whole.replaceAll(group, "")}.${fraction}`;
+  const [, plain, percent] = /^(-?(?:\d+\.\d*|\.\d+))(%?)$/.exec(digits.replace(/%\.$/, ".%")) ?? [];
+  if (plain !== undefined && more.length === 0) return Number(plain) / (percent ? 100 : 1);
+  if (/^[?A-Za-z/]+$/.test(text)) return ERRORS.value;
+  throw new UnsupportedError("reads a number that is written in an unusual way");
+}
+
 export const TEXT: Record<string, SheetFunction> = {
-  "&": ofTwoTexts((a, b) => a + b),
-  EXACT: ofTwoTexts((a, b) => a === b),
+  "&": ofTexts(2, 2, (a, b) => a + b),
+  EXACT: ofTexts(2, 2, (a, b) => a === b),
+  TRIM: ofTexts(1, 1, (text) => text.replace(/ +/g, " ").replace(/^ | $/g, "")),
+  LOWER: ofTexts(1, 1, (text) => text.toLowerCase()),
+  LEN: ofTexts(1, 1, (text) => countable(text).length),
+  MID: ofTexts(3, 3, (text, start, length) =>
+    count(start, 1, (first) => count(length, 0, (taken) => countable(text).slice(first - 1, first - 1 + taken))),
+  ),
+  FIND: ofTexts(2, 2, (wanted, text) => countable(text).indexOf(wanted) + 1 || ERRORS.value),
+  SUBSTITUTE: ofTexts(3, 3, (text, old, replacement) => (old ? text.split(old).join(replacement) : text)),
+  REPT: ofTexts(2, 2, (text, times) =>
+    count(times, 0, (whole) => (whole * text.length <= LONGEST_TEXT ? text.repeat(whole) : ERRORS.value)),
+  ),
+  NUMBERVALUE: ofTexts(3, 3, numberValue),
   ISTEXT: general(1, 1, (values) => broadcast(values, ([value]) => typeof value === "string")),
 };

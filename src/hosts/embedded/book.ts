@@ -8,6 +8,7 @@ import {
   blankSheet,
   type DefinedName,
   type FormulaResults,
+  isFunction,
   noResults,
   type StoredFormula,
   type StoredSheet,
@@ -152,7 +153,9 @@ export class Book {
       before.globalNames === workbook.globalNames &&
       others.every((other) => before.sheets.includes(other));
     const old = isOnlyChange && before.sheets.find(({ id }) => id === sheet.id);
-    const own = (old && calculateEditedRows(workbook, old)) || (graphFirst && calculateGraphFirst(workbook));
+    // IronCalc is slow at a model's functions, as it takes their trees one test at a time.
+    const prefersGraph = (): boolean => graphFirst || namesInUse(sheet.formulas, workbook.globalNames).some(isFunction);
+    const own = (old && calculateEditedRows(workbook, old)) || (prefersGraph() && calculateGraphFirst(workbook));
     return own ? [own, ...known] : calculateSheets(workbook);
   }
 

@@ -3,14 +3,32 @@
 // left to IronCalc.
 import type { Area, Cell, CellValue } from "../../core/cells";
 import { Calculator } from "../../formulas/calculator";
+import { evaluate } from "../../formulas/evaluate";
 import { FormulaGraph } from "../../formulas/graph";
-import { type Grid, gridOf, isErrorValue, type Scalar, UnsupportedError, type Value } from "../../formulas/values";
+import {
+  type Grid,
+  gridOf,
+  isErrorValue,
+  type Lambda,
+  type Scalar,
+  UnsupportedError,
+  type Value,
+} from "../../formulas/values";
 import { cellsOf, type SheetArea, type SheetCell } from "../../formulas/workbook-snapshot";
 import { forEachCell } from "../areas";
 import { CellLayer } from "../stored/layer";
-import { noResults, type StoredFormula, type StoredSheet, storedValueAt, type StoredWorkbook } from "../stored/sheet";
+import {
+  isFunction,
+  noResults,
+  type StoredFormula,
+  type StoredSheet,
+  storedValueAt,
+  type StoredWorkbook,
+} from "../stored/sheet";
 import { snapshotOfWorkbook } from "../stored/workbook-snapshot";
 import { PlannedSpills } from "./planned-spills";
+
+const DEEPEST_CALLS = 20;
 
 function giveUp(): never {
   throw new UnsupportedError("is left to IronCalc");
@@ -28,12 +46,16 @@ export class SheetCalculation extends Calculator {
   private failed: SheetCell[] = [];
   private isAnyWaiting = false;
   private passes = 0;
+  private readonly calls: string[] = [];
+  /** In capitals. */
+  private readonly functionNames: Set<string>;
   private readonly sheet: StoredSheet;
   private readonly spills: PlannedSpills;
 
   constructor(private readonly workbook: StoredWorkbook) {
     super(new FormulaGraph(snapshotOfWorkbook(workbook)));
     [this.sheet] = workbook.sheets;
+    this.functionNames = new Set(workbook.globalNames.filter(isFunction).map(({ name }) => name.toUpperCase()));
     this.spills = new PlannedSpills(this.sheet.formulas);
   }
 
@@ -92,6 +114,21 @@ export class SheetCalculation extends Calculator {
     // Every row of a Predictions sheet reads the same weights, and each of a row's units the same inputs.
     if (area.rows > 1 && area.sheet === 0) return super.read(area);
     return this.memoized(area, "values", () => super.read(area));
+  }
+
+  callNamed(name: string, values: () => Value[], cell: SheetCell): Value | undefined {
+    if (!this.functionNames.has(name)) return undefined;
+    const definition = this.graph.resolve({ type: "name", name }, cell);
+    if (!("type" in definition) || definition.type !== "lambda") return undefined;
+    const given = values();
+    // A function that calls itself may never end.
+    if (given.length !== definition.parameters.length || this.calls.length >= DEEPEST_CALLS) giveUp();
+    this.calls.push(name);
+    try {
+      return (evaluate(definition, cell, this) as Lambda)(...given);
+    } finally {
+      this.calls.pop();
+    }
   }
 
   protected override countReads(): void {}

@@ -4,8 +4,8 @@ import { absoluteAddress } from "../../core/cells";
 import { parseFormula, SPILL_FUNCTION } from "../../formulas/syntax";
 import { cellCount } from "../areas";
 import { sameName } from "../rules";
-import { areaOf, sheetOf } from "../stored/references";
-import { namedArea, type StoredSheet, type StoredWorkbook } from "../stored/sheet";
+import { areaOf, namesInUse, sheetOf } from "../stored/references";
+import { blankSheet, isFunction, namedArea, type StoredSheet, type StoredWorkbook } from "../stored/sheet";
 
 export interface EngineFormula {
   text: string;
@@ -123,6 +123,8 @@ class Translator {
   constructor(
     private readonly home: StoredSheet,
     private readonly workbook: Omit<StoredWorkbook, "activeId">,
+    /** Inside a named function, a variable is taken for one value unless the function maps over it. */
+    private readonly inFunction = false,
   ) {}
 
   formula(text: string): EngineFormula {
@@ -203,6 +205,9 @@ class Translator {
           : `LOOKUP(key_,${list(parts.slice(1))})`;
       return { text: `MAP(${parts[0].text},LAMBDA(key_,${each}))`, isArray: true };
     }
+    const named =
+      callee.type === "Identifier" && this.workbook.globalNames.find(({ name }) => sameName(name, callee.name));
+    if (named && isFunction(named)) return { text: `${named.name}(${list(parts)})`, isArray: !this.inFunction };
     if (callee.type === "Identifier") return call(callee.name.toUpperCase(), parts);
     return { text: `${this.expression(callee).text}(${list(parts)})`, isArray: true };
   }
@@ -223,7 +228,7 @@ class Translator {
 
   private reference(text: string, extent?: "spill"): EngineFormula {
     const local = this.locals.find((name) => sameName(name, text));
-    if (local) return { text: local, isArray: true };
+    if (local) return { text: local, isArray: !this.inFunction };
     const reference = parseA1Ref(text);
     if (!reference) return single("#REF!");
     const { sheets } = this.workbook;
@@ -250,6 +255,16 @@ class Translator {
     this.expanding.delete(definition.name);
     return expanded;
   }
+}
+
+/** The named functions that the sheets to be calculated call, each with its formula for IronCalc. */
+export function functionsCalled(workbook: Omit<StoredWorkbook, "activeId">): Map<string, string> {
+  const called = workbook.sheets.flatMap(({ formulas, results }) =>
+    results ? [] : namesInUse(formulas, workbook.globalNames),
+  );
+  // Every reference in a name has its sheet.
+  const translator = new Translator(blankSheet("", ""), workbook, true);
+  return new Map(called.filter(isFunction).map(({ name, formula }) => [name, `=${translator.formula(formula).text}`]));
 }
 
 const RELATIVE_ROW = /"[^"]*"|'[^']*'|(?<![\p{L}\d_.])([A-Z]{1,3})(\d+)(?![\p{L}\d_.(!])/giu;

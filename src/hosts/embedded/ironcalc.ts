@@ -5,7 +5,7 @@ import { type Cell, cellAddress, type CellValue, isError } from "../../core/cell
 import { forEachCell } from "../areas";
 import { type FormulaResults, noResults, type StoredSheet, type StoredWorkbook } from "../stored/sheet";
 import { withoutOptimising } from "../system";
-import { createTranslator, engineSheetName } from "./ironcalc-formula";
+import { createTranslator, engineSheetName, functionsCalled } from "./ironcalc-formula";
 
 const CELL_TYPE = { number: 1, boolean: 4, error: 16 } as const;
 /** Maps IronCalc's own errors to the nearest that Excel has. */
@@ -46,6 +46,14 @@ function createModel(): Model {
   const model = new Model("Gridprop", "en", "UTC", "en");
   model.pauseEvaluation();
   return model;
+}
+
+function define(model: Model, name: string, formula: string): void {
+  try {
+    model.newDefinedName(name, undefined, formula);
+  } catch {
+    // IronCalc refuses a name or a formula that it can't read, and the cells that call it then show #NAME?.
+  }
 }
 
 function inputFor(value: CellValue): string {
@@ -118,6 +126,7 @@ function calculateInNewModel(workbook: Omit<StoredWorkbook, "activeId">): Formul
   try {
     // Adding a sheet evaluates the model, paused or not, so they are all added while it is empty.
     for (let count = 1; count < 2 * sheets.length; count++) model.newSheet();
+    for (const [name, formula] of functionsCalled(workbook)) define(model, name, formula);
     const placed = sheets.map((sheet, index) => {
       const write = (value: CellValue, row: number, column: number): void =>
         model.setUserInput(index, row + 1, column + 1, inputFor(value));

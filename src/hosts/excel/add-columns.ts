@@ -1,7 +1,16 @@
 // Adds columns of formulas to the user's table: to an Excel table as calculated columns, and otherwise beside the cells.
 import { type Area, contains, lastCell, singleCell } from "../../core/cells";
 import { UserError } from "../../core/errors";
-import { areaAfter, callFormula, callInRow, cellsOf, movedSince, type NewColumns, noRoom, ownRows } from "../new-columns";
+import {
+  areaAfter,
+  callFormula,
+  callInRow,
+  cellsOf,
+  movedSince,
+  type NewColumns,
+  noRoom,
+  ownRows,
+} from "../new-columns";
 import { Batch, COMMAND_BYTES, entryFor } from "./batch";
 import { sheetProtected, withFailedRollback } from "./errors";
 import { fillDown } from "./fill-sheet";
@@ -33,7 +42,8 @@ async function fillBeside(sheet: Excel.Worksheet, first: number, request: NewCol
   const batch = new Batch(sheet.context);
   const areas: Area[] = [];
   for (const [i, column] of columns.entries()) {
-    if (headerRow !== undefined) rangeOf(sheet, singleCell({ row: headerRow, column: first + i })).formulas = [[entryFor(column.header)]];
+    if (headerRow !== undefined)
+      rangeOf(sheet, singleCell({ row: headerRow, column: first + i })).formulas = [[entryFor(column.header)]];
     for (const span of dataRows) {
       const formula = callInRow(column, inputs, span.first);
       await batch.makeRoom(2 * COMMAND_BYTES + formula.length);
@@ -61,7 +71,9 @@ async function tableOf(
   const lastRow = lastCell(cellsOf(dataRows[dataRows.length - 1], 0)).row;
   const holdsInputs = (area: Area): boolean =>
     inputs.every((column) => [dataRows[0].first, lastRow].every((row) => contains(area, { row, column })));
-  return tables.items.map((table, i) => ({ table, area: areaOfRange(ranges[i]) })).find(({ area }) => holdsInputs(area));
+  return tables.items
+    .map((table, i) => ({ table, area: areaOfRange(ranges[i]) }))
+    .find(({ area }) => holdsInputs(area));
 }
 
 export async function addColumns(context: Excel.RequestContext, request: NewColumns): Promise<Placement> {
@@ -119,7 +131,7 @@ export async function removeColumns(
     await context.sync();
     const lost = found.findIndex(({ isNullObject }) => isNullObject);
     if (lost >= 0 && mustBeThere) throw movedSince(columns[lost]);
-    for (const column of found) if (!column.isNullObject) column.delete();
+    for (const column of found.toReversed()) if (!column.isNullObject) column.delete();
     return batch.send();
   }
   const used = sheet.getUsedRangeOrNullObject(true).load(AREA_PROPERTIES);

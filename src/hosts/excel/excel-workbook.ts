@@ -1,9 +1,9 @@
 import type { Selection, Workbook } from "../workbook";
 import { SheetAdder } from "./add-sheets";
-import { defineFunctions, listNames } from "./functions";
 import { diagnose } from "./diagnose";
 import { englishErrorNames } from "./error-values";
 import { EventListeners, WorkbookEvents } from "./events";
+import { defineFunctions, listNames } from "./functions";
 import { AREA_PROPERTIES, areaOfRange, rangeOf } from "./ranges";
 import { listSheets, readSheet } from "./read";
 import { readTableCells } from "./read-table";

@@ -35,7 +35,9 @@ export function referencesIn(formula: string): Reference[] {
 /** Those of the names that these formulas use, directly or through each other. Text that spells one counts too. */
 export function namesInUse(formulas: CellLayer<StoredFormula>, names: readonly DefinedName[]): DefinedName[] {
   const used: DefinedName[] = [];
-  let unused = names.filter(({ name }) => !name.startsWith("_xl")).map((entry) => [entry.name.toLowerCase(), entry] as const);
+  let unused = names
+    .filter(({ name }) => !name.startsWith("_xl"))
+    .map((entry) => [entry.name.toLowerCase(), entry] as const);
   const search = (formula: string): void => {
     if (unused.length === 0) return;
     const text = formula.toLowerCase();

@@ -41,6 +41,10 @@ export interface DefinedName {
   comment?: string;
 }
 
+export function isFunction({ formula }: DefinedName): boolean {
+  return /^\s*LAMBDA\(/i.test(formula);
+}
+
 export interface StoredSheet {
   id: string;
   name: string;
@@ -129,7 +133,7 @@ export function clearContent(sheet: StoredSheet, area: Area): void {
   sheet.formulas.clear(area);
 }
 
-const MAY_RETURN_A_RANGE = /\b(INDEX|OFFSET|INDIRECT|XLOOKUP)\(/;
+const MAY_RETURN_A_RANGE = /\b(INDEX|OFFSET|INDIRECT|XLOOKUP)\(|^=PREDICT_/;
 const ONE_CELL = { rows: 1, columns: 1 };
 
 /** Excel opens a file's plain formula with an "@" before a call that may return a range, and an array formula without. */

@@ -78,7 +78,9 @@ const TREES: ModelOperation<Trees> = {
   },
   lambda(print, { operands: [features, places, thresholds, leaves, firstLeaves], attributes: { depth, outputs } }) {
     const answers = print.step("tree_answers", `(${picked(print, features, places)}>${print.text(thresholds)})*1`);
-    const powers = `{${indexes(depth).map((level) => 2 ** level).join(";")}}`;
+    const powers = `{${indexes(depth)
+      .map((level) => 2 ** level)
+      .join(";")}}`;
     const leaf = print.step("tree_leaf", `${print.text(firstLeaves)}+MMULT(${answers},${powers})`);
     const total = (output: string): string => `SUM(${indexAll(print, print.text(leaves), leaf, output)})`;
     return outputs === 1 ? total("1") : `MAP(SEQUENCE(1,${outputs}),LAMBDA(_0,${total("_0")}))`;
@@ -94,7 +96,10 @@ const TREES: ModelOperation<Trees> = {
     const [features, places, thresholds, leaves, firstLeaves] = operands.slice(0, 5).map(print.of);
     const tested = print.node("Gather", [features, fromZero(print, places)], { axis: 1 });
     const answers = print.cast(print.node("Greater", [tested, thresholds]), "double");
-    const powers = print.constant("double", indexes(depth).map((level) => 2 ** level));
+    const powers = print.constant(
+      "double",
+      indexes(depth).map((level) => 2 ** level),
+    );
     const leaf = print.node("Add", [print.node("MatMul", [answers, powers]), print.node("Transpose", [firstLeaves])]);
     const reached = print.node("Gather", [leaves, fromZero(print, leaf)]);
     return print.node("ReduceSum", [reached, print.constant("int64", [1])], { keepdims: 0 });
@@ -110,11 +115,24 @@ export function leafTotals(features: Node, trees: Trees): Node {
     build(values.length / columns, columns, (row, column) => values[row * columns + column]);
   const operands = [
     features,
-    stored("tree_inputs", grid(trees.features.map((feature) => feature + 1), depth)),
+    stored(
+      "tree_inputs",
+      grid(
+        trees.features.map((feature) => feature + 1),
+        depth,
+      ),
+    ),
     stored("tree_thresholds", grid(trees.thresholds, depth)),
     stored("tree_leaves", grid(trees.leaves, outputs), { row: 0, column: 1 }),
-    stored("tree_first_leaves", build(count, 1, (tree) => (tree << depth) + 1)),
-    stored("tree_leaves", build(count << depth, 1, (leaf) => leaf + 1), { row: 0, column: 0 }),
+    stored(
+      "tree_first_leaves",
+      build(count, 1, (tree) => (tree << depth) + 1),
+    ),
+    stored(
+      "tree_leaves",
+      build(count << depth, 1, (leaf) => leaf + 1),
+      { row: 0, column: 0 },
+    ),
     keysOf(features),
   ];
   return recordNode(TREES, operands, outputs, trees);

@@ -22,7 +22,11 @@ export interface LoweredMember {
 }
 
 /** `network` counts from 0. */
-export function lowerNetwork({ layers, pieces }: FittedNetwork, network: number, { inputs }: LoweredInputs): LoweredMember {
+export function lowerNetwork(
+  { layers, pieces }: FittedNetwork,
+  network: number,
+  { inputs }: LoweredInputs,
+): LoweredMember {
   const working = (name: string, of: Node): Node => step(`network_${network + 1}_${name}`, of, { isWorking: true });
   let x: Node = inputs;
   if (pieces) {
@@ -57,7 +61,10 @@ export function featureNames(preparation: Preparation, trees?: Trees): string[] 
 
 export function lowerTrees(trees: Trees, preparation: Preparation, { inputs }: LoweredInputs): LoweredMember {
   const scores = trees.categoryScores.map(({ first, scores }) =>
-    weighed(columnsOf(inputs, first, width(scores.length)), stored("label_scores", [scores], { row: 0, column: first })),
+    weighed(
+      columnsOf(inputs, first, width(scores.length)),
+      stored("label_scores", [scores], { row: 0, column: first }),
+    ),
   );
   const names = featureNames(preparation, trees);
   const heading = (column: number): string => names[column];

@@ -16,17 +16,35 @@ export interface Predicted {
   standardised: Node;
 }
 
-function lowerSpread({ intercept, limits, slopes, bends, pieces, rises }: Spread, { inputs, standardised }: Predicted): Node {
-  const rowsOf = (block: string, rows: number[][]): Node[] => rows.map((values, row) => stored(block, [values], { row, column: 0 }));
-  const [start, min, max] = [intercept, ...limits].map((value, column) => storedNumber("spread_limits", value, 0, column));
+function lowerSpread(
+  { intercept, limits, slopes, bends, pieces, rises }: Spread,
+  { inputs, standardised }: Predicted,
+): Node {
+  const rowsOf = (block: string, rows: number[][]): Node[] =>
+    rows.map((values, row) => stored(block, [values], { row, column: 0 }));
+  const [start, min, max] = [intercept, ...limits].map((value, column) =>
+    storedNumber("spread_limits", value, 0, column),
+  );
   const [ofInputs, ofSizes] = rowsOf("spread_weights", [slopes, bends]);
-  const [from, to, ofPieces] = rowsOf("spread_pieces", [pieces.map(({ from }) => from), pieces.map(({ to }) => to), rises]);
+  const [from, to, ofPieces] = rowsOf("spread_pieces", [
+    pieces.map(({ from }) => from),
+    pieces.map(({ to }) => to),
+    rises,
+  ]);
   const terms = [
     weighed(inputs, ofInputs),
     weighed(scalar("abs", inputs), ofSizes),
     weighed(scalar("ramp", standardised, from, to), ofPieces),
   ];
-  return apply("exp", scalar("clamp", terms.reduce((total, term) => add(total, term), start), min, max));
+  return apply(
+    "exp",
+    scalar(
+      "clamp",
+      terms.reduce((total, term) => add(total, term), start),
+      min,
+      max,
+    ),
+  );
 }
 
 /** The low end and the high. A range always holds its prediction. */

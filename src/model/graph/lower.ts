@@ -37,7 +37,13 @@ export interface ModelGraph extends LoweredInputs, Results {
   flags: Flag[];
 }
 
-function numberResults(target: NumberCoding, { ranges }: Model, inputs: Node, sums: Node, range?: RangeChoice): Results {
+function numberResults(
+  target: NumberCoding,
+  { ranges }: Model,
+  inputs: Node,
+  sums: Node,
+  range?: RangeChoice,
+): Results {
   const [centre, scale] = [target.centre, target.scale].map((value, i) => storedNumber("target_scaling", value, 0, i));
   const amount = step("amount", add(multiply(sums, scale), centre), { isWorking: true });
   const standardised = divide(subtract(amount, centre), scale);
@@ -80,9 +86,19 @@ function blended(model: Model, from: LoweredInputs): Pick<ModelGraph, "members" 
   };
   if (members.length === 1 && listed[0].share === 1) return { members, sums: named("sums", "", members[0].sums) };
   const terms = listed.map(({ name, share }, i) =>
-    multiply(storedNumber("shares", share, i, 0), named(`${name.replaceAll(" ", "_")}_sums`, `${name}: `, members[i].sums)),
+    multiply(
+      storedNumber("shares", share, i, 0),
+      named(`${name.replaceAll(" ", "_")}_sums`, `${name}: `, members[i].sums),
+    ),
   );
-  return { members, sums: named("sums", "", terms.reduce((total, term) => add(total, term))) };
+  return {
+    members,
+    sums: named(
+      "sums",
+      "",
+      terms.reduce((total, term) => add(total, term)),
+    ),
+  };
 }
 
 export function lowerModel(model: Model, range?: RangeChoice): ModelGraph {

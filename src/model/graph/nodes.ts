@@ -4,14 +4,7 @@ import type { Cell } from "../../core/cells";
 import type { Matrix } from "../../core/matrix";
 import type { Input } from "../../data/prepare/preparation";
 import { type Axis, numbered, ONE } from "../../network/graph/axis";
-import {
-  type CellPrinter,
-  type Label,
-  type Labelled,
-  type Node,
-  node,
-  type Operation,
-} from "../../network/graph/node";
+import { type CellPrinter, type Label, type Labelled, type Node, node, type Operation } from "../../network/graph/node";
 import { GIVEN } from "../../network/graph/operations/leaves";
 
 export const RECORDS: Axis = { of: "rows", size: 1 };

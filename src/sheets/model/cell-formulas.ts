@@ -139,7 +139,10 @@ function dateTextRule({ conventions: { dateOrder } = {} }: NumberInput, value = 
 
 /** Gives a number, "" for a blank, and text or an error for a cell that cannot be read. */
 export function readingFormula(input: NumberInput, cell: string): string {
-  const [rule, largestShare] = [input.role === "date" ? dateTextRule(input) : numberTextRule(input), percentFrom(input)];
+  const [rule, largestShare] = [
+    input.role === "date" ? dateTextRule(input) : numberTextRule(input),
+    percentFrom(input),
+  ];
   const plain = hasDays(input) ? `${cell}+${DATE_SYSTEM_OFFSET}` : `${cell}*1`;
   const number = largestShare ? `IF(ABS(${cell})>=${largestShare},${cell}/100,${cell})` : plain;
   const blank = input.conventions?.blankIsZero ? 0 : BLANK;

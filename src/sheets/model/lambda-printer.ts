@@ -52,14 +52,19 @@ export class FunctionLibrary {
     readonly saved: Saved,
     cells: readonly Node<ColumnOf>[],
   ) {
-    const [taken, longest] = [new Set<string>(), Math.min(LONGEST_NAME, Math.floor(CHARACTERS_FOR_NAMES / cells.length) - 4)];
+    const [taken, longest] = [
+      new Set<string>(),
+      Math.min(LONGEST_NAME, Math.floor(CHARACTERS_FOR_NAMES / cells.length) - 4),
+    ];
     const nameOf = ({ attributes }: Node<ColumnOf>): string => `_${asName(attributes.input.name, longest) || "column"}`;
     this.parameters = new Map(cells.map((cell) => [cell, freeName(nameOf(cell), taken)]));
   }
 
   /** The text with its tokens made addresses on the model's sheet. */
   addressed(template: string): string {
-    return this.tokens.filled(template, ({ node, area }) => (is(node, STORED) ? storedAddress(this.saved, node.attributes, area) : ""));
+    return this.tokens.filled(template, ({ node, area }) =>
+      is(node, STORED) ? storedAddress(this.saved, node.attributes, area) : "",
+    );
   }
 
   /** Helpers with the same formula are one. */
@@ -103,7 +108,9 @@ export class Scope implements LambdaPrinter {
       const name = this.nameOf(node);
       if (isWhole) return name;
       const first = area.column + 1;
-      return isSingle(area) ? `INDEX(${name},1,${first})` : indexAll(this, name, "1", `SEQUENCE(1,${area.columns},${first})`);
+      return isSingle(area)
+        ? `INDEX(${name},1,${first})`
+        : indexAll(this, name, "1", `SEQUENCE(1,${area.columns},${first})`);
     }
     const within = node.operation.within?.(area, node);
     if (within) return this.range(...within);
@@ -129,7 +136,7 @@ export class Scope implements LambdaPrinter {
   /** Prints the parts in helpers that are each short, and joins the calls of those as it joins the parts. */
   inHelpers(name: string, parts: readonly ((scope: Scope) => string)[], join: (texts: string[]) => string): string {
     const calls: string[] = [];
-    for (let next = 0; next < parts.length; ) {
+    for (let next = 0; next < parts.length;) {
       const [scope, texts] = [new Scope(this.library, this), [] as string[]];
       do texts.push(parts[next++](scope));
       while (next < parts.length && scope.body(join(texts)).length < HELPER_LENGTH);
@@ -179,7 +186,9 @@ export class Scope implements LambdaPrinter {
     const cellAt = (column: number): string => operation.cell(this, node, 0, column);
     return (
       (isModelOperation(operation) ? operation.lambda?.(this, node) : undefined) ??
-      (isSingle(wholeOf(node)) ? cellAt(0) : (arrayText(this, node) ?? `HSTACK(${indexes(widthOf(node)).map(cellAt).join()})`))
+      (isSingle(wholeOf(node))
+        ? cellAt(0)
+        : (arrayText(this, node) ?? `HSTACK(${indexes(widthOf(node)).map(cellAt).join()})`))
     );
   }
 }

@@ -56,7 +56,11 @@ function printed(
   const inUnits = (node: Node) => (scope: Scope) => inWorkbookDates(target, scope.text(node));
   const flags = graph.flags.map(({ when, place, words }) => (scope: Scope) => {
     const name = place === undefined ? undefined : [...preparation.inputs[place].name].slice(0, 100).join("");
-    return flagText(scope.text(when), words, name && `"${name.replace(/[\p{Cc}\p{Co}]/gu, " ").replaceAll('"', '""')}"`);
+    return flagText(
+      scope.text(when),
+      words,
+      name && `"${name.replace(/[\p{Cc}\p{Co}]/gu, " ").replaceAll('"', '""')}"`,
+    );
   });
 
   const calls: ModelFunctions["calls"] = {
@@ -67,7 +71,8 @@ function printed(
   };
   const { probability } = graph;
   if (probability && target.task !== "regression") {
-    const of = target.task === "binary" ? quoted(target.labels[decisionRuleOf(target).positive]) : "the predicted class";
+    const of =
+      target.task === "binary" ? quoted(target.labels[decisionRuleOf(target).positive]) : "the predicted class";
     calls.probability = define("_probability", `The probability of ${of}.`, (scope) => scope.text(probability));
   }
   for (const [i, end] of range ? (["low", "high"] as const).entries() : []) {

@@ -73,16 +73,22 @@ export function formulaColumns(
   const cells = graph.columns.map(({ cell, labels }, place) => {
     const [{ input }, { sheetColumn, cells, read }] = [cell.attributes, given[place]];
     const raw = cellInColumn(sheetColumn);
-    const labelAt = (row: number): string => storedAddress(saved, labels!.attributes, { row, column: 0, rows: 1, columns: 1 });
+    const labelAt = (row: number): string =>
+      storedAddress(saved, labels!.attributes, { row, column: 0, rows: 1, columns: 1 });
     const reader =
       input.role === "category"
         ? labelReader(input, raw, cells, read, labelAt)
         : cell.operation === NUMBER_CELL && numberReader(input, raw, cells, read);
-    const own = reader ? cellInColumn(firstWorking + readers.push({ ...reader, header: `read: ${input.name}` }) - 1) : raw;
+    const own = reader
+      ? cellInColumn(firstWorking + readers.push({ ...reader, header: `read: ${input.name}` }) - 1)
+      : raw;
     return cell.operation === NUMBER_CELL ? (row: number) => numberOf(own(row), !!reader) : own;
   });
 
-  const results = new Map([[graph.prediction, firstResult], ...graph.bounds.map((end, i) => [end, firstBound + i] as const)]);
+  const results = new Map([
+    [graph.prediction, firstResult],
+    ...graph.bounds.map((end, i) => [end, firstBound + i] as const),
+  ]);
   if (graph.probabilities) results.set(graph.probabilities, firstResult + 1);
   const printer = new RowPrinter({
     ...{ saved, results, others: graph.flags.map(({ when }) => when) },
@@ -101,7 +107,9 @@ export function formulaColumns(
     flags.length === 1
       ? flags
       : joinedInGroups(
-          flags.map((formula, i) => cellInColumn(firstWorking + working.push({ header: `flags ${i + 1}`, formula }) - 1)),
+          flags.map((formula, i) =>
+            cellInColumn(firstWorking + working.push({ header: `flags ${i + 1}`, formula }) - 1),
+          ),
         );
   const [prediction, ...bounds] = [graph.prediction, ...graph.bounds].map((result): RowReference => {
     const [formula] = printer.formulasOf(result);

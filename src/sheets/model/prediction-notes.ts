@@ -2,12 +2,12 @@ import { counted, quoted } from "../../core/wording";
 import { describeDropped } from "../../data/detect/row-numbers";
 import { rowNumber } from "../../data/detect/row-numbers";
 import type { ClassCoding } from "../../data/prepare/target";
+import { sharePercent } from "../../model/decision/ranges";
 import { roundedProbability } from "../../model/decision/threshold";
 import type { Model } from "../../model/model";
 import { decisionRuleOf } from "../../model/outputs";
 import type { Predictions } from "../../model/predict";
 import { followsThreshold } from "./prediction-sheet";
-import { sharePercent } from "../../model/decision/ranges";
 import { reasonNotes } from "./reason-text";
 
 const EXAMPLES = 3;

@@ -11,9 +11,9 @@ import { readLayers } from "../../lesson/state";
 import type { FittedNetwork } from "../../model/estimators/network";
 import type { Piece } from "../../model/estimators/pieces";
 import type { CategoryScores, Trees } from "../../model/estimators/trees";
+import { networkBlockName } from "../../model/graph/blocks";
 import type { Model } from "../../model/model";
 import { ACTIVATION_NAMES } from "../../network/activations";
-import { networkBlockName } from "../../model/graph/blocks";
 
 /** Reads a block, and refuses the first number that `obeys` rejects. */
 function readChecked(

@@ -96,7 +96,9 @@ export class RowPrinter {
   }
 
   private writtenOut(node: Node, area: Area): string {
-    const text = isSingle(area) ? node.operation.cell(this.print, node, area.row, area.column) : arrayText(this.print, node);
+    const text = isSingle(area)
+      ? node.operation.cell(this.print, node, area.row, area.column)
+      : arrayText(this.print, node);
     if (text === undefined) throw new Error(`${node.operation.name} has no formula for a whole row. Make it a step.`);
     return text;
   }

@@ -6,7 +6,7 @@ import type { RangeChoice } from "../../model/decision/ranges";
 import type { Model } from "../../model/model";
 import { decisionRuleOf } from "../../model/outputs";
 import type { LineSweep } from "../../model/what-if/sweep";
-import { RANGE_HEADERS } from "../../model/decision/ranges";
+import { RANGE_HEADERS } from "../model/prediction-formulas";
 import { axisFormat, predictionFormat } from "../model/report-formats";
 import { nameWithUnit } from "./wording";
 import { BAR_MARK, type Curve, type Working } from "./working";

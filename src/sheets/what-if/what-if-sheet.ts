@@ -58,8 +58,7 @@ function rangeOf(model: Model): RangeChoice | undefined {
 function curvesThatFit(setup: WorkingSetup): Curve[] {
   const { model, left, order } = setup;
   const { end, formulas: row } = new Working(setup);
-  const mostRows =
-    end > GRID.columns ? 0 : Math.min(MAX_FORMULAS / (end - left), MAX_MULTIPLICATIONS / row.work);
+  const mostRows = end > GRID.columns ? 0 : Math.min(MAX_FORMULAS / (end - left), MAX_MULTIPLICATIONS / row.work);
   let rows = 1;
   const curves = order
     .slice(0, MOST_CURVES)

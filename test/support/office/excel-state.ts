@@ -45,6 +45,12 @@ export class ExcelState {
   severalAreasSelected = false;
   /** Off, formulas give one cell, as in Excel 2019. */
   dynamicArrays: boolean;
+  /** Off, a name can be given a LAMBDA but its value is #NAME?, as in Excel 2021. */
+  hasLambda = true;
+  /** Whether a filter hides some rows. */
+  filtered = false;
+  /** The formula that was given to each table's column as a whole, by its header. */
+  readonly calculatedColumns: Record<string, string> = {};
   refusesChartStyling = false;
   /** The kinds of chart that can't be added, such as /Bar/. With /./, charts can't even be listed. */
   refusedCharts: RegExp | undefined;

@@ -117,6 +117,14 @@ export class Range {
   GetBoundingRect(other: Range) {
     return this.at(boundingArea(this.area, other.area));
   }
+  GetUsedRangeOrNullObject(valuesOnly: boolean) {
+    if (!valuesOnly) throw new Error("The test host knows the used range only by values.");
+    const [sheet, filled] = [this.excel.shown(this.sheetId), [] as Area[]];
+    forEachCell(this.area, (row, column) => {
+      if (storedValueAt(sheet, row, column) !== null) filled.push({ row, column, rows: 1, columns: 1 });
+    });
+    return filled.length > 0 ? this.at(filled.reduce(boundingArea)) : null;
+  }
   GetSurroundingRegion() {
     return this.at(surroundingArea(this.excel.shown(this.sheetId), this.area));
   }

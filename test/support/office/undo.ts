@@ -30,6 +30,7 @@ export class UndoList {
     const [{ state, charts }, group] = [this.now(), this.group];
     const isSame =
       charts.length === before.charts.length &&
+      state.globalNames === before.state.globalNames &&
       state.sheets.length === before.state.sheets.length &&
       state.sheets.every((sheet, index) => PARTS.every((part) => sheet[part] === before.state.sheets[index][part]));
     if (this.wasEmptied) this.steps = [];

@@ -1,6 +1,7 @@
 // The part of Excel's object model that the test host knows, under the names that the client sends.
 import { absoluteAddress, areaAddress, isError } from "../../../src/core/cells";
 import { parseArea } from "../../../src/hosts/areas";
+import { calculateSheets } from "../../../src/hosts/embedded/ironcalc";
 import { sameName, sheetPrefix } from "../../../src/hosts/rules";
 import { usedArea } from "../../../src/hosts/stored/reading";
 import { blankSheet, type DefinedName, namedArea, storedValueAt } from "../../../src/hosts/stored/sheet";
@@ -8,6 +9,7 @@ import { chartCollection } from "./chart";
 import { EVENTS, ExcelError, type ExcelState } from "./excel-state";
 import { Range } from "./range";
 import { PAGE_LAYOUT, settable } from "./settings";
+import { tableCollection } from "./tables";
 
 const LEGAL_NAME = /^(?![A-Z]{1,3}\d+$|[RC]$|R\d*C\d*$)[\p{L}_\\][\p{L}\d_.\\]{0,254}$/iu;
 
@@ -68,23 +70,32 @@ function nameCollection(excel: ExcelState, id: string) {
   };
 }
 
-function tableCollection(excel: ExcelState, id: string) {
-  const items = () =>
-    excel.book.sheet(id).tables.map(({ area, hasHeader }, index) => ({
-      Id: `${id}/${index}`,
-      Name: `Table${index + 1}`,
-      Columns: {
-        items: () =>
-          Array.from({ length: area.columns }, (_, across) => ({
-            Id: across + 1,
-            Name: String(storedValueAt(excel.shown(id), area.row, area.column + across)),
-          })),
-      },
-      ShowHeaders: hasHeader,
-      ShowTotals: false,
-      GetRange: () => new Range(excel, id, area),
-    }));
-  return { items };
+function workbookNames(excel: ExcelState) {
+  const { book } = excel;
+  const item = (entry: DefinedName) => ({
+    ...namedFormula(entry),
+    get Value() {
+      if (!excel.hasLambda && /LAMBDA\(/.test(entry.formula)) return "#NAME?";
+      const scratch = blankSheet("scratch", "scratch");
+      scratch.formulas.set(0, 0, { text: `=${entry.formula}` });
+      return calculateSheets({ sheets: [scratch], globalNames: [] })[0].values.get(0, 0);
+    },
+    Delete() {
+      book.state = { ...book.state, globalNames: book.state.globalNames.filter(({ name }) => name !== entry.name) };
+    },
+  });
+  const find = (name: string) => book.state.globalNames.filter((entry) => sameName(entry.name, name)).map(item)[0];
+  return {
+    items: () => book.state.globalNames.map(namedFormula),
+    GetItemOrNullObject: (name: string) => find(name) ?? null,
+    Add(name: string, formula: string, comment?: string) {
+      excel.require(LEGAL_NAME.test(name) && formula.startsWith("=") && formula.length <= 8192, "InvalidArgument");
+      excel.require((comment?.length ?? 0) <= 255, "InvalidArgument");
+      excel.require(!find(name), "ItemAlreadyExists");
+      book.define([{ name, formula }]);
+      return find(name);
+    },
+  };
 }
 
 function pageLayout(excel: ExcelState, id: string, record: (path: string, value: unknown) => void) {
@@ -137,6 +148,11 @@ function worksheet(excel: ExcelState, Id: string) {
       return nameCollection(excel, Id);
     },
     Tables: tableCollection(excel, Id),
+    AutoFilter: {
+      get IsDataFiltered() {
+        return excel.filtered;
+      },
+    },
     Charts: chartCollection(excel, Id),
     Protection: {
       get Protected() {
@@ -202,7 +218,7 @@ export function workbookObject(excel: ExcelState) {
         return { Value: (isError(value) && ERROR_TYPES[value.error as keyof typeof ERROR_TYPES]) || null };
       },
     },
-    Names: { items: () => book.state.globalNames.map(namedFormula) },
+    Names: workbookNames(excel),
     Protection: { Protected: excel.workbookProtected },
     Tables: {
       item: (key: string) =>
