@@ -16,7 +16,7 @@ import type { TrainingChoices } from "./train";
 
 export interface ModelUse {
   modelId: string;
-  grid: CellGrid;
+  grid: CellGrid & { sheetId: string };
   options?: ReadOptions;
   /** Aborting throws a "stopped" error. */
   signal?: AbortSignal;

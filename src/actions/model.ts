@@ -6,12 +6,21 @@ import { runToEnd } from "../core/task";
 import type { ExportFormat } from "../export/formats";
 import { sameName } from "../hosts/rules";
 import type { AddOptions, SheetInfo, Workbook, WorkbookReader } from "../hosts/workbook";
+import { chooseRange } from "../model/decision/ranges";
 import { explainTable, type Explanation, type ExplanationJob } from "../model/explain/explain";
 import type { Model } from "../model/model";
 import { type PredictionOptions, type Predictions, predictTable } from "../model/predict";
 import type { ModelResult } from "../model/train";
 import { outlineOf } from "../sheets/model/formula-columns";
-import { withFunctions } from "../sheets/model/model-functions";
+import {
+  disagreement,
+  functionColumns,
+  functionSheetPlan,
+  misreadColumns,
+  rewrittenNote,
+  tooLargeForFunction,
+} from "../sheets/model/function-columns";
+import { modelFunctions, withFunctions } from "../sheets/model/model-functions";
 import { modelPlan } from "../sheets/model/model-sheet";
 import { assertFitsSheet, predictionPlan } from "../sheets/model/prediction-sheet";
 import { isSavedBlock, readModel } from "../sheets/model/read-model";
@@ -122,4 +131,28 @@ export async function addPredictionsWithModel(
   const { live, plan } = predictionPlan(predictions, model, outlineOf(copy));
   const [sheetId] = await workbook.addSheets((taken) => [plan(taken), copy]);
   return { sheetId, predictions, live };
+}
+
+/** The same, with one column that calls the model's named function in place of the working. */
+export async function addOneColumnWithModel(
+  workbook: Workbook,
+  model: Model,
+  grid: CellGrid,
+  options: PredictionOptions = {},
+): Promise<PredictionSummary & { notes: string[] }> {
+  const copy = modelPlan(model, "Model");
+  const range = options.range === undefined ? undefined : chooseRange(model, options.range);
+  const functions = modelFunctions(model, outlineOf(copy), [], range);
+  if (!functions) throw tooLargeForFunction(model);
+  const predictions = await predictForSheet(grid, model, options);
+  const misread = misreadColumns(predictions, model);
+  const plan = functionSheetPlan(predictions, model, functionColumns(model, functions, options), misread);
+  const [sheetId] = await workbook.addSheets(() => [plan, { ...copy, functions: functions.missing }]);
+  const [{ rows, columns }, shown] = [predictions.table, await workbook.readSheet(sheetId)];
+  const differences = disagreement(
+    Array.from({ length: rows }, (_, row) => predictions.prediction(row)),
+    (row) => shown.value({ row: row + 1, column: columns.length }),
+    (row) => row + 2,
+  );
+  return { sheetId, predictions, live: true, notes: [rewrittenNote(misread) ?? [], differences ?? []].flat() };
 }

@@ -3,6 +3,7 @@ import type { CellGrid } from "../core/cells";
 import { cancelled } from "../core/errors";
 import { assertNotTooWide } from "../data/detect/layout";
 import { type PackedGrid, packGrid } from "../data/detect/packed-grid";
+import { isPrediction } from "../data/detect/roles";
 import { findColumn, type Table, type TableOptions } from "../data/detect/table";
 import { inferTask } from "../data/prepare/infer-task";
 import type { TaskKind } from "../data/prepare/target";
@@ -56,12 +57,15 @@ export async function readTableIn(
   return runner.run("table", { grid: packed, options }, { cancel: signal, transfer: buffersOf(packed) });
 }
 
-/** By header or by number from 1. The default is the last column. */
+/** By header or by number from 1. The default is the last column that no model has added. */
 export function targetIndex(table: Parameters<typeof findColumn>[0], target?: string | number): number {
-  return findColumn(table, target ?? table.columns.length);
+  return findColumn(
+    table,
+    target ?? (table.columns.findLastIndex(({ name }) => !isPrediction(name)) + 1 || table.columns.length),
+  );
 }
 
 export function chooseTarget(table: Table, name?: string, task?: TaskKind): Required<ChosenTable> {
-  const target = name === undefined ? table.columns.length - 1 : targetIndex(table, name);
+  const target = targetIndex(table, name);
   return { table, target, task: task ?? inferTask(table, target) };
 }

@@ -115,7 +115,7 @@ ${steps}`;
 function fitCode(print: NumpyPrinter, { members, sums, output }: ModelGraph, weightDecay: number): string {
   const [weights, biases] = [members.flatMap((one) => one.weights ?? []), members.flatMap((one) => one.biases ?? [])];
   const error = given({ name: "error", layer: 0 }, sums);
-  const pass = backward([error], sums, error, [...weights, ...biases]);
+  const pass = backward([sums, error], sums, error, [...weights, ...biases]);
   const moving = new Set<Node>([...weights, ...biases]);
   for (const node of inOrder([output])) if (node.operands.some((operand) => moving.has(operand))) moving.add(node);
   const forward = print.steps([output]);

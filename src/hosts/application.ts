@@ -1,4 +1,4 @@
-import type { Cell } from "../core/cells";
+import type { Area, Cell } from "../core/cells";
 
 /** Excel's services outside the workbook, such as opening files and pages. The demo has none. */
 export interface Application {
@@ -23,6 +23,8 @@ export interface Inspector {
   type(sheetId: string, cell: Cell, entry: string | number): Promise<void>;
   rename(sheetId: string, name: string): Promise<void>;
   insertRow(sheetId: string, row: number): Promise<void>;
+  /** Makes these cells an Excel table, with a header. */
+  makeTable(sheetId: string, area: Area): Promise<void>;
   protect(sheetId: string): Promise<void>;
   charts(sheetId: string): Promise<ChartReading[]>;
   isLandscape(sheetId: string): Promise<boolean>;

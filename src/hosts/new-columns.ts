@@ -76,9 +76,13 @@ export function spansOf(sorted: Iterable<number>): Span[] {
   return spans;
 }
 
-/** The rows of a sheet's column that hold the new column's header or its call. What was typed over them is the user's. */
-export function ownRows(entries: readonly unknown[], { header, call }: NewColumn): Span[] {
+/**
+ * The rows of a sheet's column that hold the new column's header or its call, as far as it has been filled down. What was
+ * typed over them is the user's, and so is another table's column further down.
+ */
+export function ownRows(entries: readonly unknown[], { header, call }: NewColumn, { row, rows }: Area): Span[] {
   const start = `=${call}(`.toLowerCase();
   const isOwn = (entry: unknown): boolean => entry === header || String(entry).toLowerCase().startsWith(start);
-  return spansOf([...entries.keys()].filter((row) => isOwn(entries[row])));
+  const spans = spansOf([...entries.keys()].filter((at) => isOwn(entries[at])));
+  return spans.filter(({ first, count }) => first < row + rows && first + count > row);
 }

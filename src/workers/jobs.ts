@@ -6,7 +6,7 @@ import { runTrial } from "../model/search/trial";
 import { trainModel } from "../model/train";
 import { fitInPair, runMacroInPair, secondHalf } from "../training/pair";
 import { furtherJob, modelLesson, tableInGrid } from "./grid-jobs";
-import { planPredictions } from "./prediction-job";
+import { planPredictions, scoreTable } from "./prediction-job";
 
 /** Answers once a Worker has loaded. */
 async function ready(): Promise<void> {}
@@ -21,6 +21,7 @@ export const JOBS = {
   furtherJob,
   modelLesson,
   predictions: planPredictions,
+  scoredTable: scoreTable,
   explanation: explainTable,
   explanationPart: explainPart,
   macro: runMacroInPair,

@@ -16,6 +16,7 @@ async function start(profile = "windows") {
   async function expectNoTrace(report) {
     await scratch.remove();
     expect([host.user.sheetNames(), host.office.book.state.activeId]).toEqual([["Sheet1", "Confidential"], sheetId]);
+    expect(host.office.book.state.globalNames).toEqual([]);
     expect(host.user.value(sheetId, { row: 1, column: 0 })).toBe(PRIVATE[1][0]);
     expect(reportText(report)).not.toMatch(/confidential|patient/i);
   }
@@ -66,6 +67,12 @@ const FAULTS = [
   ["inserted row", "leaves names behind", alters('"Insert"', '"GetEntireRow"'), /did not move/],
   ["protected sheet", "ignores protection", ignores((name) => name === "Protect"), /not refused/],
   ["prediction formulas", "has another TANH", alters("TANH(", "SINH("), /Row 2 predicts/],
+  [
+    "named function",
+    "has an INDEX that takes only the first place",
+    alters("INDEX(grid,down,across)", "INDEX(grid,1,1)"),
+    /does not show/,
+  ],
 ] as const;
 
 test("every check has a faulty Excel below", () => {

@@ -9,7 +9,14 @@ import type { Model } from "../../model/model";
 import { assertHasInputs, type PredictionOptions, type Predictions, predictTable } from "../../model/predict";
 import { reasonWriter } from "../../sheets/model/reason-text";
 import { systemRunner } from "../../workers/system";
-import { addPredictionsWithModel, type Explain, findModel, predictionNotes, withReasons } from "../model";
+import {
+  addOneColumnWithModel,
+  addPredictionsWithModel,
+  type Explain,
+  findModel,
+  predictionNotes,
+  withReasons,
+} from "../model";
 import { explanationOf, type RowExplanation, typicalOf, type TypicalRow } from "./explanations";
 import { type FileInput, isKeyed, isRows, type Listeners, type Note, notesFor, type TableInput } from "./input";
 import { judgementNotes, readGrid, type ReadingOptions, tableOptionsOf } from "./table-input";
@@ -20,6 +27,8 @@ export interface PredictOptions extends ReadingOptions, Listeners {
   modelSheet?: string;
   /** Of the result's bytes: values in a .csv, which is the default, or live formulas in an .xlsx. */
   format?: "csv" | "xlsx";
+  /** In an .xlsx: one column that calls the model's named function, which needs LAMBDA, in place of the working. */
+  oneColumn?: boolean;
   /** For two classes: the probability from which the class to act on is predicted, in place of the model's own. */
   threshold?: number;
   /** For a number: adds `low` and `high`, which are to hold this share of new rows, such as 0.9. */
@@ -55,7 +64,7 @@ export interface PredictResult {
   notes: Note[];
 }
 
-type Written = { bytes: Uint8Array; predictions: Predictions; live?: boolean };
+type Written = { bytes: Uint8Array; predictions: Predictions; live?: boolean; notes?: string[] };
 
 function predictionOptionsOf(options: PredictOptions): PredictionOptions {
   return { ...tableOptionsOf(options), range: options.range, reasons: options.reasons };
@@ -78,13 +87,8 @@ async function asCsv(grid: CellGrid, model: Model, options: PredictOptions): Pro
 async function asWorkbook(grid: CellGrid, model: Model, options: PredictOptions): Promise<Written> {
   const { createEmbeddedWorkbook } = await import("../../hosts/embedded/embedded-workbook");
   const workbook = await createEmbeddedWorkbook();
-  const summary = await addPredictionsWithModel(
-    workbook,
-    model,
-    grid,
-    predictionOptionsOf(options),
-    explainOnEveryCore(options),
-  );
+  const add = options.oneColumn ? addOneColumnWithModel : addPredictionsWithModel;
+  const summary = await add(workbook, model, grid, predictionOptionsOf(options), explainOnEveryCore(options));
   options.onProgress?.("Calculating the formulas…");
   return { ...summary, bytes: await workbook.toXlsx() };
 }
@@ -109,6 +113,8 @@ function rowsOf(predictions: Predictions, model: Model, firstIndex: number): Pre
 export async function predict(file: FileInput, data: TableInput, options: PredictOptions = {}): Promise<PredictResult> {
   const { format = "csv", modelSheet } = options;
   if (format !== "csv" && format !== "xlsx") throw new UserError("invalid-option", '`format` must be "csv" or "xlsx".');
+  if (options.oneColumn && (format !== "xlsx" || options.reasons !== undefined))
+    throw new UserError("invalid-option", "One column of formulas needs an .xlsx file, and has no reasons.");
   const notes = notesFor(options);
   const saved = await findModel(await openWorkbook(file, "the model"), modelSheet);
   const model = options.threshold === undefined ? saved : withThreshold(saved, options.threshold);
@@ -116,10 +122,17 @@ export async function predict(file: FileInput, data: TableInput, options: Predic
   if (options.range !== undefined) chooseRange(model, options.range);
   if (options.reasons !== undefined) assertExplainable(model, options.reasons);
   const grid = await readGrid(data, options, notes, (rows) => assertHasInputs(rows, model, tableOptionsOf(options)));
-  const { bytes, predictions, live } = await (format === "csv" ? asCsv : asWorkbook)(grid, model, options);
+  const {
+    bytes,
+    predictions,
+    live,
+    notes: more = [],
+  } = await (format === "csv" ? asCsv : asWorkbook)(grid, model, options);
   notes.add(
     ...judgementNotes(predictions.table),
-    ...predictionNotes(predictions, model, live).map((message) => ({ message })),
+    ...[...predictionNotes(predictions, model, live), ...more].map((message) => ({
+      message,
+    })),
   );
   let rows: PredictedRow[] | undefined;
   return {

@@ -10,15 +10,29 @@ import { SAMPLES } from "../../data/samples";
 import type { Inspector } from "../../hosts/application";
 import type { Workbook } from "../../hosts/workbook";
 import { preset } from "../../lesson/presets/presets";
+import type { TreesMember } from "../../model/model";
+import type { ModelResult } from "../../model/train";
+import { withFunctions } from "../../sheets/model/model-functions";
+import { modelPlan } from "../../sheets/model/model-sheet";
 import { freeSheetName } from "../../sheets/sheet-names";
 import type { Runner } from "../../workers/runner";
 import { addTable } from "../add-table";
+import { addToTable } from "../add-to-table";
+import type { ModelUse } from "../background-model";
 import { checkIteration, generate } from "../iteration";
 import { reset, runIterations, saveRun, stepSheet } from "../macro";
 import { addPredictions, saveModel } from "../model";
 import { pause } from "./scratch";
 
 const SHEET_NAME = "Gridprop test";
+
+/** Trees ask the most of Excel's arrays, and a search on so few rows might keep none. */
+const TWO_TREES: TreesMember = {
+  ...{ share: 0.5, depth: 2, outputs: 1, categoryScores: [] },
+  features: [0, 1, 1, 0],
+  thresholds: [-0.31, 0.27, 0.43, 0.59],
+  leaves: [-0.8, 0.1, 0.3, 0.9, -0.2, 0.4, 0.6, 1.1],
+};
 
 export interface TestBench {
   workbook: Workbook;
@@ -38,6 +52,9 @@ export interface SelfCheck {
 
 /** A check's assertion failed. The message has only fixed words and the test's own values, so it is safe to share. */
 export class UnexpectedResult extends Error {}
+
+/** This Excel lacks something that Gridprop can do without. */
+export class Unavailable extends Error {}
 
 function expect(condition: unknown, otherwise: string): asserts condition {
   if (!condition) throw new UnexpectedResult(otherwise);
@@ -86,6 +103,16 @@ async function expectRoundTrip(bench: TestBench, values: Constant[][]): Promise<
 
 function isClose(found: unknown, wanted: number, share: number): boolean {
   return typeof found === "number" && Math.abs(found - wanted) <= share * Math.abs(wanted);
+}
+
+async function trainOnRents({ workbook, runner }: TestBench): Promise<{ grid: ModelUse["grid"]; result: ModelResult }> {
+  const values = SAMPLES.rents.values().slice(0, 61) as Constant[][];
+  const area = { row: 0, column: 0, rows: values.length, columns: values[0].length };
+  const sheetId = await addTable(workbook, SHEET_NAME, values);
+  const grid = await workbook.readTable({ kind: "selection", at: { sheetId, area } });
+  const settings = { hidden: [{ units: 3, activation: "tanh" } as const], epochs: 20 };
+  const job = { table: readTable(grid), target: area.columns - 1, seed: 1, settings };
+  return { grid, result: await runner.run("model", job) };
 }
 
 async function expectCharts({ inspector, plans }: TestBench, sheetId: string): Promise<void> {
@@ -294,18 +321,10 @@ export const SELF_CHECKS: readonly SelfCheck[] = [
     title: "A model is trained and saved, and its prediction formulas agree with it",
     needs: spilling,
     async run(bench) {
-      const { workbook, runner } = bench;
-      const values = SAMPLES.rents.values().slice(0, 61) as Constant[][];
-      const [rows, columns] = [values.length, values[0].length];
-      const sheetId = await addTable(workbook, SHEET_NAME, values);
-      const grid = await workbook.readTable({
-        kind: "selection",
-        at: { sheetId, area: { row: 0, column: 0, rows, columns } },
-      });
-      const settings = { hidden: [{ units: 3, activation: "tanh" } as const], epochs: 20 };
-      const known = new Set(bench.plans.keys());
-      const job = { table: readTable(grid), target: columns - 1, seed: 1, settings };
-      const modelId = await saveModel(workbook, await runner.run("model", job));
+      const { workbook } = bench;
+      const { grid, result } = await trainOnRents(bench);
+      const [{ rows, columns }, known] = [grid, new Set(bench.plans.keys())];
+      const modelId = await saveModel(workbook, result);
       const made = await addPredictions(workbook, modelId, grid);
       const cells = await readCells(bench, made.sheetId, rows, columns + 1);
       for (let row = 1; row < rows; row++) {
@@ -313,6 +332,30 @@ export const SELF_CHECKS: readonly SelfCheck[] = [
         expect(isClose(found, wanted, 1e-9), `Row ${row + 1} predicts ${JSON.stringify(found)}, not ${wanted}.`);
       }
       for (const id of bench.plans.keys()) if (!known.has(id)) await expectCharts(bench, id);
+    },
+  },
+  {
+    title: "A model's named function scores an Excel table, and is taken out of it again",
+    needs: spilling,
+    async run(bench) {
+      const { workbook, inspector, runner } = bench;
+      if (!(await workbook.defineFunctions([]))) throw new Unavailable("This Excel has no LAMBDA.");
+      const { grid, result } = await trainOnRents(bench);
+      const { sheetId, rows, columns } = grid;
+      const networks = result.model.networks.map((network) => ({ ...network, share: 0.5 }));
+      const model = { ...result.model, networks, trees: TWO_TREES };
+      const defined = await workbook.listNames();
+      const [modelId] = await workbook.addSheets((taken) => [
+        withFunctions(modelPlan(model, freeSheetName(SHEET_NAME, taken)), model, defined),
+      ]);
+      await inspector.makeTable(sheetId, { ...grid.origin, rows, columns });
+      const { isDoubtful, grows, remove } = await addToTable(workbook, runner, { modelId, grid });
+      expect(grows, "The column was put beside the table, not in it.");
+      expect(!isDoubtful, "The column does not show the model's predictions.");
+      await remove();
+      const width = (await workbook.readTable({ kind: "selection", at: { sheetId, area: singleCell(grid.origin) } }))
+        .columns;
+      expect(width === columns, `The table is left with ${width} columns, not ${columns}.`);
     },
   },
 ];

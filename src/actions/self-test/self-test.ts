@@ -3,7 +3,7 @@ import packageJson from "../../../package.json";
 import { hasCode, messageOf } from "../../core/errors";
 import type { Inspector } from "../../hosts/application";
 import type { Runner } from "../../workers/runner";
-import { SELF_CHECKS, type SelfCheck, UnexpectedResult } from "./checks";
+import { SELF_CHECKS, type SelfCheck, Unavailable, UnexpectedResult } from "./checks";
 import type { ScratchSheets } from "./scratch";
 
 export interface SelfCheckResult {
@@ -69,6 +69,7 @@ export async function selfTest(
             () => true,
           ));
         if (isBusy) record("not run", (interruption = "A cell was being edited, or another workbook was in front."));
+        else if (error instanceof Unavailable) record("not run", error.message);
         else record("fail", publicDetail(error, inspector, userSheetNames));
       }
     }

@@ -7,7 +7,8 @@ import { MANY_ODD_TEXTS, type Scan } from "./quantities";
 
 export const ROLES = ["number", "category", "date", "ignored"] as const;
 export type Role = (typeof ROLES)[number];
-export type IgnoreReason = "identifier" | "free text" | "constant" | "empty" | "your choice" | "groups the rows";
+export type IgnoreReason =
+  "identifier" | "free text" | "constant" | "empty" | "prediction" | "your choice" | "groups the rows";
 export type InferredRole = Exclude<Role, "ignored"> | IgnoreReason;
 
 /** R and pandas leave their row names without a header. */
@@ -74,8 +75,14 @@ function textVerdict({ grid, rows, position }: ColumnCells): InferredRole {
   return words >= 3 * keys.length ? "free text" : "identifier";
 }
 
+/** Whether it is a column that a model has added to the table. That model has seen the target, so it would give it away. */
+export function isPrediction(name: string): boolean {
+  return name.startsWith("PREDICT_");
+}
+
 /** `couldBeCounter` is false where a column of 1, 2, 3 … is more likely the target or the only input. */
 export function inferRole(cells: ColumnCells, scan: Scan, name: string, couldBeCounter: boolean): InferredRole {
+  if (isPrediction(name)) return "prediction";
   if (!holdsQuantities(scan) || holdsBands(scan)) return textVerdict(cells);
   if (scan.dates > scan.numbers) return "date";
   return numberVerdict(scan, name, couldBeCounter);

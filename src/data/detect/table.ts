@@ -246,7 +246,7 @@ export function withIgnoredContent(table: Table, grid: CellGrid, layout: TableLa
   const inferred = read(({ reason }) => (reason === "your choice" ? undefined : "ignored"));
   const labels = read((column, i) => {
     const now = column.reason === "your choice" ? inferred[i] : column;
-    if (now.role !== "ignored" || now.reason === "constant" || now.reason === "empty") return "ignored";
+    if (now.role !== "ignored" || ["constant", "empty", "prediction"].includes(now.reason)) return "ignored";
     return mayRepeat(layout, column.position) ? "category" : "ignored";
   });
   const columns = table.columns.map((column, i): Column => {

@@ -80,6 +80,7 @@ function usableTarget(column: Column): UsableColumn {
     identifier: "looks like an identifier: most rows differ. Choose another column, or change its role.",
     "free text": "is free text: most rows differ. Choose a column of classes or numbers.",
     "groups the rows": "also groups the rows. Choose another column, or split another way.",
+    prediction: "holds a model's own predictions. Choose another column.",
     "your choice": "is also set to be ignored. Choose another column, or stop ignoring it.",
   };
   throw new UserError("invalid-table", `${name} ${messages[column.reason]}`);

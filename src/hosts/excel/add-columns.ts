@@ -11,6 +11,7 @@ import {
   noRoom,
   ownRows,
 } from "../new-columns";
+import { sameName } from "../rules";
 import { Batch, COMMAND_BYTES, entryFor } from "./batch";
 import { sheetProtected, withFailedRollback } from "./errors";
 import { fillDown } from "./fill-sheet";
@@ -85,6 +86,10 @@ export async function addColumns(context: Excel.RequestContext, request: NewColu
   table?.columns.load("items/name");
   await context.sync();
   if (!inUse.isNullObject) throw noRoom(wanted);
+  // A rollback goes by these names.
+  const taken = table?.columns.items.find(({ name }) => request.columns.some(({ header }) => sameName(name, header)));
+  if (taken)
+    throw new UserError("not-allowed", `The table already has a column "${taken.name}". Rename it, then try again.`);
   // Excel passes over hidden rows, or misplaces what is written across them.
   if (filter.isDataFiltered)
     throw new UserError("not-allowed", "The table is filtered. Choose Data > Clear to show every row, then try again.");
@@ -119,7 +124,7 @@ async function formulasDown(sheet: Excel.Worksheet, column: number, rows: number
 
 export async function removeColumns(
   context: Excel.RequestContext,
-  { sheetId, columns }: NewColumns,
+  { sheetId, beside, columns }: NewColumns,
   { firstColumn, tableId }: Placement,
   { mustBeThere = true } = {},
 ): Promise<void> {
@@ -139,7 +144,7 @@ export async function removeColumns(
   const { row = 0, rows = 0 } = areaIfAny(used) ?? {};
   const areas: Area[] = [];
   for (const [i, column] of columns.entries()) {
-    const spans = ownRows(await formulasDown(sheet, firstColumn + i, row + rows), column);
+    const spans = ownRows(await formulasDown(sheet, firstColumn + i, row + rows), column, beside);
     if (spans.length === 0 && mustBeThere) throw movedSince(column);
     areas.push(...spans.map((span) => cellsOf(span, firstColumn + i)));
   }

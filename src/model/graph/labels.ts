@@ -52,7 +52,7 @@ const ONE_HOT: ModelOperation<OfCategory> = {
   lambda(print, { operands, attributes: { input } }) {
     if (input.labels.length === 1) return undefined;
     const [cell, labels] = operands.map(print.text);
-    const test = `IF(ISTEXT(entry),${sameText(input, "entry", "label")}*1,0)`;
+    const test = `IF(ISTEXT(entry),${sameText(input, 'SUBSTITUTE(entry,"\u00a0"," ")', 'SUBSTITUTE(label,"\u00a0"," ")')}*1,0)`;
     const byText = `${print.helper("labels", ["entry", "labels"], `MAP(TRANSPOSE(labels),LAMBDA(label,${test}))`)}(${cell},${labels})`;
     const values = valuesOf(input);
     if (values.every((value) => value === undefined)) return byText;

@@ -82,7 +82,7 @@ function blended(model: Model, from: LoweredInputs): Pick<ModelGraph, "members" 
   const members = listed.map(({ lower }) => lower(from));
   const named = (name: string, prefix: string, sums: Node): Labelled => {
     const heading = (i: number): string => `${prefix}sum of ${widthOf(sums) === 1 ? "the output" : `output ${i + 1}`}`;
-    return step(name, sums, { heading });
+    return step(name, sums, { heading, hasHelper: prefix !== "" });
   };
   if (members.length === 1 && listed[0].share === 1) return { members, sums: named("sums", "", members[0].sums) };
   const terms = listed.map(({ name, share }, i) =>

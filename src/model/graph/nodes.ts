@@ -117,6 +117,8 @@ export interface StepWords {
   heading?(column: number): string;
   /** A sheet writes it out inside the formulas that use it, unless that repeats too much work. */
   isWorking?: boolean;
+  /** A named function leaves it, and the steps that lead to it from the inputs, to a helper. */
+  hasHelper?: boolean;
 }
 
 /** Makes a node a line of the script, a name in a LET, and columns of a sheet. `name` has none of the user's text. */

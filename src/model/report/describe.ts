@@ -36,6 +36,7 @@ const WHY_IGNORED: Record<IgnoreReason, string> = {
   "free text": "free text",
   constant: "constant: every row is the same",
   empty: "empty",
+  prediction: "a model's own predictions",
   "your choice": "your choice",
 };
 

@@ -44,7 +44,7 @@ interface Exception {
   reading: string;
 }
 
-type Reader = Omit<FormulaColumn, "header">;
+type Reader = Omit<FormulaColumn, "header"> & { hasExceptions: boolean };
 
 function literal(value: string | number | boolean): string {
   return typeof value === "string" ? `"${value.replaceAll('"', '""')}"` : String(value).toUpperCase();
@@ -68,6 +68,7 @@ function withExceptions(raw: RowReference, rule: RowReference, exceptions: (Exce
     distinct.every(({ cell }) => typeof cell === "string");
   return {
     differsByRow: !isShared,
+    hasExceptions: distinct.length > 0,
     formula: (row) =>
       (isShared ? distinct : [exceptions[row - 2]]).reduce(
         (otherwise: string, one) => (one ? `IF(${holds(raw(row), one.cell)},${one.reading},${otherwise})` : otherwise),
@@ -97,10 +98,12 @@ function numberTextRule({ conventions = {} }: NumberInput): TextRule {
       const number = `NUMBERVALUE(${text},"${mark}","${group}")`;
       const bare = largestBare ? `/IF(AND(ISERROR(FIND("%",${raw})),ABS(${number})>${largestBare}),100,1)` : "";
       const dash = dashIsZero || blankIsZero ? "0" : `IF(TRIM(${raw})="-","",0)`;
-      return `IF(${text}="-",${dash},IF(OR(${text}="",${isMisgrouped}),${raw},${number}${bare}))`;
+      const read = `IF(${text}="-",${dash},IF(OR(${text}="",${isMisgrouped}),${raw},${number}${bare}))`;
+      return conventions.boolean ? `IF(${text}="true",1,IF(${text}="false",0,${read}))` : read;
     },
     answer(typed) {
       const text = noise.reduce((rest, part) => rest.replaceAll(part, ""), typed).replace(/^ +| +$/g, "");
+      if (conventions.boolean && /^(true|false)$/i.test(text)) return Number(/^t/i.test(text));
       if (!grouped.test(text) || (unit?.includes(group) ?? false)) return undefined;
       const number = Number(text.replaceAll(group, "").replace(mark, ".").replace("%", ""));
       return text.endsWith("%") || (largestBare && Math.abs(number) > largestBare) ? number / 100 : number;
@@ -114,7 +117,10 @@ function serialOf(isoDate: string): string {
 }
 
 /** Excel reads 2024-01-31 alike in every language, so a date in the model's order is rearranged into that form. */
-function dateTextRule({ conventions: { dateOrder } = {} }: NumberInput, value = (_text: string) => NaN): TextRule {
+function dateTextRule(
+  { conventions: { dateOrder } = {} }: NumberInput,
+  value: (text: string) => number = () => NaN,
+): TextRule {
   const isMonthFirst = dateOrder === "month-first";
   return {
     formula(raw) {

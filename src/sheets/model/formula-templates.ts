@@ -3,8 +3,7 @@
 // Operations judge their brackets by reading their operands' text, and a sheet's name may hold any character. So a
 // formula is first printed as a template, with a token for each thing that it reads.
 import type { Area } from "../../core/cells";
-import type { FunctionName } from "../../network/graph/functions";
-import { LEAK } from "../../network/graph/functions";
+import { FUNCTIONS } from "../../network/graph/functions";
 import { is, type Node, type Printer } from "../../network/graph/node";
 import { APPLY } from "../../network/graph/operations/elementwise";
 import { bracketed } from "../../network/graph/text";
@@ -41,18 +40,15 @@ export function isSingle({ rows, columns }: Area): boolean {
   return rows * columns === 1;
 }
 
-/** Outside an array formula, IF takes only one value, even inside SUMPRODUCT. */
-const WITHOUT_IF: Partial<Record<FunctionName, (x: string) => string>> = {
-  sigmoid: (x) => `(1+TANH(${x}/2))/2`,
-  relu: (x) => `(${x}>0)*${x}`,
-  "leaky-relu": (x) => `(${LEAK}+${1 - LEAK}*(${x}>0))*${x}`,
-  step: (x) => `(${x}>0)*1`,
-};
-
-/** A record's whole row of the node as one expression, if it has one. */
+/**
+ * A record's whole row of the node as one expression, if it has one. Outside an array formula, IF takes only one value,
+ * even inside SUMPRODUCT.
+ */
 export function arrayText(print: Printer, node: Node): string | undefined {
-  const withoutIf = is(node, APPLY) ? WITHOUT_IF[node.attributes.name] : undefined;
-  return withoutIf ? withoutIf(bracketed(print.text(node.operands[0]))) : node.operation.text(print, node);
+  const branchless = is(node, APPLY) ? FUNCTIONS[node.attributes.name].branchlessFormula : undefined;
+  if (!branchless) return node.operation.text(print, node);
+  const x = print.text(node.operands[0]);
+  return branchless(bracketed(x), x);
 }
 
 /** A formula's term for one flag. `subject` is a formula for the column's name. */

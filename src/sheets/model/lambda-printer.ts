@@ -9,21 +9,27 @@ import {
   isModelOperation,
   type LambdaPrinter,
   NUMBER_CELL,
+  type StepWords,
   STORED,
   widthOf,
 } from "../../model/graph/nodes";
-import { is, isLabelled, type Labelled, type Node } from "../../network/graph/node";
+import { is, isLabelled, type Label, type Labelled, type Node } from "../../network/graph/node";
 import { CONCATENATE } from "../../network/graph/operations/slice";
 import { indexes } from "../../network/graph/text";
 import { numberOf, readingFormula } from "./cell-formulas";
 import { type Saved, storedAddress } from "./formula-columns";
 import { arrayText, isSingle, Tokens, wholeOf } from "./formula-templates";
 
-/** A helper takes no more parts once it is this long. Excel's Name Manager shows about 2,000 characters. */
-const HELPER_LENGTH = 1200;
+/**
+ * A helper takes no more parts once it is this long, as Excel's Name Manager shows about 2,000 characters. A wide model
+ * needs longer ones, or their calls would not fit one formula.
+ */
+const HELPER_LENGTH = { usual: 1200, forEachColumn: 18 };
 /** Shared between the parameters' names, which a function spells once to declare them and again to pass them on. */
-const CHARACTERS_FOR_NAMES = 2400;
+const CHARACTERS_FOR_NAMES = 2000;
 const LONGEST_NAME = 30;
+/** With less room than this, the parameters are numbered. */
+const SHORTEST_NAME = 12;
 
 /** The user's text as part of a name that Excel allows. It never has two underscores together. */
 export function asName(text: string, longest: number): string {
@@ -52,11 +58,10 @@ export class FunctionLibrary {
     readonly saved: Saved,
     cells: readonly Node<ColumnOf>[],
   ) {
-    const [taken, longest] = [
-      new Set<string>(),
-      Math.min(LONGEST_NAME, Math.floor(CHARACTERS_FOR_NAMES / cells.length) - 4),
-    ];
-    const nameOf = ({ attributes }: Node<ColumnOf>): string => `_${asName(attributes.input.name, longest) || "column"}`;
+    const taken = new Set<string>();
+    const longest = Math.min(LONGEST_NAME, Math.floor(CHARACTERS_FOR_NAMES / cells.length) - 4);
+    const nameOf = ({ attributes: { input, place } }: Node<ColumnOf>): string =>
+      `_${(longest >= SHORTEST_NAME && asName(input.name, longest)) || place + 1}`;
     this.parameters = new Map(cells.map((cell) => [cell, freeName(nameOf(cell), taken)]));
   }
 
@@ -136,10 +141,11 @@ export class Scope implements LambdaPrinter {
   /** Prints the parts in helpers that are each short, and joins the calls of those as it joins the parts. */
   inHelpers(name: string, parts: readonly ((scope: Scope) => string)[], join: (texts: string[]) => string): string {
     const calls: string[] = [];
+    const longest = Math.max(HELPER_LENGTH.usual, HELPER_LENGTH.forEachColumn * this.library.parameters.size);
     for (let next = 0; next < parts.length;) {
       const [scope, texts] = [new Scope(this.library, this), [] as string[]];
       do texts.push(parts[next++](scope));
-      while (next < parts.length && scope.body(join(texts)).length < HELPER_LENGTH);
+      while (next < parts.length && scope.body(join(texts)).length < longest);
       const parameters = [...scope.borrowed];
       calls.push(`${this.helper(name, parameters, scope.body(join(texts)))}(${parameters.join()})`);
     }
@@ -167,9 +173,10 @@ export class Scope implements LambdaPrinter {
   }
 
   private stepFor(node: Labelled): string {
-    const { name, caption } = node.label;
+    const { name, caption, hasHelper }: Label & StepWords = node.label;
     const [last, ...words] = (caption ?? "").split(" ").reverse();
     const wanted = caption ? `${asName(words.reverse().join(" "), LONGEST_NAME)}_${last}` : name;
+    if (hasHelper) return this.step(wanted, this.inHelpers(name, [(scope) => scope.writtenOut(node)], String));
     if (!is(node, CONCATENATE)) return this.step(wanted, this.writtenOut(node));
     const parts = node.operands.map((part) => (scope: Scope) => scope.text(part));
     const row = this.inHelpers(name, parts, (texts) => `HSTACK(${texts.join()})`);

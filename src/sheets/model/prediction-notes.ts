@@ -20,6 +20,18 @@ function describeRule(target: ClassCoding): string {
 
 /** What to tell the user of a finished prediction. `live` is undefined where there is no sheet. */
 export function predictionNotes(predictions: Predictions, model: Model, live?: boolean): string[] {
+  const { rows } = predictions.table;
+  const form = live
+    ? " as live formulas: fill a row down to score a new record"
+    : ` as values${followsThreshold(model, rows) ? " that only the threshold changes" : ""}, since the table is too large for formulas`;
+  return [
+    `Predicted ${counted(rows, "row")}${live === undefined ? "" : form}.`,
+    ...resultNotes(predictions, model, live !== undefined),
+  ];
+}
+
+/** What to say of the rows and their results, wherever those are written. */
+export function resultNotes(predictions: Predictions, model: Model, isSheet: boolean): string[] {
   const { target } = model;
   const { table, range } = predictions;
   const examples: string[] = [];
@@ -28,16 +40,12 @@ export function predictionNotes(predictions: Predictions, model: Model, live?: b
     const flags = predictions.flags(row);
     if (flags.length > 0 && ++flagged <= EXAMPLES) examples.push(`row ${rowNumber(table, row)} (${flags.join("; ")})`);
   }
-  const form = live
-    ? " as live formulas: fill a row down to score a new record"
-    : ` as values${followsThreshold(model, table.rows) ? " that only the threshold changes" : ""}, since the table is too large for formulas`;
   return [
-    `Predicted ${counted(table.rows, "row")}${live === undefined ? "" : form}.`,
     ...(target.task === "binary" ? [describeRule(target)] : []),
     ...(range
       ? [`About ${sharePercent(range.share)} of rows like those tested should fall between low and high.`]
       : []),
-    ...reasonNotes(predictions, model, live !== undefined),
+    ...reasonNotes(predictions, model, isSheet),
     ...predictions.notes,
     ...table.dropped.map(describeDropped),
     ...(flagged > 0

@@ -3,7 +3,7 @@ import { format } from "numfmt";
 import { GRID, isError } from "../../core/cells";
 import { UserError } from "../../core/errors";
 import { sum } from "../../core/matrix";
-import type { Constant, Content, PrintSetup, Region, SheetPlan } from "../../core/sheet/plan";
+import type { Constant, Content, Region, SheetPlan } from "../../core/sheet/plan";
 import type { SheetOutline } from "../../core/sheet/reading";
 import type { StyleName } from "../../core/sheet/styles";
 import { indices } from "../../core/statistics";
@@ -27,7 +27,7 @@ const EMPTY_FLAGS_WIDTH = 14;
 const SOURCE_ROW = "source row";
 const SAMPLED_ROWS = 200;
 
-interface SheetColumn {
+export interface SheetColumn {
   header: string;
   width: number;
   /** From the top down. */
@@ -68,7 +68,7 @@ function givenWidth(header: string, { values, formats }: GivenCells): number {
 }
 
 /** A region has one format, and holds either values or formulas. An error can be written only as a formula. */
-function givenColumn(header: string, cells: GivenCells, style: StyleName = "plain"): SheetColumn {
+export function givenColumn(header: string, cells: GivenCells, style: StyleName = "plain"): SheetColumn {
   const { values, formats } = cells;
   const runs: SheetColumn["runs"] = [];
   for (let first = 0, end = 1; first < values.length; first = end++) {
@@ -107,10 +107,34 @@ function flagsWidth({ table, flags, range, reasons, isExcerpt }: Predictions): n
   return (range || reasons || isExcerpt) && !isFlagged ? EMPTY_FLAGS_WIDTH : FLAGS_WIDTH;
 }
 
+export function predictedWidth(header: string, { target }: Model): number {
+  const pattern = predictionFormat(target);
+  // An amount's pattern is shorter than the amount, which needs room to stray past the training range too.
+  const widest = target.dates ? pattern : pattern && `-000,${pattern}`;
+  return fittedWidth(header, [widest ?? "", ...(target.task === "regression" ? [] : target.labels)]);
+}
+
 /** The working is left off the paper. */
-function printSetup(printed: readonly SheetColumn[], rows: number): PrintSetup {
-  const widths = printed.map(({ width }) => width);
-  return { ...tablePrint(widths, 0), area: { row: 0, column: 0, rows: rows + 1, columns: printed.length } };
+export function columnsPlan(name: string, printed: SheetColumn[], working: SheetColumn[], rows: number): SheetPlan {
+  const columns = [...printed, ...working];
+  const regions = columns.flatMap(({ runs }, column) => {
+    let row = 1;
+    return runs.map(({ rows: count, ...run }): Region => {
+      row += count;
+      return { ...run, area: { row: row - count, column, rows: count, columns: 1 } };
+    });
+  });
+  const widths = columns.map(({ width }) => width);
+  const area = { row: 0, column: 0, rows: rows + 1, columns: printed.length };
+  return {
+    name,
+    regions: [headerRegion(columns.map(({ header }) => header)), ...regions],
+    names: [],
+    columnWidths: widths,
+    print: { ...tablePrint(widths.slice(0, printed.length), 0), area },
+    frozenRows: 1,
+    charts: [],
+  };
 }
 
 /** Even among values, one of two classes follows the model's threshold, as that takes one short formula. */
@@ -153,9 +177,6 @@ export function predictionPlan(
   const { target } = model;
   if (followsThreshold(model, rows)) contents[0] = formulasOf(results[0]);
   const predictedFormat = predictionFormat(target);
-  // An amount's pattern is shorter than the amount, which needs room to stray past the training range too.
-  const widest = target.dates ? predictedFormat : predictedFormat && `-000,${predictedFormat}`;
-  const predicted = [widest ?? "", ...(target.task === "regression" ? [] : target.labels)];
   const firstReason = table.columns.length + results.length;
   const reasons = reasonColumns(predictions, model, {
     inputs: givenInputs.map(({ sheetColumn }) => ({ sheetColumn, cells: given[sheetColumn] })),
@@ -167,7 +188,8 @@ export function predictionPlan(
     ...results.map(({ header }, i): SheetColumn => {
       const flagsAt = resultHeaders(model).length;
       const isPredicted = i === 0 || i > flagsAt;
-      const width = i === flagsAt ? flagsWidth(predictions) : fittedWidth(header, isPredicted ? predicted : []);
+      const width =
+        i === flagsAt ? flagsWidth(predictions) : isPredicted ? predictedWidth(header, model) : fittedWidth(header, []);
       const numberFormat = isPredicted ? predictedFormat : i === flagsAt ? undefined : "0.0000";
       return { header, width, runs: whole("calculated", contents[i], numberFormat) };
     }),
@@ -177,32 +199,17 @@ export function predictionPlan(
     const values = Array.from(indices(rows), (row) => [rowNumber(table, row)]);
     printed.push({ header: SOURCE_ROW, width: fittedWidth(SOURCE_ROW, []), runs: whole("record", { values }) });
   }
-  const columns = printed.concat(
-    [...(live ? working : []), ...reasons.checks].map((column) => {
+  const unprinted = [
+    ...[...(live ? working : []), ...reasons.checks].map((column) => {
       return {
         header: column.header,
         width: fittedWidth(column.header, []),
         runs: whole("record", formulasOf(column)),
       };
     }),
-    reasons.kept.map(({ header, cells }) => givenColumn(header, cells, "record")),
-  );
-  const regions = columns.flatMap(({ runs }, column) => {
-    let row = 1;
-    return runs.map(({ rows: count, ...run }): Region => {
-      row += count;
-      return { ...run, area: { row: row - count, column, rows: count, columns: 1 } };
-    });
-  });
-  const plan: SheetPlan = {
-    name: isExcerpt ? "Filled blanks" : "Predictions",
-    regions: [headerRegion(columns.map(({ header }) => header)), ...regions],
-    names: [],
-    columnWidths: columns.map(({ width }) => width),
-    print: printSetup(printed, rows),
-    frozenRows: 1,
-    charts: [],
-  };
+    ...reasons.kept.map(({ header, cells }) => givenColumn(header, cells, "record")),
+  ];
+  const plan = columnsPlan(isExcerpt ? "Filled blanks" : "Predictions", printed, unprinted, rows);
   const described = withAboutReasons(plan, predictions, model, firstReason + forReasons.shown - 1);
   return { live, plan: (takenNames) => ({ ...described, name: freeSheetName(plan.name, takenNames) }) };
 }

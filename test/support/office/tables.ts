@@ -1,6 +1,6 @@
 // Excel tables. The book has no structured references, so a column's formula is kept with addresses.
 import { type Area, columnLetters } from "../../../src/core/cells";
-import { clearContent, storedValueAt, writeContent } from "../../../src/hosts/stored/sheet";
+import { clearContent, type StoredSheet, storedValueAt, writeContent } from "../../../src/hosts/stored/sheet";
 import type { ExcelState } from "./excel-state";
 import { Range } from "./range";
 
@@ -11,7 +11,7 @@ function table(excel: ExcelState, id: string, index: number) {
     Array.from({ length: area().columns }, (_, across) =>
       String(storedValueAt(excel.shown(id), area().row, area().column + across)),
     );
-  const resize = (by: number, change: (sheet: any) => void) => {
+  const resize = (by: number, change: (sheet: StoredSheet) => void) => {
     excel.require(!excel.protectedSheets.has(id), "AccessDenied");
     book.edit(id, (sheet) => {
       change(sheet);
@@ -68,5 +68,10 @@ function table(excel: ExcelState, id: string, index: number) {
 }
 
 export function tableCollection(excel: ExcelState, id: string) {
-  return { items: () => excel.book.sheet(id).tables.map((_, index) => table(excel, id, index)) };
+  const items = () => excel.book.sheet(id).tables.map((_, index) => table(excel, id, index));
+  const Add = ({ area }: Range, hasHeader: boolean) => {
+    excel.book.edit(id, (sheet) => (sheet.tables = [...sheet.tables, { area, hasHeader }]));
+    return items().at(-1);
+  };
+  return { items, Add };
 }

@@ -22,6 +22,7 @@ export const predictCommand: CommandDefinition = {
     new Option("--range <share>", "for a number: add low and high, to hold this share of rows, such as 0.9").argParser(
       number,
     ),
+    new Option("--one-column", "in an .xlsx: call the model's named function, which needs LAMBDA, with no working"),
     new Option("--reasons <k>", "add the k columns that moved each row's prediction most").argParser(whole(1)),
   ],
   async run(model: string, data: string, flags: Flags<PredictOptions>) {

@@ -19,7 +19,7 @@ export interface PickedTable {
   /** Reads the same cells again, since they may have been edited after they were picked. */
   readAgain(signal?: AbortSignal): Promise<PickedTable["grid"]>;
   /** The table at this selection, if the user has moved to another table of their own since picking this one. */
-  otherTableAt(at: Selection, signal?: AbortSignal): Promise<CellGrid | undefined>;
+  otherTableAt(at: Selection, signal?: AbortSignal): Promise<PickedTable["grid"] | undefined>;
 }
 
 function overlap(a: CellGrid, b: CellGrid): boolean {

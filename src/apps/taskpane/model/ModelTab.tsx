@@ -3,7 +3,7 @@ import { addModelLesson, furtherJobOnRunner, trainOnRunner } from "../../../acti
 import { predictOnRunner } from "../../../actions/background-predictions";
 import { type Blanks, blanksOf, unlabelledRows } from "../../../actions/blanks";
 import { exportedModel, isModelSheet, loadModel, saveModel } from "../../../actions/model";
-import { type ChosenTable, describeJudgement } from "../../../actions/table";
+import type { ChosenTable } from "../../../actions/table";
 import { type TrainingChoices, trainingJob, twoClassesOf } from "../../../actions/train";
 import type { CellGrid } from "../../../core/cells";
 import { UserError } from "../../../core/errors";
@@ -24,12 +24,15 @@ import { usePane } from "../pane";
 import type { Action, Controls, Notice } from "../use-activity";
 import { CostFields, costSettingsOf, NO_COST_VALUES } from "./CostFields";
 import { ExpertFields, NO_EXPERT_VALUES, settingsOf } from "./ExpertFields";
-import { NO_PREDICT_VALUES, PredictFields, predictionOptionsOf } from "./PredictFields";
+import {
+  NO_PREDICT_VALUES,
+  predictedText,
+  PredictFields,
+  predictionOptionsOf,
+  useTableAddition,
+} from "./PredictFields";
 import { ReportView } from "./ReportView";
 import { useTableInUse } from "./use-table-in-use";
-
-/** More would not fit the status bar. */
-const MOST_READINGS = 3;
 
 /** A report, with the table and target that it is for. It is hidden once the form's choice changes. */
 interface Trained {
@@ -65,6 +68,7 @@ export function ModelTab(): ReactElement {
   const [trained, setTrained] = useState<Trained>();
   const [chosenId, setChosenId] = useState("");
   const { readFor, notePredictions } = useTableInUse(table);
+  const addingToTable = useTableAddition(predictForm.values, readFor);
   const models = sheets.filter(isModelSheet);
   const model = models.find(({ id }) => id === chosenId) ?? models.at(-1);
 
@@ -85,8 +89,7 @@ export function ModelTab(): ReactElement {
       onProgress: (share) => controls.progress("Writing the predictions…", share),
     });
     notePredictions(sheetId);
-    const readings = judgements.slice(0, MOST_READINGS).map(describeJudgement);
-    const text = [`From ${grid.source}:`, ...notes, ...readings].join(" ");
+    const text = predictedText(grid, notes, judgements);
     return { intent: isDoubtful ? "warning" : "success", text };
   };
   const training =
@@ -198,6 +201,12 @@ export function ModelTab(): ReactElement {
             What if starts from the row that you click in. Train further keeps the model's layers and preparation.
           </Hint>
           <PredictFields form={predictForm} model={model} />
+          <ActionButton doing="Adding the column…" action={addingToTable(model, predicting(model))}>
+            Add to my table
+          </ActionButton>
+          <Hint>
+            It puts one live column beside your rows. Predict copies them to a new sheet, with all the working.
+          </Hint>
           <Columns>
             <ActionButton doing="Predicting…" action={predicting(model)}>
               Predict

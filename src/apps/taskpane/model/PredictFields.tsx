@@ -1,15 +1,19 @@
 // What a saved model's predictions can be given: another threshold, a range, or reasons.
 import type { ReactElement } from "react";
+import { describeJudgement } from "../../../actions/table";
 import { hasRanges, hasThreshold, setThreshold } from "../../../actions/threshold";
+import type { CellGrid } from "../../../core/cells";
 import { UserError } from "../../../core/errors";
+import type { Judgement } from "../../../data/detect/judgements";
 import type { SheetInfo } from "../../../hosts/workbook";
 import type { PredictionOptions } from "../../../model/predict";
 import { ActionButton } from "../components/ActionButton";
-import { Choice, type Form, TextField } from "../components/fields";
+import { Choice, type Form, TextField, Tick } from "../components/fields";
 import { Collapsible, Columns, Hint } from "../components/layout";
 import { optionalNumber } from "../form-values";
 import { usePane } from "../pane";
 import type { Action } from "../use-activity";
+import type { TableInUse } from "./use-table-in-use";
 
 const RANGE_PERCENTS = ["50", "80", "90", "95", "99"] as const;
 const REASON_COUNTS = ["1", "2", "3", "5", "10"] as const;
@@ -18,15 +22,23 @@ export interface PredictValues {
   threshold: string;
   rangePercent: (typeof RANGE_PERCENTS)[number] | "";
   reasons: (typeof REASON_COUNTS)[number] | "";
+  withSiblings: boolean;
 }
 
-export const NO_PREDICT_VALUES: PredictValues = { threshold: "", rangePercent: "", reasons: "" };
+export const NO_PREDICT_VALUES: PredictValues = { threshold: "", rangePercent: "", reasons: "", withSiblings: false };
 
 export function predictionOptionsOf({ rangePercent, reasons }: PredictValues, model: SheetInfo): PredictionOptions {
   return {
     range: rangePercent && hasRanges(model) ? Number(rangePercent) / 100 : undefined,
     reasons: reasons ? Number(reasons) : undefined,
   };
+}
+
+/** More would not fit the status bar. */
+const MOST_READINGS = 3;
+
+export function predictedText({ source }: CellGrid, notes: string[], judgements: readonly Judgement[]): string {
+  return [`From ${source}:`, ...notes, ...judgements.slice(0, MOST_READINGS).map(describeJudgement)].join(" ");
 }
 
 /** Writes a model's threshold cell, and offers to put the old value back. */
@@ -42,6 +54,36 @@ export function useThresholdSetting(): (modelId: string, threshold: number) => A
         : undefined;
       return { intent: "success", text, offer };
     };
+  };
+}
+
+/** Adds the column, and offers the way back. Where a function is impossible, it offers `instead`. */
+export function useTableAddition(
+  values: PredictValues,
+  readFor: TableInUse["readFor"],
+): (model: SheetInfo, instead: Action) => Action {
+  const { workbook, runner, perform } = usePane();
+  return (model, instead) => async (controls) => {
+    const { range, reasons } = predictionOptionsOf(values, model);
+    const { addToTable } = await import("../../../actions/add-to-table");
+    const use = await readFor(model.id, controls);
+    try {
+      const { notes, judgements, isDoubtful, remove } = await addToTable(workbook, runner, use, {
+        range,
+        withSiblings: values.withSiblings,
+      });
+      const removing: Action = () => remove().then(() => "The predictions are out of your table.");
+      const left = reasons ? ["No formula can find reasons, so only Predict gives them."] : [];
+      return {
+        intent: isDoubtful ? "warning" : "success",
+        text: predictedText(use.grid, [...notes, ...left], judgements),
+        offer: { label: "Take it out again", accept: () => perform("Taking it out…", removing) },
+      };
+    } catch (error) {
+      if (!(error instanceof UserError) || error.place.field !== "oneColumn") throw error;
+      const offer = { label: "Predict on a new sheet", accept: () => perform("Predicting…", instead) };
+      return { intent: "warning", text: `${error.message} Your table is unchanged.`, offer };
+    }
   };
 }
 
@@ -88,6 +130,7 @@ export function PredictFields({
         {...bind("reasons")}
         choices={[["", "None"], ...REASON_COUNTS.map((count) => [count, `The top ${count}`] as const)]}
       />
+      <Tick label="With Add to my table, add the flags and any probability too" {...bind("withSiblings")} />
     </Collapsible>
   );
 }

@@ -74,6 +74,7 @@ export const excelInspector: Inspector = {
     run(async ({ workbook }) => sheetIds.forEach((id) => workbook.worksheets.getItemOrNullObject(id).delete())),
   deleteNames: (names) =>
     run(async ({ workbook }) => names.forEach((name) => workbook.names.getItemOrNullObject(name).delete())),
+  makeTable: (sheetId, area) => onSheet(sheetId, (sheet) => void sheet.tables.add(rangeOf(sheet, area), true)),
   activate: (sheetId) => onSheet(sheetId, (sheet) => sheet.activate()),
   errorCode,
 };

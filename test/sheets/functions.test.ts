@@ -1,0 +1,144 @@
+// A model's named functions, in IronCalc as it comes and in our own engine, against the model's own predictions.
+import { initSync, Model as IronCalc } from "@ironcalc/wasm";
+import wasm from "@ironcalc/wasm/wasm_bg.wasm";
+import { addOneColumnWithModel } from "../../src/actions/model";
+import { columnLetters } from "../../src/core/cells";
+import { valuesOf } from "../../src/data/detect/grid-values";
+import * as ironcalc from "../../src/hosts/embedded/ironcalc";
+import { sheetFromPlan } from "../../src/hosts/stored/sheet";
+import { predictTable } from "../../src/model/predict";
+import { outlineOf } from "../../src/sheets/model/formula-columns";
+import { modelFunctions } from "../../src/sheets/model/model-functions";
+import { modelPlan } from "../../src/sheets/model/model-sheet";
+import { textGrid } from "../data/grids";
+import { BLEND_TASKS, blendModel, NEW_BLEND_ROWS } from "../support/blends";
+import { createEmbedded } from "../support/hosts";
+import { expectedResults, expectSameResults, NEW_ROWS, trained } from "../support/models";
+import { gridOf } from "../support/sheets";
+import { linearModel, untidyCsv } from "../support/untidy-tables";
+
+const SHEET = "Jo's model (2";
+
+/** Each row's results, by the functions' own text: nothing is respelled for IronCalc. */
+function inPlainIronCalc(model, rows, results) {
+  initSync({ module: wasm });
+  const plan = modelPlan(model, SHEET);
+  const { calls, missing } = modelFunctions(model, outlineOf(plan), []);
+  const engine = new IronCalc("test", "en", "UTC", "en");
+  engine.newSheet();
+  engine.renameSheet(1, SHEET);
+  for (const { name, formula } of missing) engine.newDefinedName(name, undefined, formula);
+  engine.pauseEvaluation();
+  const put = (sheet, value, row, column) =>
+    engine.setUserInput(sheet, row + 1, column + 1, typeof value === "string" ? `'${value}` : String(value));
+  sheetFromPlan("", plan).constants.forEach((value, row, column) => put(1, value, row, column));
+  const [header, ...records] = rows;
+  const places = predictTable(gridOf(rows), model).inputs.map(({ position }) => columnLetters(position));
+  records.forEach((cells, row) => {
+    cells.forEach((value, column) => value !== null && put(0, value, row, column));
+    results.forEach((result, i) => {
+      const call = `${calls[result]}(${places.map((letter) => letter + (row + 1))})`;
+      // As text, a number keeps every digit.
+      engine.setUserInput(0, row + 1, header.length + i + 1, `=LET(x,${call},IF(ISNUMBER(x),"n","t")&x)`);
+    });
+  });
+  engine.evaluate();
+  return records.map((_, row) =>
+    results.map((_, i) => {
+      const text = engine.getFormattedCellValue(0, row + 1, header.length + i + 1);
+      return text[0] === "n" ? Number(text.slice(1)) : text.replace(/^t/, "");
+    }),
+  );
+}
+
+function wanted(model, rows) {
+  const { table, prediction, probabilities, bounds } = predictTable(gridOf(rows), model, {
+    range: model.ranges && 0.9,
+  });
+  const chance = (shares) => {
+    const claims = shares.map((share, i) => share * (model.target.classWeights?.[i] ?? 1));
+    return shares[shares.length === 2 ? model.target.positive : claims.indexOf(Math.max(...claims))];
+  };
+  return Array.from({ length: table.rows }, (_, row) => [
+    prediction(row),
+    ...(model.target.labels ? [chance(probabilities(row))] : bounds(row)),
+  ]);
+}
+
+const resultsOf = ({ target, ranges }) => [
+  "prediction",
+  ...(target.labels ? ["probability"] : ranges ? ["low", "high"] : []),
+];
+
+describe("in plain IronCalc", () => {
+  test.each(BLEND_TASKS)("a %s blend's functions agree with it", (task) => {
+    const model = blendModel(task);
+    expectSameResults(inPlainIronCalc(model, NEW_BLEND_ROWS, resultsOf(model)), wanted(model, NEW_BLEND_ROWS));
+  });
+
+  test.each([
+    ["regression", "sigmoid"],
+    ["numbered", "leaky-relu"],
+  ])(
+    "those of a %s model with awkward names and %s units agree, and flag what is unusual",
+    async (kind, activation) => {
+      const { model } = await trained(kind, activation);
+      expectSameResults(inPlainIronCalc(model, NEW_ROWS, resultsOf(model)), wanted(model, NEW_ROWS));
+      expect(inPlainIronCalc(model, NEW_ROWS, ["flags"]).flat()).toEqual([
+        "",
+        "",
+        "-kind: unseen category. ",
+        "",
+        "=skewed: far outside the training range. ",
+      ]);
+    },
+  );
+});
+
+describe("in our own engine", () => {
+  afterEach(() => jest.restoreAllMocks());
+
+  async function shown(model, grid) {
+    const { workbook } = await createEmbedded();
+    const { notes } = await addOneColumnWithModel(workbook, model, grid);
+    const [header, ...rows] = valuesOf(await workbook.readTable({ kind: "sheet", name: "Predictions" }));
+    expect(header.slice(grid.columns)).toEqual(["prediction"]);
+    return { notes, rows: rows.map((row) => row.slice(-1)) };
+  }
+
+  test.each(BLEND_TASKS)("a %s blend's function agrees with it, with no help from IronCalc", async (task) => {
+    const [model, calculate] = [blendModel(task), jest.spyOn(ironcalc, "calculateSheets")];
+    const { rows, notes } = await shown(model, gridOf(NEW_BLEND_ROWS));
+    expectSameResults(
+      rows,
+      wanted(model, NEW_BLEND_ROWS).map((row) => row.slice(0, 1)),
+    );
+    const calculated = calculate.mock.calls.map(([{ sheets }]) => sheets[0].name);
+    expect([notes, calculated.includes("Predictions")]).toEqual([[], false]);
+  });
+
+  test.each([
+    ["english", [/text in .*"Seen", "Month".*, so the sheet holds/]],
+    ["german", []],
+  ])("an untidy table in %s agrees, as its text is read by the function or before it", async (language, said) => {
+    const [{ model }, grid] = [linearModel(untidyCsv(language)), textGrid(untidyCsv(language))];
+    const { rows, notes } = await shown(model, grid);
+    expectSameResults(rows, expectedResults(predictTable(grid, model)));
+    expect(notes).toEqual(said.map((pattern) => expect.stringMatching(pattern)));
+  });
+});
+
+test("a model of 253 columns with long names has functions that Excel can hold, and one of 254 has none", () => {
+  const wide = (columns) => {
+    const header = Array.from({ length: columns + 1 }, (_, i) => `a long name for the measurement ${i}`);
+    const rows = Array.from({ length: 24 }, (_, row) =>
+      header.map((_, i) => (((row + 3) * (i + 7)) % 251) / 4 + row / 7),
+    );
+    const { model } = linearModel([header, ...rows].join("\n"));
+    return { model, rows: [header, rows[0]], functions: modelFunctions(model, outlineOf(modelPlan(model, SHEET)), []) };
+  };
+  const { model, rows, functions } = wide(253);
+  expect(Math.max(...functions.missing.map(({ formula }) => formula.length))).toBeLessThanOrEqual(8192);
+  expectSameResults(inPlainIronCalc(model, rows, ["prediction"]), [[predictTable(gridOf(rows), model).prediction(0)]]);
+  expect(wide(254).functions).toBeUndefined();
+});
