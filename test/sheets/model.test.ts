@@ -116,7 +116,7 @@ test("a large table gets the same probabilities as values, and its class still f
   const [classes, ...columns] = plan([])
     .regions.slice(6)
     .map(({ content }) => (content.values ?? content.formulas).slice(0, 5).flat());
-  expect(classes[0]).toMatch(/^=IF\(.*H2>=/);
+  expect(classes[0]).toMatch(/^=CHOOSE\(.*H2>=/);
   expect(live).toBe(false);
   expectSameResults(
     [0, 1, 2, 3, 4].map((row) => columns.slice(0, 2).map((values) => values[row])),
