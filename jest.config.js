@@ -1,5 +1,7 @@
 const shared = {
   testEnvironment: "node",
+  // Inside Jest's sandbox, each look-up of a global is many times slower than the arithmetic around it.
+  sandboxInjectedGlobals: ["Math", "Number", "Array", "Object", "Map", "Set", "Float64Array"],
   transformIgnorePatterns: ["/node_modules/(?!@ironcalc/wasm|@exodus/bytes|saxen|pbf/)"],
   transform: {
     "/node_modules/.*\\.(js|wasm)$": "<rootDir>/test/support/esm-transform.js",

@@ -6,9 +6,9 @@ import { ifReadable, requireNumbers } from "../core/sheet/reading";
 import type { WorkbookReader } from "../hosts/workbook";
 import { blockShape, isCalculated, isCarried } from "../lesson/blocks/block";
 import { blocksOf } from "../lesson/blocks/blocks";
-import { newName } from "../lesson/blocks/names";
 import { workedOut } from "../lesson/blocks/reference-values";
 import type { Finding } from "../lesson/check/findings";
+import { newName } from "../network/layers/names";
 import { checkIteration } from "./iteration";
 import type { OpenSheet } from "./open-sheet";
 

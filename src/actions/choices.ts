@@ -5,5 +5,5 @@ export { TASK_KINDS } from "../data/prepare/target";
 export { IMPORTER_NAMES, IMPORTERS } from "../marking/class/platform-names";
 export { MAX_VARIANTS } from "../lesson/exercise/variant";
 export { PRESET_NAMES } from "../lesson/presets/presets";
-export { ACTIVATION_NAMES, ACTIVATIONS } from "../network/activations";
+export { ACTIVATION_NAMES, ACTIVATIONS, suitsHiddenLayer } from "../network/activations";
 export { FIT_OPTIMIZERS } from "../training/fit-options";

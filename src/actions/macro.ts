@@ -6,9 +6,9 @@ import { ifReadable, requireNumbers } from "../core/sheet/reading";
 import type { Workbook } from "../hosts/workbook";
 import { type Block, blockShape } from "../lesson/blocks/block";
 import { blocksOf } from "../lesson/blocks/blocks";
-import { newName, startName } from "../lesson/blocks/names";
-import { heldOutReduction, reductionOf } from "../lesson/blocks/reduction";
-import { type Design, hasDropout, hasHeldOutCurve, inputShapeOf, rowsPerStep } from "../lesson/design";
+import { startName } from "../lesson/blocks/names";
+import { heldOutScale, lossRows, stepDivisor } from "../lesson/blocks/reduction";
+import { type Design, hasDropout, hasHeldOutCurve, inputShapeOf } from "../lesson/design";
 import { extendedHistory, heldOutCurve } from "../lesson/history";
 import {
   layersFrom,
@@ -23,10 +23,11 @@ import {
   slotsFrom,
 } from "../lesson/state";
 import { drawnMasks } from "../lesson/training-state";
-import { initialValues } from "../network/initialise";
-import { type AnyLayer, layerFrom, parameterShapes, parametersOf, shapesOf } from "../network/layers/kinds";
+import { drawnLayers } from "../network/from-spec";
+import { type AnyLayer, isBias, parametersOf } from "../network/layers/kinds";
+import { newName } from "../network/layers/names";
 import type { AnyNetwork, TrainingState } from "../network/network";
-import { divisorOf, heldOutLoss, lossOf } from "../network/reference";
+import { heldOutLoss, lossOf } from "../network/reference";
 import { runawayLoss } from "../network/runaway";
 import type { MacroJob, MacroProgress, MacroResult } from "../training/macro-job";
 import type { RunOptions } from "../workers/run-task";
@@ -79,7 +80,7 @@ export function masksOn({ sheet, design }: OpenSheet): Matrix[] {
 
 /** Rescales a run's held-out losses to match the sheet's test_loss. */
 export function onSheetScale<Progress extends MacroProgress>(design: Design, progress: Progress): Progress {
-  const scale = divisorOf(design.reduction, design.heldOutRows) / heldOutReduction(design).divisor;
+  const scale = heldOutScale(design);
   const history = progress.history.map(({ heldOutLoss = NaN, ...point }) =>
     Number.isFinite(scale * heldOutLoss) ? { ...point, heldOutLoss: scale * heldOutLoss } : point,
   );
@@ -117,7 +118,7 @@ export async function stepSheet(workbook: Workbook, sheetId?: string): Promise<v
   const job = jobOn(open, 1);
   const expected = referenceStep(open);
   const { loss, after } = expected;
-  const ordinary = rowsPerStep(design) / reductionOf(design).divisor;
+  const ordinary = lossRows(design) / stepDivisor(design);
   const ceiling = Math.max(loss, runawayLoss(readHistory(sheet)[0]?.loss ?? loss, ordinary));
   const divergence = new UserError("diverged", divergenceMessage(job.network.learningRate), { sheet: sheet.name });
   // The reference decides, so that a broken formula is never taken for divergence.
@@ -210,15 +211,10 @@ export async function reset(workbook: Workbook, sheetId?: string, { discardTyped
 
 /** New starting weights. Frozen biases keep theirs. */
 export function randomLayers({ sheet, design }: OpenSheet, seed: number): AnyLayer[] {
-  const random = seededRandom(seed);
-  const shapes = shapesOf(design.layers, inputShapeOf(design));
-  return readStartingLayers(sheet, design).map((layer, i) => {
-    const values = Object.fromEntries(parametersOf(layer));
-    for (const shape of parameterShapes(design.layers[i], shapes[i]))
-      if (shape.name !== "bias" || design.trainBias)
-        values[shape.name] = initialValues(shape, design.initialisation, random);
-    return layerFrom(design.layers[i], (name) => values[name]);
-  });
+  const kept = readStartingLayers(sheet, design).map((layer) =>
+    parametersOf(layer).filter(([key]) => isBias(key) && !design.trainBias),
+  );
+  return drawnLayers(design.layers, inputShapeOf(design), design.initialisation, seededRandom(seed), kept);
 }
 
 export async function redraw(workbook: Workbook, seed: number, sheetId?: string): Promise<void> {

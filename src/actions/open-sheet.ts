@@ -2,7 +2,7 @@ import { SETTINGS_NAMES } from "../core/sheet/settings";
 import type { ReadOptions, WorkbookReader } from "../hosts/workbook";
 import { DATA_LINKS, dataSheetName } from "../lesson/data-link";
 import { type Design, hasDataSheet, type LessonSheet, readDesign } from "../lesson/design";
-import { UPDATE_RULES } from "../lesson/rules";
+import { OPTIMIZERS } from "../network/optimizers";
 
 export { inBackground } from "../hosts/workbook";
 
@@ -19,8 +19,8 @@ export function blocksNamed(names: readonly string[]): BlockFilter {
   return (name) => wanted.has(name);
 }
 
-const PARAMETER = "[a-z](_[a-z])?_[ho](_\\d+)?";
-const STATE_STEMS = Object.values(UPDATE_RULES).flatMap(({ state }) => state.map(({ stem }) => stem));
+const PARAMETER = "([a-z](_[a-z])?|gain)_[ho](_\\d+)*";
+const STATE_STEMS = Object.values(OPTIMIZERS).flatMap(({ slots }) => slots.map(({ stem }) => stem));
 
 function matching(pattern: string): BlockFilter {
   const whole = new RegExp(`^(${pattern})$`);
@@ -31,7 +31,7 @@ function matching(pattern: string): BlockFilter {
 export const isProgress = matching(`${PARAMETER}|learning_rate|iteration|loss|(test_)?loss_history`);
 
 const isBehindProgress = matching(
-  `((${STATE_STEMS.join("|")})_)?${PARAMETER}(_new|_start)?|mask_h(_\\d+)?|weight_decay|loss_new`,
+  `((${STATE_STEMS.join("|")})_)?${PARAMETER}(_new|_start)?|mask_h(_\\d+)*|weight_decay|loss_new`,
 );
 
 /** All that the macro reads or writes, but for the rows. */

@@ -2,9 +2,9 @@
 import { quotedSheet } from "../core/cells";
 import { findArea } from "../core/sheet/reading";
 import type { SheetSnapshot } from "../core/sheet/snapshot";
+import { newName } from "../network/layers/names";
 import { type Block, isCalculated, isCarried, isGiven, readsDataSheet } from "./blocks/block";
 import { blocksOf } from "./blocks/blocks";
-import { newName } from "./blocks/names";
 import type { Design } from "./design";
 
 export function link(sheetName: string, name: string): string {

@@ -4,18 +4,12 @@ import { findArea } from "../core/sheet/reading";
 import { type Setting, SETTINGS_NAMES, SheetSettings } from "../core/sheet/settings";
 import type { SheetSnapshot } from "../core/sheet/snapshot";
 import type { ActivationName } from "../network/activations";
+import { shapesOf } from "../network/forward-graph";
 import { type Initialisation, INITIALISATIONS } from "../network/initialise";
-import { dense, type DenseConfig } from "../network/layers/dense";
-import {
-  configOf,
-  configText,
-  isDense,
-  type LayerConfig,
-  outputLayer,
-  parseConfig,
-  shapesOf,
-} from "../network/layers/kinds";
-import { type Droppable, type Shape, sizeOf } from "../network/layers/layer-kind";
+import { configText, parseConfig } from "../network/layers/config-text";
+import type { DenseConfig } from "../network/layers/dense";
+import { allLayers, configOf, isDense, type LayerConfig, type LayerSpec, outputLayer } from "../network/layers/kinds";
+import { type Shape, sizeOf } from "../network/layers/shape";
 import { type Layer, LOSS_NAMES, type LossName, type Reduction, REDUCTIONS } from "../network/network";
 import { OPTIMIZER_NAMES, type OptimizerName } from "../network/optimizers";
 import { assertLayersFit } from "../network/rules";
@@ -87,7 +81,7 @@ export function stepNames(design: Design): Record<"input" | "target" | "ones", s
 }
 
 export function hasDropout({ layers }: AnyArchitecture): boolean {
-  return layers.some(({ dropout }) => dropout);
+  return allLayers(layers).some(({ dropout }) => dropout);
 }
 
 /** Whether an iteration depends on those before it by more than its weights. */
@@ -102,13 +96,13 @@ export function hasHeldOutCurve({ heldOutRows, scoring, olderFormat, exercise }:
 type TrainingRules = Pick<Design, "optimizer" | "weightDecay" | "batchSize" | "seed">;
 
 /** The training rules of a spec or a network, keeping only what differs from plain full-batch gradient descent. */
-export function trainingRulesOf(from: TrainingRules & { layers: readonly Droppable[] }): TrainingRules {
+export function trainingRulesOf(from: TrainingRules & { layers: readonly LayerSpec[] }): TrainingRules {
   const { optimizer, weightDecay, batchSize, seed = DEFAULT_SEED, layers } = from;
   return {
     ...(optimizer && optimizer !== "sgd" && { optimizer }),
     ...(!!weightDecay && { weightDecay }),
     ...(!!batchSize && { batchSize }),
-    ...(layers.some(({ dropout }) => dropout) && { seed }),
+    ...(allLayers(layers).some(({ dropout }) => dropout) && { seed }),
   };
 }
 
@@ -149,15 +143,23 @@ export function inputShapeOf({ inputs, inputShape }: AnyArchitecture): Shape {
   return inputShape ?? [inputs];
 }
 
+const shapes = new WeakMap<AnyArchitecture, Shape[]>();
+
+/** The input's shape, then each layer's output's. Cached, as an architecture never changes once it is made. */
+export function layerShapes(architecture: AnyArchitecture): Shape[] {
+  const all = shapes.get(architecture) ?? shapesOf(architecture.layers, inputShapeOf(architecture));
+  shapes.set(architecture, all);
+  return all;
+}
+
 /** A layer's activation. A kind of layer that has none counts as linear. */
 export function activationOf({ layers }: AnyArchitecture, layer: number): ActivationName {
-  const config = layers[layer];
-  return "activation" in config ? config.activation : "linear";
+  return layers[layer].activation ?? "linear";
 }
 
 /** The most numbers that one example has at the input or in any layer. */
 export function widestLayer(architecture: AnyArchitecture): number {
-  return Math.max(...shapesOf(architecture.layers, inputShapeOf(architecture)).map(sizeOf));
+  return Math.max(...layerShapes(architecture).map(sizeOf));
 }
 
 /** With one output the classes are its 0 and 1; with several, they are the outputs' numbers. */
@@ -167,9 +169,9 @@ export function firstClassNumber({ layers }: AnyArchitecture): number {
 
 /** "4-3-1", "6×6 → 4×4×2 → 1" */
 export function architectureText(architecture: AnyArchitecture): string {
-  return shapesOf(architecture.layers, inputShapeOf(architecture))
+  return layerShapes(architecture)
     .map((shape) => shape.join("×"))
-    .join(architecture.inputShape ? " → " : "-");
+    .join(architecture.inputShape || !architecture.layers.every(isDense) ? " → " : "-");
 }
 
 export function architectureSettings({ inputs, inputShape, layers }: AnyArchitecture): Setting[] {
@@ -190,7 +192,8 @@ function readLayerConfigs<Config>(settings: SheetSettings, parse: (text: string)
 
 /** Reads an architecture whose layers must all be dense. */
 export function readArchitecture(settings: SheetSettings): Architecture {
-  return { layers: readLayerConfigs(settings, dense.parse), inputs: settings.number("inputs", 1) };
+  const parseDense = (text: string): DenseConfig | undefined => [parseConfig(text) ?? []].flat().find(isDense);
+  return { layers: readLayerConfigs(settings, parseDense), inputs: settings.number("inputs", 1) };
 }
 
 function readAnyArchitecture(settings: SheetSettings): AnyArchitecture {

@@ -1,5 +1,5 @@
+import type { Axis } from "../network/graph/axis";
 import { axisLabel, type Labels } from "./blocks/axis-labels";
-import type { Axis } from "./blocks/block";
 import type { AnyArchitecture } from "./design";
 
 const LETTERS: Record<string, string> = { input: "x", hidden: "h", output: "y", feature: "f" };

@@ -1,10 +1,10 @@
 import { UserError } from "../core/errors";
 import { sum } from "../core/matrix";
-import { isDense, outputLayer } from "../network/layers/kinds";
+import { isDense } from "../network/layers/kinds";
+import { targetAxis } from "./blocks/axis-labels";
 import { blockCellCount } from "./blocks/block";
 import { blocksOf } from "./blocks/blocks";
 import { architectureText, type Design, hasDataSheet, rowsPerStep, widestLayer } from "./design";
-import { sheetLayersOf } from "./layers";
 
 /** Over all the sheets of a chain. */
 export const MAX_LIVE_CELLS = 2_000_000;
@@ -40,7 +40,7 @@ function assertBatchesFit(design: Design, sheets: number, mostCells: number): vo
         `The limit is ${count(mostCells)}. Use a smaller batch, or fewer units or sheets.`,
     );
   }
-  const [rows, width] = [design.rows + design.heldOutRows, design.inputs + outputLayer(design.layers).units];
+  const [rows, width] = [design.rows + design.heldOutRows, design.inputs + targetAxis(design).size];
   const rowsThatFit = Math.min(MAX_LIVE_ROWS, Math.floor(MAX_LIVE_CELLS / width));
   if (rows <= rowsThatFit) return;
   throw new TooManyRowsError(
@@ -61,7 +61,6 @@ export function assertWithinLimits(design: Design, sheets: number): void {
       `A live sheet takes at most ${MAX_LAYER_WIDTH} inputs or units in a layer, not ${widest}.`,
     );
   }
-  for (const { record, place } of sheetLayersOf(design)) record.assertFits?.(place);
   const allRows = design.rows + design.heldOutRows;
   const mostCells = design.layers.every(isDense) ? MAX_LIVE_CELLS : MAX_CELLS_WITH_OTHER_KINDS;
   if (hasDataSheet(design)) return assertBatchesFit(design, sheets, mostCells);

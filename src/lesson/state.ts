@@ -4,14 +4,15 @@ import { UserError } from "../core/errors";
 import { combine, type Matrix } from "../core/matrix";
 import { cellIn, findCell, ifReadable, numbersIn, requireArea, requireNumbers } from "../core/sheet/reading";
 import type { SheetSnapshot } from "../core/sheet/snapshot";
-import { type AnyLayer, layerFrom, outputLayer } from "../network/layers/kinds";
+import { type AnyLayer, layerFrom } from "../network/layers/kinds";
 import type { AnyNetwork, Examples, Layer, TrainingState } from "../network/network";
-import { targetProblem } from "../network/rules";
+import { type CellProblem, inputProblem, targetProblem } from "../network/rules";
 import type { LossPoint } from "../training/macro-job";
+import { targetAxis } from "./blocks/axis-labels";
 import { blockShape, type ConstantBlock } from "./blocks/block";
-import { blocksOf, HISTORY_POINTS, parameterBlocks } from "./blocks/blocks";
+import { blocksOf, HISTORY_POINTS } from "./blocks/blocks";
 import { startName } from "./blocks/names";
-import { type StateBlock, stateBlocks } from "./blocks/update-blocks";
+import { type ParameterBlock, parameterBlocks, type StateBlock, stateBlocks } from "./blocks/parameter-blocks";
 import {
   type AnyArchitecture,
   type Architecture,
@@ -21,7 +22,6 @@ import {
   type LessonSheet,
   trainingRulesOf,
 } from "./design";
-import type { ParameterBlock } from "./layers/sheet-layer";
 
 /** Picks the updated or the starting weights in place of the current ones. */
 type Renaming = (name: string) => string;
@@ -29,8 +29,11 @@ type Renaming = (name: string) => string;
 export function layersFrom(architecture: AnyArchitecture, valuesOf: (block: ParameterBlock) => Matrix): AnyLayer[] {
   const blocks = parameterBlocks(architecture);
   return architecture.layers.map((config, layer) => {
-    const own = blocks.filter((block) => block.layer === layer).map((block) => [block.key, valuesOf(block)] as const);
-    return layerFrom(config, (key) => Object.fromEntries(own)[key]);
+    const own = blocks.filter((block) => block.layer === layer);
+    return layerFrom(
+      config,
+      own.map((block) => [block.key, valuesOf(block)]),
+    );
   });
 }
 
@@ -154,25 +157,33 @@ function readRows(
   }
 }
 
+/** `prefix` starts the names of the two blocks. */
+function readPair(sheet: LessonSheet, design: Design, prefix: string, rows: number): Examples {
+  return readRows(sheet, design, `${prefix}input`, (from) => {
+    const read = (name: string, columns: number, problemIn: (values: Matrix) => CellProblem | undefined): Matrix => {
+      const values = requireNumbers(from, name, { rows, columns });
+      const misfit = problemIn(values);
+      if (!misfit) return values;
+      const cell = cellAddress(cellIn(requireArea(from, name), misfit.row, misfit.column));
+      throw new UserError("broken-sheet", `${cell} in ${name} ${misfit.problem}.`, {
+        sheet: from.name,
+        block: name,
+        cell,
+      });
+    };
+    return {
+      input: read(`${prefix}input`, design.inputs, (values) => inputProblem(values, design.layers)),
+      target: read(`${prefix}target`, targetAxis(design).size, (values) => targetProblem(values, design)),
+    };
+  });
+}
+
 export function readHeldOut(sheet: LessonSheet, design: Design): Examples {
-  const rows = design.heldOutRows;
-  return readRows(sheet, design, "test_input", (from) => ({
-    input: requireNumbers(from, "test_input", { rows, columns: design.inputs }),
-    target: requireNumbers(from, "test_target", { rows, columns: outputLayer(design.layers).units }),
-  }));
+  return readPair(sheet, design, "test_", design.heldOutRows);
 }
 
 export function readExamples(sheet: LessonSheet, design: Design): Examples {
-  return readRows(sheet, design, "input", (from) => {
-    const output = outputLayer(design.layers);
-    const input = requireNumbers(from, "input", { rows: design.rows, columns: design.inputs });
-    const target = requireNumbers(from, "target", { rows: design.rows, columns: output.units });
-    const misfit = targetProblem(target, output.activation, design.loss);
-    if (!misfit) return { input, target };
-    const cell = cellAddress(cellIn(requireArea(from, "target"), misfit.row, misfit.column));
-    const place = { sheet: from.name, block: "target", cell };
-    throw new UserError("broken-sheet", `${cell} in target ${misfit.problem}.`, place);
-  });
+  return readPair(sheet, design, "", design.rows);
 }
 
 /** The training rows, and the held-out ones if there are any. */

@@ -4,10 +4,9 @@ import { dropoutMask } from "../network/dropout";
 import { parametersOf } from "../network/layers/kinds";
 import type { AnyNetwork } from "../network/network";
 import { DEFAULT_SEED } from "../network/spec";
-import { type Block, blockCellCount } from "./blocks/block";
-import { blocksOf, parameterBlocks } from "./blocks/blocks";
-import { stateBlocks } from "./blocks/update-blocks";
-import { type Design, rowsPerStep } from "./design";
+import { graphOf } from "./blocks/iteration-blocks";
+import { parameterBlocks, stateBlocks } from "./blocks/parameter-blocks";
+import type { Design } from "./design";
 
 /** The parameters and the optimizer's state, by the names of their blocks. */
 export function carriedValues(
@@ -23,23 +22,10 @@ export function carriedValues(
   ]);
 }
 
-/** What the seed draws for one mask at an iteration, in the block's own shape. */
-export function drawnMask(design: Design, block: Block, iteration: number): Matrix {
-  const { layer, rows, columns } = block;
-  const [examples, share] = [rowsPerStep(design), design.layers[layer].dropout ?? 0];
-  const drawn = dropoutMask(
-    design.seed ?? DEFAULT_SEED,
-    iteration,
-    layer,
-    examples,
-    blockCellCount(block) / examples,
-    share,
-  );
-  const cells = drawn.flat();
-  return build(rows.size, columns.size, (row, column) => cells[row * columns.size + column]);
-}
-
+/** What the seed draws for each mask at an iteration, by the name of its block. */
 export function drawnMasks(design: Design, iteration: number): Map<string, Matrix> {
-  const masks = blocksOf(design).filter(({ kind }) => kind.role === "mask");
-  return new Map(masks.map((block) => [block.name, drawnMask(design, block, iteration)]));
+  const { masks } = graphOf(design).forward;
+  return new Map(
+    masks.map((mask) => [mask.node.label.name, dropoutMask(design.seed ?? DEFAULT_SEED, iteration, mask)]),
+  );
 }

@@ -2,7 +2,7 @@ import { UserError } from "../core/errors";
 import { MAX_SEED } from "../core/random";
 import { quoted } from "../core/wording";
 import type { Target } from "../data/prepare/target";
-import { ACTIVATIONS } from "../network/activations";
+import { suitsHiddenLayer } from "../network/activations";
 import { costsOf } from "./decision/decision-rule";
 import { namedClass } from "./decision/positive-class";
 import type { Settings } from "./model";
@@ -53,7 +53,7 @@ export function checkSettings(settings: Settings, seed: number, target: Target):
   checkWhole("The number of hidden layers", hidden.length, 0, MAX_MODEL_LAYERS);
   for (const { units, activation } of hidden) {
     checkWhole("A layer's units", units, 1, MAX_UNITS);
-    if (!ACTIVATIONS[activation].slope)
+    if (!suitsHiddenLayer(activation))
       throw new UserError("invalid-option", `A hidden layer cannot be ${activation}. Try tanh or relu.`);
   }
   checkWhole("The epochs", settings.epochs, 1, MAX_EPOCHS);

@@ -45,6 +45,7 @@ const SIZE = "must be [height, width]";
 
 export const FIELDS = {
   count,
+  numbers,
   nonNegative: v.pipe(number, v.minValue(0, "must not be negative")),
   flag: v.boolean("must be true or false"),
   matrix: v.pipe(v.array(numbers, "must be a list of rows"), v.nonEmpty("has no rows")),

@@ -1,20 +1,25 @@
 // From a spec to its examples and its network.
 import type { Matrix } from "../core/matrix";
-import { seededRandom } from "../core/random";
+import { type Random, seededRandom } from "../core/random";
 import { fieldError } from "./fields";
+import { parametersIn, shapesOf } from "./forward-graph";
 import { defaultInitialisation, type Initialisation, initialValues } from "./initialise";
+import type { Parameter } from "./layers/builder";
 import {
+  allLayers,
+  type AnyLayer,
   configOf,
+  isVector,
   type LayerConfig,
   layerFrom,
   outputLayer,
-  parameterShapes,
+  type ParameterEntry,
   parametersOf,
-  shapesOf,
 } from "./layers/kinds";
-import { dimensionsText, type ParameterShape, type Shape, sizeOf } from "./layers/layer-kind";
+import { dimensionsText, type Shape, sizeOf } from "./layers/shape";
+import { hasTokenTargets, targetColumns } from "./loss-graph";
 import type { AnyNetwork, Examples } from "./network";
-import { assertLayersFit, targetProblem } from "./rules";
+import { assertLayersFit, inputProblem, targetProblem } from "./rules";
 import { DEFAULT_LEARNING_RATE, DEFAULT_SEED, type Spec } from "./spec";
 
 function assertWidth(field: string, rows: Matrix, width: number, reason: string): void {
@@ -50,18 +55,31 @@ export function specShapes(spec: Spec, inputs: number): Shape[] {
   return shapesOf(layerConfigs(spec), inputShape);
 }
 
-function assertShape(
-  field: string,
-  values: Matrix,
-  { name, rows, columns }: ParameterShape,
-  { kind }: LayerConfig,
-): void {
-  if (values.length !== rows) {
-    const found = `has ${values.length} ${name === "bias" ? "values" : "rows"}`;
-    throw fieldError(field, `${found}, but ${name === "key" ? "query has" : "the number of units is"} ${rows}`);
+function assertShape(values: Matrix, { node, key, counts }: Parameter): void {
+  const field = `layers[${node.label.layer}].${key.replace(/\.(\d+)/g, "[$1]")}`;
+  if (values.length !== node.rows.size) {
+    const found = `has ${values.length} ${isVector(key) ? "values" : "rows"}`;
+    throw fieldError(field, `${found}, but the number of ${counts[0]} is ${node.rows.size}`);
   }
-  const inputs = kind === "convolution" ? "cells in a patch" : kind ? "features in a step" : "inputs to that layer";
-  assertWidth(field, values, columns, `the number of ${name === "recurrentWeights" ? "units" : inputs} is`);
+  assertWidth(field, values, node.columns.size, `the number of ${counts[1]} is`);
+}
+
+/** Keeps the numbers that `given` has for each layer, and draws the rest. */
+export function drawnLayers(
+  configs: readonly LayerConfig[],
+  inputShape: Shape,
+  scheme: Initialisation,
+  random: Random,
+  given: readonly ParameterEntry[][] = [],
+): AnyLayer[] {
+  const entries: ParameterEntry[][] = configs.map(() => []);
+  for (const parameter of parametersIn(configs, inputShape)) {
+    const { layer } = parameter.node.label;
+    const values = given[layer]?.find(([key]) => key === parameter.key)?.[1];
+    if (values) assertShape(values, parameter);
+    entries[layer].push([parameter.key, values ?? initialValues(parameter, scheme, random)]);
+  }
+  return configs.map((config, layer) => layerFrom(config, entries[layer]));
 }
 
 /** The spec's network, with any missing weights drawn from its seed, checked against the rows that it will run on. */
@@ -72,21 +90,22 @@ export function networkOf(spec: Spec, { input, target }: Examples): AnyNetwork {
   assertLayersFit(configs, loss);
   const shapes = specShapes(spec, input[0].length);
 
-  const output = outputLayer(configs);
-  assertWidth("target", target, output.units, "the number of output units is");
-  const misfit = targetProblem(target, output.activation, loss);
-  if (misfit) throw fieldError(`target[${misfit.row}][${misfit.column}]`, misfit.problem);
+  const width = targetColumns(configs, { shape: shapes[configs.length] }).size;
+  const perStep = outputLayer(configs).eachStep && (hasTokenTargets(configs) ? "steps" : "steps times output units");
+  assertWidth("target", target, width, `the number of ${perStep || "output units"} is`);
+  for (const [field, misfit] of Object.entries({
+    input: inputProblem(input, configs),
+    target: targetProblem(target, { layers: configs, loss }),
+  }))
+    if (misfit) throw fieldError(`${field}[${misfit.row}][${misfit.column}]`, misfit.problem);
 
-  const random = seededRandom(seed);
-  const layers = configs.map((config, i) => {
-    const values = new Map(parametersOf(spec.layers[i]));
-    for (const shape of parameterShapes(config, shapes[i])) {
-      const given = values.get(shape.name);
-      if (given) assertShape(`layers[${i}].${shape.name}`, given, shape, config);
-      else values.set(shape.name, initialValues(shape, initialisationOf(spec), random));
-    }
-    return layerFrom(config, (name) => values.get(name)!);
-  });
-  const masks = configs.some(({ dropout }) => dropout) ? { seed } : {};
+  const layers = drawnLayers(
+    configs,
+    shapes[0],
+    initialisationOf(spec),
+    seededRandom(seed),
+    spec.layers.map(parametersOf),
+  );
+  const masks = allLayers(configs).some(({ dropout }) => dropout) ? { seed } : {};
   return { layers, inputShape, loss, reduction, learningRate, trainBias, optimizer, weightDecay, batchSize, ...masks };
 }

@@ -1,8 +1,8 @@
 import { build, type Matrix } from "../core/matrix";
 import type { Random } from "../core/random";
 import { type ActivationName, ACTIVATIONS } from "./activations";
+import type { Parameter } from "./layers/builder";
 import { isDense, type LayerConfig } from "./layers/kinds";
-import type { ParameterShape } from "./layers/layer-kind";
 
 export const INITIALISATIONS = ["uniform", "scaled", "xavier", "he"] as const;
 /** `uniform` is from 0 to 1; `scaled` is Xavier or He, whichever suits each layer's activation. */
@@ -30,12 +30,8 @@ export function randomWeights(layer: LayerShape, inputs: number, scheme: Initial
   return build(layer.units, inputs, () => (2 * random() - 1) * limit);
 }
 
-/** Random weights, or a bias of zeros. */
-export function initialValues(
-  { rows, columns, drawnFor }: ParameterShape,
-  scheme: Initialisation,
-  random: Random,
-): Matrix {
-  if (!drawnFor) return build(rows, columns, () => 0);
-  return randomWeights({ activation: drawnFor, units: rows }, columns, scheme, random);
+export function initialValues({ node, start }: Parameter, scheme: Initialisation, random: Random): Matrix {
+  const { rows, columns } = node;
+  if ("fill" in start) return build(rows.size, columns.size, () => start.fill);
+  return randomWeights({ activation: start.drawnFor, units: rows.size }, columns.size, scheme, random);
 }

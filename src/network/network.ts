@@ -1,7 +1,7 @@
 import { type Matrix, sum } from "../core/matrix";
 import type { DenseLayer } from "./layers/dense";
 import { type AnyLayer, parametersOf } from "./layers/kinds";
-import type { ByParameter, Shape } from "./layers/layer-kind";
+import type { Shape } from "./layers/shape";
 import type { OptimizerName } from "./optimizers";
 import type { Slots } from "./optimizers/optimizer";
 
@@ -13,6 +13,9 @@ export type Reduction = (typeof REDUCTIONS)[number];
 
 /** A dense layer, which is all that a model of a table has. */
 export type Layer = DenseLayer;
+
+/** Something for each of a layer's parameters, by its key. */
+export type ByParameter<Value> = Partial<Record<string, Value>>;
 
 /** Where training stands. */
 export interface TrainingState {

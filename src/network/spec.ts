@@ -3,8 +3,8 @@ import * as v from "valibot";
 import { messageOf, UserError } from "../core/errors";
 import { MAX_SEED } from "../core/random";
 import { FieldError, fieldError, fieldProblem, FIELDS, oneOf, wholeNumberField } from "./fields";
-import { INITIALISATIONS, type LayerShape } from "./initialise";
-import { layerSchema } from "./layers/kinds";
+import { INITIALISATIONS } from "./initialise";
+import { layerSchema, type LayerSpec } from "./layers/kinds";
 import { LOSS_NAMES, REDUCTIONS } from "./network";
 import { OPTIMIZER_NAMES } from "./optimizers";
 
@@ -40,8 +40,8 @@ const specSchema = v.strictObject(
 );
 
 /** `input` and `target` may be left out when a table supplies the rows. */
-export type Spec = Omit<v.InferOutput<typeof specSchema>, "layers"> & { layers: LayerSpec[] };
-export type LayerSpec = v.InferOutput<typeof layerSchema> & Partial<LayerShape>;
+export type Spec = v.InferOutput<typeof specSchema>;
+export type { LayerSpec };
 
 export function parseSpec(candidate: unknown): Spec {
   const result = v.safeParse(specSchema, candidate, { abortEarly: true });

@@ -129,7 +129,11 @@ export class Engine<Kind extends AnyLayer = AnyLayer> {
   useMasks(seed: number, iteration: number, start: number, count: number): void {
     for (const { layer, units, rate, address } of this.layout.masks) {
       const numbers = this.arena.numbers(address, count * units);
-      dropoutMask(seed, iteration, layer, count, units, rate).forEach((row, i) => numbers.set(row, i * units));
+      dropoutMask(seed, iteration, {
+        node: { rows: { size: count }, columns: { size: units } },
+        share: rate,
+        path: [layer],
+      } as never).forEach((row, i) => numbers.set(row, i * units));
       this.costSincePause += COST_OF_A_MASK + count * units * COST_OF_A_DRAW;
     }
     this.kernels.setMaskedFrom(this.layout.model, start);

@@ -1,5 +1,5 @@
 import type { AnyLayer } from "../network/layers/kinds";
-import type { Shape } from "../network/layers/layer-kind";
+import type { Shape } from "../network/layers/shape";
 import type { Layer, LossName } from "../network/network";
 
 export const FIT_OPTIMIZERS = ["sgd", "momentum", "adam", "adamw", "l-bfgs"] as const;

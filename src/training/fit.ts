@@ -1,6 +1,6 @@
 import type { Task } from "../core/task";
 import type { AnyLayer } from "../network/layers/kinds";
-import { type Shape, sizeOf } from "../network/layers/layer-kind";
+import { type Shape, sizeOf } from "../network/layers/shape";
 import { Checkpoints } from "./checkpoints";
 import { Engine, KernelPass, type PlacedRows } from "./engine";
 import { FIT_OPTIMIZERS, type FitOptions, type FitProgress, type FitResult, type Flat } from "./fit-options";

@@ -1,13 +1,13 @@
 // What each kind's kernel needs besides the fields that every layer has: the rest of its record in kernels/layers.
-import type { AnyLayer, LayerKindName } from "../network/layers/kinds";
-import type { ParameterName, Shape } from "../network/layers/layer-kind";
+import type { AnyLayer } from "../network/layers/kinds";
+import type { Shape } from "../network/layers/shape";
 import type { Address } from "./kernel-pool";
 
 export interface RecordContext {
   input: Shape;
   output: Shape;
   /** The record of the map with these weights. The layer's bias, if any, goes with the ones named "weights". */
-  affine(weights: ParameterName): Address;
+  affine(weights: string): Address;
   /** Room for a tile of this many numbers a row. */
   tile(units: number): Address;
   record(fields: Fields): Address;
@@ -27,7 +27,7 @@ function windowFields([windowHeight, windowWidth]: Shape, { input, output }: Rec
 }
 
 /** In the order of kernels/layers/index.ts. Dropout's kernel comes after them all. */
-export const LAYER_RECORDS: { [Kind in LayerKindName]: LayerRecord<Extract<AnyLayer, { kind?: Kind }>> } = {
+export const LAYER_RECORDS: Record<string, LayerRecord<Required<AnyLayer>>> = {
   dense: {
     fields: (_, { affine }) => ({ map: affine("weights") }),
     cost: ({ weights }) => weights.length * weights[0].length,
@@ -62,7 +62,7 @@ export const LAYER_RECORDS: { [Kind in LayerKindName]: LayerRecord<Extract<AnyLa
       };
       return {
         steps,
-        causal: Number(layer.causal),
+        causal: Number(!!layer.causal),
         query: projection("query"),
         key: projection("key"),
         value: projection("value"),
@@ -76,5 +76,6 @@ export const LAYER_RECORDS: { [Kind in LayerKindName]: LayerRecord<Extract<AnyLa
 };
 
 export function recordOf({ kind = "dense" }: AnyLayer): LayerRecord<AnyLayer> {
+  if (!LAYER_RECORDS[kind]) throw new Error(`No kernel trains a ${kind} layer.`);
   return LAYER_RECORDS[kind];
 }

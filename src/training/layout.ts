@@ -1,17 +1,9 @@
 // Places a network in the kernels' memory. The records' fields are explained, in this order, in kernels/records.ts.
 import { type Matrix, sum } from "../core/matrix";
-import { ACTIVATION_NAMES, type ActivationName, ACTIVATIONS } from "../network/activations";
-import {
-  type AnyLayer,
-  configOf,
-  isDense,
-  mapParameters,
-  outputLayer,
-  parameterShapes,
-  parametersOf,
-  shapesOf,
-} from "../network/layers/kinds";
-import { type ParameterName, type Shape, sizeOf } from "../network/layers/layer-kind";
+import { ACTIVATION_NAMES, type ActivationName, suitsHiddenLayer } from "../network/activations";
+import { parametersIn, shapesOf } from "../network/forward-graph";
+import { type AnyLayer, configOf, isDense, mapParameters, outputLayer, parametersOf } from "../network/layers/kinds";
+import { type Shape, sizeOf } from "../network/layers/shape";
 import type { LossName } from "../network/network";
 import { type Arena, padded, roundUp } from "./arena";
 import type { Address } from "./kernel-pool";
@@ -62,7 +54,7 @@ const LINEAR = "linear";
 const TILE_BYTES = 32_768;
 
 function activationOf(layer: AnyLayer): ActivationName {
-  return "activation" in layer ? layer.activation : LINEAR;
+  return layer.activation ?? LINEAR;
 }
 
 export function modelInputShape({ layers: [first], inputShape }: ModelOptions<AnyLayer>): Shape {
@@ -72,18 +64,20 @@ export function modelInputShape({ layers: [first], inputShape }: ModelOptions<An
 }
 
 /** The kernels check nothing, and would give a wrong answer where the reference throws. */
-function checkedShapes(options: ModelOptions<AnyLayer>, matrices: readonly [ParameterName, Matrix][][]): Shape[] {
+function checkedShapes(options: ModelOptions<AnyLayer>, matrices: readonly [string, Matrix][][]): Shape[] {
   const { layers, loss } = options;
   const configs = layers.map(configOf);
   const shapes = shapesOf(configs, modelInputShape(options));
   layers.forEach((layer, i) => {
     const given = Object.fromEntries(matrices[i]);
-    const fits = parameterShapes(configs[i], shapes[i]).every(
-      ({ name, rows, columns }) => rows && columns && given[name].length === rows && given[name][0].length === columns,
+    const fits = parametersIn(configs, shapes[0]).every(
+      ({ key, node: { rows, columns, label } }) =>
+        label.layer !== i ||
+        (rows.size && columns.size && given[key].length === rows.size && given[key][0].length === columns.size),
     );
     if (!fits) throw new Error(`Layer ${i + 1} has the wrong shape.`);
     const activation = activationOf(layer);
-    if (i < layers.length - 1 && !ACTIVATIONS[activation].slope) throw new Error(`${activation} cannot be hidden.`);
+    if (i < layers.length - 1 && !suitsHiddenLayer(activation)) throw new Error(`${activation} cannot be hidden.`);
   });
   const { activation, dropout } = outputLayer(layers);
   if (dropout) throw new Error("The output layer cannot have dropout.");
@@ -155,7 +149,7 @@ export function layOut<Kind extends AnyLayer>(arena: Arena, options: ModelOption
   const kernelLayers: KernelLayer[] = [];
   layers.forEach((layer, i) => {
     for (const [name, values] of matrices[i]) places.write(parameters, i, name, values);
-    const affine = (name: ParameterName): Address => {
+    const affine = (name: string): Address => {
       const { offset, rows, columns } = places.byLayer[i][name]!;
       const bias = name === "weights" ? places.byLayer[i].bias : undefined;
       return record({

@@ -1,16 +1,14 @@
 // Between the optimizer's state as the reference and the sheet hold it, and as kernels/optimizers.ts does.
 import { map } from "../core/matrix";
 import type { AnyLayer } from "../network/layers/kinds";
-import type { ParameterName } from "../network/layers/layer-kind";
 import type { AnyNetwork, TrainingState } from "../network/network";
 import { OPTIMIZERS } from "../network/optimizers";
 import { ADAM } from "../network/optimizers/adam";
-import type { SlotName } from "../network/optimizers/optimizer";
 import type { Address } from "./kernel-pool";
 import type { MemoryLayout } from "./layout";
 
 /** The kernels sum the negative gradient, and leave out Adam's factors of 1 − β. */
-const SCALES: Record<SlotName, number> = {
+const SCALES: Record<string, number> = {
   velocity: -1,
   firstMoment: -(1 - ADAM.beta1),
   secondMoment: 1 - ADAM.beta2,
@@ -19,16 +17,12 @@ const SCALES: Record<SlotName, number> = {
 /** Under this is only what the kernels add to keep clear of subnormal numbers. */
 const NEGLIGIBLE = 1e-290;
 
-export function slotsOf({ optimizer = "sgd" }: AnyNetwork): readonly SlotName[] {
-  return OPTIMIZERS[optimizer].slots;
+export function slotsOf({ optimizer = "sgd" }: AnyNetwork): readonly string[] {
+  return OPTIMIZERS[optimizer].slots.map(({ name }) => name);
 }
 
-function trainedParameters(
-  { trainBias }: AnyNetwork,
-  { places }: MemoryLayout<AnyLayer>,
-  layer: number,
-): ParameterName[] {
-  return (Object.keys(places.byLayer[layer]) as ParameterName[]).filter((name) => trainBias || name !== "bias");
+function trainedParameters({ trainBias }: AnyNetwork, { places }: MemoryLayout<AnyLayer>, layer: number): string[] {
+  return (Object.keys(places.byLayer[layer]) as string[]).filter((name) => trainBias || name !== "bias");
 }
 
 export function writeState(network: AnyNetwork, layout: MemoryLayout<AnyLayer>): void {

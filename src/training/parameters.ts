@@ -1,5 +1,5 @@
 import type { Matrix } from "../core/matrix";
-import type { ByParameter, ParameterName } from "../network/layers/layer-kind";
+import type { ByParameter } from "../network/network";
 import { type Arena, padded } from "./arena";
 import type { Address } from "./kernel-pool";
 
@@ -21,7 +21,7 @@ export class ParameterPlaces {
   constructor(
     private readonly arena: Arena,
     /** For each layer. */
-    parameters: readonly [ParameterName, Matrix][][],
+    parameters: readonly [string, Matrix][][],
   ) {
     this.byLayer = parameters.map(() => ({}));
     let offset = 0;
@@ -41,7 +41,7 @@ export class ParameterPlaces {
     this.bytes = placeAll(true);
   }
 
-  write(vector: Address, layer: number, name: ParameterName, values: Matrix): void {
+  write(vector: Address, layer: number, name: string, values: Matrix): void {
     const { offset, rows, columns, rowLength } = this.byLayer[layer][name]!;
     if (values.length !== rows || values.some((row) => row.length !== columns)) {
       throw new Error(`Layer ${layer + 1} has the wrong shape.`);
@@ -53,7 +53,7 @@ export class ParameterPlaces {
     }
   }
 
-  read(vector: Address, layer: number, name: ParameterName): Matrix {
+  read(vector: Address, layer: number, name: string): Matrix {
     const { offset, rows, columns, rowLength } = this.byLayer[layer][name]!;
     const numbers = this.arena.numbers(vector, this.bytes / this.arena.size);
     const values: Matrix = [];

@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { numpyIteration } from "../../src/export/lesson/numpy-script";
 import { torchIteration } from "../../src/export/lesson/torch-script";
-import { parameterBlocks } from "../../src/lesson/layers";
+import { parameterBlocks } from "../../src/lesson/blocks/parameter-blocks";
 import { designOf } from "../../src/lesson/lesson";
 import { carriedValues, drawnMasks } from "../../src/lesson/training-state";
 import { examplesOf, networkOf } from "../../src/network/from-spec";
@@ -76,9 +76,9 @@ test.each([
   const input = JSON.stringify(ITERATIONS.map(scriptOf));
   const results = JSON.parse(execFileSync("/usr/bin/python3", ["-c", RUN_ALL], { input, encoding: "utf8" }));
   ITERATIONS.forEach(({ network, examples, design }, i) => {
-    const { passes, loss, updated } = iterate(network, examples);
+    const { graph, valuesOf, loss, updated } = iterate(network, examples);
     const expected = {
-      output: passes.at(-1).activations,
+      output: valuesOf(graph.forward.output.node),
       loss,
       ...Object.fromEntries(
         parameterBlocks(design).map(({ name }) => [`${name}_new`, carriedValues(design, updated).get(name)]),

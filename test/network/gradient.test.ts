@@ -9,11 +9,15 @@ test("every update is the rate times the loss's slope, by finite differences", (
   fc.assert(
     fc.property(smooth, (spec) => {
       const network = networkOf(spec, spec);
-      const { updated, passes, loss } = iterate(network, spec);
+      const { updated, graph, valuesOf, loss } = iterate(network, spec);
       // A ReLU has no slope to measure at its corner.
       fc.pre(
-        passes.every(
-          ({ sums }, i) => !/relu/.test(spec.layers[i].activation) || sums.flat().every((z) => Math.abs(z) > 1e-3),
+        graph.forward.layers.every(
+          ({ sums }, i) =>
+            !/relu/.test(spec.layers[i].activation) ||
+            valuesOf(sums)
+              .flat()
+              .every((z) => Math.abs(z) > 1e-3),
         ),
       );
       const measured = (values, index) => {

@@ -6,15 +6,18 @@ import { expectClose } from "../support/close";
 describe.each(oracle.cases)("the reference against PyTorch: $name", ({ spec, expected }) => {
   test("one step gives every block", () => {
     const network = { ...spec, layers: spec.layers.map((layer) => ({ ...layer, bias: layer.bias || null })) };
-    const { passes, deltas, loss, updated } = iterate(network, spec);
+    const { graph, valuesOf, loss, updated } = iterate(network, spec);
     const blocks = { loss: [[loss]], loss_new: [[lossOf(updated, spec)]] };
     updated.layers.forEach(({ weights, bias }, i) => {
       const n = i === 0 ? "" : `_${i + 1}`;
       const [sums, activations, parameter] =
-        i === passes.length - 1 ? ["w_output", "output", "o"] : [`hidden_input${n}`, `hidden_activations${n}`, `h${n}`];
-      blocks[sums] = passes[i].sums;
-      blocks[activations] = passes[i].activations;
-      blocks[`delta_${activations}`] = deltas[i];
+        i === updated.layers.length - 1
+          ? ["w_output", "output", "o"]
+          : [`hidden_input${n}`, `hidden_activations${n}`, `h${n}`];
+      const layer = graph.forward.layers[i];
+      blocks[sums] = valuesOf(layer.sums);
+      blocks[activations] = valuesOf(layer.node);
+      blocks[`delta_${activations}`] = valuesOf(graph.backward.errors.get(layer.sums));
       blocks[`W_${parameter}_new`] = weights;
       if (bias) blocks[`b_${parameter}_new`] = asColumn(bias);
     });

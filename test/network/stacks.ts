@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { build } from "../../src/core/matrix";
 import { seededRandom } from "../../src/core/random";
-import { configOf, shapesOf } from "../../src/network/layers/kinds";
-import { sizeOf } from "../../src/network/layers/layer-kind";
+import { shapesOf } from "../../src/network/forward-graph";
+import { configOf } from "../../src/network/layers/kinds";
+import { sizeOf } from "../../src/network/layers/shape";
 
 /** A spec with random rows and one to three hidden layers of any kinds that fit together. */
 export function randomStack(seed, { activations = ["tanh", "sigmoid", "linear"], rules = false } = {}) {

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { build } from "../../src/core/matrix";
 import { seededRandom } from "../../src/core/random";
-import { ACTIVATION_NAMES, ACTIVATIONS } from "../../src/network/activations";
+import { ACTIVATION_NAMES, suitsHiddenLayer } from "../../src/network/activations";
 import { randomWeights } from "../../src/network/initialise";
 
-export const HIDDEN_ACTIVATIONS = ACTIVATION_NAMES.filter((name) => ACTIVATIONS[name].slope);
+export const HIDDEN_ACTIVATIONS = ACTIVATION_NAMES.filter(suitsHiddenLayer);
 export const OUTPUTS = [
   ...ACTIVATION_NAMES.filter((name) => name !== "softmax").map((output) => ({ output, loss: "squared" })),
   ...["sigmoid", "softmax"].map((output) => ({ output, loss: "cross-entropy" })),
@@ -42,7 +42,7 @@ export function parametersOf(layers) {
   return layers.flatMap(({ weights, bias }) => [...weights.flat(), ...(bias || [])]);
 }
 
-/** Every remainder of the widths and rows by the kernels' block sizes, and more rows than one tile. */
+/** Every remainder of the widths and rows by the kernels' block sizes, and more rows than one chunk. */
 export const anyShape = fc
   .record({
     widths: fc.array(fc.integer({ min: 1, max: 19 }), { minLength: 2, maxLength: 4 }),

@@ -1,52 +1,28 @@
 // One iteration as PyTorch code, in which autograd and an optimizer do the sheet's backward pass and update.
-import { outputLayer } from "../../network/layers/kinds";
-import type { OptimizerName } from "../../network/optimizers";
-import { MOMENTUM } from "../../network/optimizers/momentum";
+import { graphOf } from "../../lesson/blocks/iteration-blocks";
+import { OPTIMIZERS } from "../../network/optimizers";
 import {
-  forwardLines,
-  layerContexts,
+  blockLines,
+  helperLines,
   numberLines,
+  ownName,
   printingLines,
-  scriptParameters,
   type SheetIteration,
-  type StateName,
-  stateNames,
-  targetName,
-  wholeLoss,
+  trainedNames,
 } from "./script-parts";
 
-const OPTIMIZER_CALLS: Record<OptimizerName, { call: string; state?(stateName: StateName): string }> = {
-  sgd: { call: "SGD(trained, lr=learning_rate)" },
-  momentum: {
-    call: `SGD(trained, lr=learning_rate, momentum=${MOMENTUM})`,
-    state: (stateName) => `momentum_buffer=${stateName("velocity")}`,
-  },
-  adam: {
-    call: "Adam(trained, lr=learning_rate)",
-    state: (stateName) =>
-      `step=torch.tensor(float(iteration)), exp_avg=${stateName("firstMoment")}, exp_avg_sq=${stateName("secondMoment")}`,
-  },
-};
-
 export function torchIteration(iteration: SheetIteration): string {
-  const { network } = iteration;
-  const [target, parameters] = [targetName(iteration), scriptParameters(iteration)];
-  const trained = parameters.filter(({ isTrained }) => isTrained);
-  const { call, state } = OPTIMIZER_CALLS[network.optimizer ?? "sgd"];
-  const crossEntropy =
-    outputLayer(network.layers).activation === "softmax" ? "cross_entropy" : "binary_cross_entropy_with_logits";
-  const summed =
-    network.loss === "squared"
-      ? `((${target} - output) ** 2).sum() / 2`
-      : `F.${crossEntropy}(w_output, ${target}, reduction="sum")`;
-  const forward = [
-    ...forwardLines(layerContexts(iteration), "torch"),
-    `return output, ${wholeLoss(iteration, summed)}`,
-  ];
+  const { forward, loss, updates } = graphOf(iteration.design);
+  const { name, options, countsSteps } = OPTIMIZERS[iteration.design.optimizer ?? "sgd"].torch;
+  const steps = [...blockLines([...forward.blocks, ...loss.blocks], "torch"), "return output, loss"];
+  const states = updates.flatMap(({ parameter, state }) => {
+    const entries = state.map(({ slot, old }) => `${slot.torch}=${ownName(old)}`);
+    const all = countsSteps ? ["step=torch.tensor(float(iteration))", ...entries] : entries;
+    return state.length > 0 ? `optimizer.state[${ownName(parameter.node)}] = dict(${all.join(", ")})` : [];
+  });
   return [
     '"""One iteration of backpropagation, with the names of the sheet\'s blocks. It needs PyTorch 1.13 or later."""',
     "import torch",
-    "import torch.nn.functional as F",
     "",
     "torch.set_default_dtype(torch.float64)",
     ...numberLines(
@@ -54,19 +30,18 @@ export function torchIteration(iteration: SheetIteration): string {
       (list, isTrained) => `torch.tensor(${list}, dtype=float${isTrained ? ", requires_grad=True" : ""})`,
     ),
     "",
+    ...helperLines(steps, "torch"),
     "def forward():",
-    ...forward.map((line) => `    ${line}`),
+    ...steps.map((line) => `    ${line}`),
     "",
-    `trained = [${trained.map(({ name }) => name).join(", ")}]`,
-    `optimizer = torch.optim.${call}`,
-    ...(state
-      ? trained.map((one) => `optimizer.state[${one.name}] = dict(${state(stateNames(iteration.design, one))})`)
-      : []),
+    `trained = [${trainedNames(iteration).join(", ")}]`,
+    `optimizer = torch.optim.${name}(trained, lr=learning_rate${options ? `, ${options}` : ""})`,
+    ...states,
     "",
     "output, loss = forward()",
     "loss.backward()",
     "optimizer.step()  # changes the weights in place",
-    ...parameters.map(({ name }) => `${name}_new = ${name}`),
+    ...updates.map(({ parameter, updated }) => `${ownName(updated)} = ${ownName(parameter.node)}`),
     "_, loss_new = forward()",
     "",
     "torch.set_printoptions(precision=10, sci_mode=False)",

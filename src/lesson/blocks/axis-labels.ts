@@ -1,7 +1,7 @@
-import { shapesOf } from "../../network/layers/kinds";
-import { sizeOf } from "../../network/layers/layer-kind";
-import { type AnyArchitecture, firstClassNumber, inputShapeOf } from "../design";
-import type { Axis } from "./block";
+import type { Axis } from "../../network/graph/axis";
+import { sizeOf } from "../../network/layers/shape";
+import { targetColumns } from "../../network/loss-graph";
+import { type AnyArchitecture, firstClassNumber, layerShapes } from "../design";
 
 export interface Labels {
   inputs?: string[];
@@ -12,7 +12,11 @@ export interface Labels {
 
 /** All of a layer's outputs, flattened. */
 export function unitsOf(architecture: AnyArchitecture, layer: number): Axis {
-  return { of: "units", layer, size: sizeOf(shapesOf(architecture.layers, inputShapeOf(architecture))[layer + 1]) };
+  return { of: "units", layer, size: sizeOf(layerShapes(architecture)[layer + 1]) };
+}
+
+export function targetAxis(architecture: AnyArchitecture): Axis {
+  return targetColumns(architecture.layers, { shape: layerShapes(architecture)[architecture.layers.length] });
 }
 
 export function axisLabel(axis: Axis, design: AnyArchitecture, labels: Labels): Axis["label"] {

@@ -1,7 +1,8 @@
 // The blocks by which a sheet with mini-batches picks the rows for one iteration.
+import { type Axis, ONE } from "../../network/graph/axis";
 import { type Design, hasDataSheet } from "../design";
-import { unitsOf } from "./axis-labels";
-import { type Axis, type Block, ONE } from "./block";
+import { targetAxis, unitsOf } from "./axis-labels";
+import { type Block } from "./block";
 import { batchCopy, batchRowNumbers } from "./kinds/batch";
 import { batchInput, batchTarget } from "./kinds/data";
 
@@ -16,13 +17,13 @@ export function batchBlocks(design: Design): Block[] {
     return [
       batchRowNumbers({ ...given, name: numbers, columns: ONE }, { iteration: "iteration", count: "data_rows" }),
       batchInput({ ...given, name: "input", columns: unitsOf(design, -1) }),
-      batchTarget({ ...given, name: "target", columns: unitsOf(design, layer) }),
+      batchTarget({ ...given, name: "target", columns: targetAxis(design) }),
     ];
   }
   const common = { section: "batch", layer, rows } as const;
   return [
     batchRowNumbers({ ...common, name: numbers, columns: ONE }, { iteration: "iteration" }),
     batchCopy({ ...common, name: "batch_input", columns: unitsOf(design, -1) }, { all: "input", numbers }),
-    batchCopy({ ...common, name: "batch_target", columns: unitsOf(design, layer) }, { all: "target", numbers }),
+    batchCopy({ ...common, name: "batch_target", columns: targetAxis(design) }, { all: "target", numbers }),
   ];
 }

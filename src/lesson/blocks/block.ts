@@ -2,24 +2,14 @@
 // mistakes.
 import type { Matrix } from "../../core/matrix";
 import type { Random } from "../../core/random";
+import type { Axis } from "../../network/graph/axis";
+import type { Labelled } from "../../network/graph/node";
 import type { Design } from "../design";
 import type { OperandReader } from "./operand-reader";
 
 /** Where on the sheet a block goes. */
 export type SheetSection =
   "headline" | "given" | "batch" | "forward" | "backward" | "update" | "scores" | "heldOut" | "support" | "record";
-
-/** What a block's rows or columns count. Layer −1 is the inputs. */
-export type Axis = { size: number; label?(index: number): string } & (
-  | { of: "rows" | "heldOutRows" | "points" | "history" | "one" }
-  /** `prefix` is "actual" or "predicted". */
-  | { of: "classes"; prefix: string }
-  | { of: "units"; layer: number }
-  /** Places in an image or a sequence. With `examples`, it runs through those of each example in turn. */
-  | { of: "positions"; examples?: Axis }
-);
-
-export const ONE: Axis = { of: "one", size: 1 };
 
 /** What a block is called and where it goes. A `caption`, `sentence` or `reason` here overrides its kind's. */
 export interface BlockPlacement {
@@ -36,8 +26,10 @@ export interface BlockPlacement {
   reason?: string;
   /** Shown under a colour scale, as an image is. */
   shaded?: boolean;
-  /** Starts a new row of blocks on the page. */
-  startsBand?: boolean;
+  /** The node that it is printed from, if it is part of a network's graph. */
+  node?: Labelled;
+  /** In the backward pass: the forward block that it belongs to. */
+  adjoint?: { of: string; role: "error" | "slope" | "delta" };
 }
 
 export interface Block extends BlockPlacement {
@@ -128,6 +120,8 @@ export interface CalculatedKind<Part extends string = string, Optional extends s
   /** The right-hand side, for the printed page. "·" is a matrix product, and "×" goes cell by cell. */
   equation(names: Parts<string, Part, Optional>, subject: Subject): string;
   formula(names: Parts<string, Part, Optional>, subject: Subject): BlockFormula;
+  /** What a beginner would type, with no guard against overflow. */
+  plainFormula?(names: Parts<string, Part, Optional>, subject: Subject): BlockFormula;
   /**
    * The block's values by the reference. It must not use `formula`, as the check relies on the two being independent.
    */
@@ -149,11 +143,7 @@ export interface CalculatedKind<Part extends string = string, Optional extends s
    * For a step with corners, such as ReLU: a formula that counts the cells where two passes fall on opposite sides of
    * one.
    */
-  crossings?(
-    one: Parts<string, Part, Optional>,
-    other: Parts<string, Part, Optional>,
-    subject: Subject,
-  ): string | undefined;
+  crossings?(one: Block, other: Block): string | undefined;
   /** If two mistakes give the same values, the first is named, unless the other's `shownBy` holds. */
   mistakes?: readonly Mistake<Part, Optional>[];
 }
@@ -238,11 +228,6 @@ export function isCarried(block: Block): boolean {
 /** Whether it is a step of the forward pass, the backward pass or the update. */
 export function isLessonStep(block: Block): block is CalculatedBlock {
   return isCalculated(block) && ["forward", "backward", "update"].includes(block.section);
-}
-
-/** The same blocks, with the first marked to start a new row of blocks on the page. */
-export function inOwnBand(blocks: readonly Block[]): Block[] {
-  return blocks.map((block, i) => (i === 0 ? { ...block, startsBand: true } : block));
 }
 
 export function operandsOf(block: Block): string[] {

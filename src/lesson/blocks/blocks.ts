@@ -1,34 +1,22 @@
 // Every block of an iteration sheet, in the order in which they can be calculated.
+import { ONE } from "../../network/graph/axis";
+import { newName } from "../../network/layers/names";
 import { type Design, hasDataSheet, hasHeldOutCurve, isStateful } from "../design";
 import { blocksShown } from "../exercise/forward-only";
-import { parameterBlocks } from "../layers";
-import { unitsOf } from "./axis-labels";
-import { backwardBlocks } from "./backward-blocks";
+import { targetAxis, unitsOf } from "./axis-labels";
 import { batchBlocks } from "./batch-blocks";
-import { type Block, type BlockPlacement, inOwnBand, ONE, operandsOf, type SheetSection } from "./block";
-import {
-  blocksOfLayers,
-  blocksToLoss,
-  errorBlock,
-  type ForwardLayer,
-  forwardLayers,
-  lessonPass,
-  lossBlocks,
-  plainPass,
-} from "./forward-blocks";
+import { type Block, type BlockPlacement, operandsOf, type SheetSection } from "./block";
+import { blocksToLoss, lessonPass, plainPass } from "./forward-blocks";
+import { iterationBlocks, maskBlocks } from "./iteration-blocks";
 import { batchMarks } from "./kinds/batch";
 import { dataRowCount, inputData, targetData } from "./kinds/data";
-import { dropoutMaskBlock } from "./kinds/dropout";
 import { headlineFigure, headlinesOf, headlineStatus } from "./kinds/headline";
 import { onesBlock } from "./kinds/ones";
-import { learningRate } from "./kinds/parameters";
+import { decayStrength, learningRate } from "./kinds/parameters";
 import { iterationCount, lossHistory, startingValues } from "./kinds/records";
-import { decayStrength } from "./kinds/weight-decay";
-import { newName, startName } from "./names";
+import { startName } from "./names";
+import { parameterBlocks, placedLike, stateBlocks } from "./parameter-blocks";
 import { scoreBlocks } from "./score-blocks";
-import { placedLike, stateBlocks, updateBlocks, usesDeltaRule } from "./update-blocks";
-
-export { parameterBlocks };
 
 export const HISTORY_POINTS = 200;
 
@@ -46,29 +34,24 @@ function exampleBlocks(design: Design): Block[] {
   const perRow = { section: "given", layer, rows: plainPass(design).input.rows } as const;
   return [
     inputData({ ...perRow, name: "input", columns: unitsOf(design, -1) }),
-    targetData({ ...perRow, name: "target", columns: unitsOf(design, layer) }),
+    targetData({ ...perRow, name: "target", columns: targetAxis(design) }),
     ...(design.batchSize
       ? [batchMarks({ ...perRow, name: "in_batch", columns: ONE }, { iteration: "iteration" })]
       : []),
   ];
 }
 
-function givenBlocks(design: Design, layers: readonly ForwardLayer[]): Block[] {
+function givenBlocks(design: Design): Block[] {
   const layer = design.layers.length - 1;
   const single = { section: "given", layer, rows: ONE, columns: ONE } as const;
-  const masks = layers.flatMap(({ dropped }) => {
-    if (!dropped) return [];
-    const { operands, layer, rows, columns } = dropped;
-    return dropoutMaskBlock({ name: operands.mask, section: "given", layer, rows, columns });
-  });
   return [
     ...exampleBlocks(design),
     learningRate({ ...single, name: "learning_rate" }),
     ...(design.weightDecay ? [decayStrength({ ...single, name: "weight_decay" })] : []),
     ...(isStateful(design) && !hasDataSheet(design) ? [countBlock("given")] : []),
-    ...(isStateful(design) ? inOwnBand(parameterBlocks(design)) : parameterBlocks(design)),
-    ...inOwnBand(stateBlocks(design)),
-    ...inOwnBand(masks),
+    ...parameterBlocks(design),
+    ...stateBlocks(design),
+    ...maskBlocks(design),
   ];
 }
 
@@ -101,24 +84,13 @@ function headlineBlocks(design: Design, blocks: readonly Block[]): Block[] {
 
 function listBlocks(design: Design): Block[] {
   const lesson = lessonPass(design);
-  const layers = forwardLayers(design, lesson);
-  const forward = blocksOfLayers(layers);
-  const givens = givenBlocks(design, layers);
-  const backward = backwardBlocks(design, layers);
-  const steps = [
-    ...forward,
-    errorBlock(design, { ...lesson, section: "backward" }),
-    ...lossBlocks(design, { ...lesson, section: "backward" }),
-    ...backward.blocks,
-    ...updateBlocks(design, forward, backward.sources),
-  ];
+  const givens = givenBlocks(design);
+  const steps = iterationBlocks(design);
   // An exercise has no second forward pass, as its formulas would give away the first one's.
   if (!design.exercise) {
     const second = blocksToLoss(design, { ...lesson, section: "support", result: newName, parameter: newName });
     steps.push(
-      ...second.map((block): Block =>
-        block.name === "loss_new" ? { ...block, section: "update", startsBand: !usesDeltaRule(design) } : block,
-      ),
+      ...second.map((block): Block => (block.name === "loss_new" ? { ...block, section: "update" } : block)),
       ...scoreBlocks(design),
       ...recordBlocks(design),
     );

@@ -1,8 +1,8 @@
 // The mistakes that can be made in several kinds of block. One that belongs to a single kind is in that kind's record.
 import { combine, map, type Matrix } from "../../core/matrix";
 import type { Mistake, NamedMistake, Suspect } from "./block";
-import { expectedValues } from "./expected";
 import { formulaText } from "./formulas";
+import { lossRows } from "./reduction";
 
 export function scaledBy({ expected }: Pick<Suspect, "expected">, factor: number): Matrix {
   return map(expected, (value) => value * factor);
@@ -20,8 +20,12 @@ function atRate(suspect: Suspect, change: (rate: number) => number): Matrix {
   return suspect.using({ rate: map(suspect.operands.rate, change) });
 }
 
-function otherReduction({ block, design, operands }: Suspect): Matrix {
-  return expectedValues(block, operands, { ...design, reduction: design.reduction === "sum" ? "mean" : "sum" });
+function otherReduction({ design, operands: { old, count }, expected }: Suspect): Matrix {
+  const rows = count?.[0][0] ?? lossRows(design);
+  const factor = design.reduction === "sum" ? 1 / rows : rows;
+  return old
+    ? combine(old, expected, (before, after) => before + (after - before) * factor)
+    : scaledBy({ expected }, factor);
 }
 
 /**

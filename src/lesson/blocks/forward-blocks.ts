@@ -1,27 +1,29 @@
 // The blocks of one forward pass. The lesson, its second pass, held-out rows and the gradient check all use them.
-import { outputLayer } from "../../network/layers/kinds";
-import type { Design } from "../design";
-import { parameterBlocks, sheetLayersOf } from "../layers";
-import type { SheetPass } from "../layers/sheet-layer";
+import { type ForwardGraph, forwardGraph } from "../../network/forward-graph";
+import { ONE } from "../../network/graph/axis";
+import { inOrder, type Labelled, type Node } from "../../network/graph/node";
+import { divide, multiply } from "../../network/graph/operations/elementwise";
+import { GIVEN, given, rowCount } from "../../network/graph/operations/leaves";
+import type { Naming } from "../../network/graph/print";
+import { type LossGraph, lossGraph } from "../../network/loss-graph";
+import { type Design, inputShapeOf, rowsPerStep, stepNames } from "../design";
 import { unitsOf } from "./axis-labels";
 import { batchBlocks } from "./batch-blocks";
-import { type Block, type BlockPlacement, ONE } from "./block";
-import { droppedOutputs } from "./kinds/dropout";
-import { binaryLossBlock, softmaxLossBlock, squaredLossBlock } from "./kinds/losses";
-import { outputErrorBlock } from "./kinds/output-error";
-import { decayPenaltyBlock, penalisedLoss } from "./kinds/weight-decay";
-import { layerNames, softmaxNames } from "./names";
+import type { Block, BlockPlacement, SheetSection } from "./block";
+import { blockFrom } from "./from-node";
 
-export interface NetworkPass extends SheetPass {
+/** One run of some rows through the network: the lesson's, or a later one with other weights or other rows. */
+export interface NetworkPass {
+  section: SheetSection;
+  /** One row for each example. */
+  input: BlockPlacement;
+  target: string;
+  /** This pass's name for one of the lesson's calculated blocks. */
+  result(name: string): string;
+  /** The block that this pass takes in place of one of the lesson's weights or biases. */
+  parameter(name: string): string;
   /** Whether the masks apply, as they do only to the rows that are being trained on. */
   drops: boolean;
-}
-
-export interface ForwardLayer {
-  input: BlockPlacement;
-  blocks: Block[];
-  /** The layer's output after dropout. */
-  dropped?: Block;
 }
 
 /** All the training rows, through the present weights, with nothing dropped. */
@@ -43,69 +45,72 @@ export function lessonPass(design: Design): NetworkPass {
   return { ...plainPass(design), ...(input && { input, target: target.name }), drops: true };
 }
 
-export function forwardLayers(design: Design, pass: NetworkPass): ForwardLayer[] {
-  let next = pass.input;
-  return sheetLayersOf(design).map(({ record, place }): ForwardLayer => {
-    const input = next;
-    const blocks = record.forward(place, pass, input);
-    next = blocks[blocks.length - 1];
-    if (!pass.drops || !place.config.dropout) return { input, blocks };
-    const { layer, rows, columns } = next;
-    const { suffix, activations } = layerNames(design, layer);
-    const dropped = droppedOutputs(
-      { name: pass.result(`dropped_${activations}`), section: pass.section, layer, rows, columns },
-      { values: next.name, mask: `mask_${suffix}` },
-    );
-    next = dropped;
-    return { input, blocks, dropped };
-  });
+interface PassGraph {
+  forward: ForwardGraph;
+  loss: LossGraph;
 }
 
-export function blocksOfLayers(layers: readonly ForwardLayer[]): Block[] {
-  return layers.flatMap(({ blocks, dropped }) => (dropped ? [...blocks, dropped] : blocks));
+/** What each of a graph's blocks is called in this pass. */
+export function namingIn(design: Design, pass: NetworkPass, { forward, loss }: PassGraph): Naming {
+  const parameters = new Set<Node>(forward.parameters.map(({ node }) => node));
+  return (node) => {
+    const { name } = node.label;
+    if (node === forward.input) return pass.input.name;
+    if (node === loss.target) return pass.target;
+    if (name === "ones") return stepNames(design).ones;
+    if (parameters.has(node)) return pass.parameter(name);
+    return node.operation === GIVEN ? name : pass.result(name);
+  };
+}
+
+/** In the lesson's own pass, working goes among the supporting blocks. */
+export function sectionOf({ label }: Labelled, section: SheetSection): SheetSection {
+  return label.isWorking && (section === "forward" || section === "backward") ? "support" : section;
+}
+
+function passGraph(design: Design, pass: NetworkPass): PassGraph & { block(node: Labelled): Block } {
+  const forward = forwardGraph(design.layers, inputShapeOf(design), pass.input.rows, pass.drops);
+  const graph = { forward, loss: lossGraph(forward, design) };
+  const nameOf = namingIn(design, pass, graph);
+  return {
+    ...graph,
+    block: (node) => ({ ...blockFrom(node, nameOf, sectionOf(node, pass.section)), shaded: false, adjoint: undefined }),
+  };
 }
 
 export function forwardBlocks(design: Design, pass: NetworkPass): Block[] {
-  return blocksOfLayers(forwardLayers(design, pass));
+  const { forward, block } = passGraph(design, pass);
+  return forward.blocks.map(block);
 }
 
-export function errorBlock(design: Design, { section, input, target, result }: SheetPass): Block {
-  const layer = design.layers.length - 1;
-  return outputErrorBlock(
-    { name: result("error_output"), section, layer, rows: input.rows, columns: unitsOf(design, layer) },
-    { target, output: result("output") },
-  );
+/** A whole extra pass, as far as the node that `end` picks. */
+function blocksUpTo(design: Design, pass: NetworkPass, end: (loss: LossGraph) => Labelled): Block[] {
+  const { forward, loss, block } = passGraph(design, pass);
+  const needed = new Set(inOrder([end(loss)]));
+  return [...forward.blocks, ...loss.blocks.filter((node) => needed.has(node))].map(block);
 }
 
-/** The loss of the outputs alone. */
-export function dataLossBlock(design: Design, { target, result }: SheetPass, placement: BlockPlacement): Block {
-  if (design.loss === "squared") return squaredLossBlock(placement, { error: result("error_output") });
-  const sums = result("w_output");
-  if (outputLayer(design.layers).activation === "sigmoid") return binaryLossBlock(placement, { sums, target });
-  const { maxima, totals } = softmaxNames(sums);
-  return softmaxLossBlock(placement, { sums, target, maxima, totals });
-}
-
-export function lossBlocks(design: Design, pass: SheetPass): Block[] {
-  const { section, result, parameter } = pass;
-  const layer = design.layers.length - 1;
-  const at = (name: string): BlockPlacement => ({ name: result(name), section, layer, rows: ONE, columns: ONE });
-  if (!design.weightDecay) return [dataLossBlock(design, pass, at("loss"))];
-  const weights = parameterBlocks(design)
-    .filter(({ key }) => key !== "bias")
-    .map(({ name }, i) => [`weights${i + 1}`, parameter(name)] as const);
-  return [
-    dataLossBlock(design, pass, at("data_loss")),
-    decayPenaltyBlock(at("penalty"), { decay: "weight_decay", ...Object.fromEntries(weights) }),
-    penalisedLoss(at("loss"), { loss: result("data_loss"), penalty: result("penalty") }),
-  ];
-}
-
-/** A whole extra pass, with the error that its loss needs, if any. */
 export function blocksBeforeLoss(design: Design, pass: NetworkPass): Block[] {
-  return [...forwardBlocks(design, pass), ...(design.loss === "squared" ? [errorBlock(design, pass)] : [])];
+  return blocksUpTo(design, pass, ({ dataLoss }) => dataLoss).slice(0, -1);
 }
 
 export function blocksToLoss(design: Design, pass: NetworkPass): Block[] {
-  return [...blocksBeforeLoss(design, pass), ...lossBlocks(design, pass)];
+  return blocksUpTo(design, pass, ({ loss }) => loss);
+}
+
+/** The loss of the outputs alone. A sum over held-out rows is scaled to as many rows as `loss` has, to be comparable. */
+export function dataLossBlock(design: Design, pass: NetworkPass, placement: BlockPlacement): Block {
+  const { forward, loss, block } = passGraph(design, pass);
+  if (design.reduction === "mean" || pass.input.rows.of !== "heldOutRows")
+    return { ...block(loss.dataLoss), ...placement };
+  const step = given(
+    { name: stepNames(design).input, layer: 0 },
+    { rows: { of: "rows", size: rowsPerStep(design) }, columns: ONE },
+  );
+  const scaled = multiply(divide(loss.summed, rowCount(forward.input, "held-out rows")), rowCount(step));
+  const { equation, ...label } = loss.dataLoss.label;
+  return {
+    ...block({ ...scaled, label: { ...label, equation: equation && `${equation} / held-out rows × n` } }),
+    ...placement,
+  };
 }

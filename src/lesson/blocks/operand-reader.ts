@@ -1,9 +1,8 @@
 // For writing one cell's equation in its own numbers, and finding the cells that those come from.
 import type { Matrix } from "../../core/matrix";
 import { term } from "../../core/number-display";
+import { seriesText } from "../../network/graph/text";
 import { entry } from "./broadcast";
-
-const MOST_TERMS = 6;
 
 /** The cells of an operand that were read. A missing row or column means all of them. */
 export interface OperandUse {
@@ -14,9 +13,23 @@ export interface OperandUse {
 
 /** Hands out the operands' numbers, and notes which were asked for. */
 export class OperandReader<Part extends string = string> {
-  readonly uses: OperandUse[] = [];
+  private readonly read: OperandUse[] = [];
 
   constructor(private readonly operands: Readonly<Record<string, Matrix>>) {}
+
+  /** What was read, with the cells that fill a row, a column or a whole operand given as that. */
+  get uses(): OperandUse[] {
+    return [...new Set(this.read.map(({ part }) => part))].flatMap((part): OperandUse[] => {
+      const [rows, columns] = [this.operands[part].length, this.operands[part][0].length];
+      const own = this.read.filter((use) => use.part === part);
+      const cells = [...new Map(own.map((use) => [`${use.row} ${use.column}`, use])).values()];
+      const [{ row, column }] = cells;
+      if (cells.length === 1) return cells;
+      if (cells.length === rows * columns) return [{ part }];
+      if (cells.length === columns && cells.every((cell) => cell.row === row)) return [{ part, row }];
+      return cells.length === rows && cells.every((cell) => cell.column === column) ? [{ part, column }] : cells;
+    });
+  }
 
   has(part: Part): boolean {
     return part in this.operands;
@@ -24,7 +37,7 @@ export class OperandReader<Part extends string = string> {
 
   number(part: Part, row = 0, column = 0): number {
     const values = this.operands[part];
-    this.uses.push({ part, row: values.length === 1 ? 0 : row, column: values[0].length === 1 ? 0 : column });
+    this.read.push({ part, row: values.length === 1 ? 0 : row, column: values[0].length === 1 ? 0 : column });
     return entry(values, row, column);
   }
 
@@ -34,35 +47,29 @@ export class OperandReader<Part extends string = string> {
   }
 
   row(part: Part, row: number): number[] {
-    this.uses.push({ part, row });
+    this.read.push({ part, row });
     return this.operands[part][row];
   }
 
   column(part: Part, column: number): number[] {
-    this.uses.push({ part, column });
+    this.read.push({ part, column });
     return this.operands[part].map((values) => values[column]);
   }
 
   all(part: Part): Matrix {
-    this.uses.push({ part });
+    this.read.push({ part });
     return this.operands[part];
   }
 }
 
-export function seriesText(count: number, termAt: (index: number) => string, separator = " + "): string {
-  const shownTerms = Array.from({ length: Math.min(count, MOST_TERMS) }, (_, index) => termAt(index));
-  return [...shownTerms, ...(count > MOST_TERMS ? [`… (${count} terms)`] : [])].join(separator);
-}
-
-export function termsText(values: number[], separator?: string): string {
-  return seriesText(values.length, (i) => term(values[i]), separator);
-}
-
-export function productsText(a: number[], b: number[]): string {
-  return seriesText(a.length, (i) => `${term(a[i])} × ${term(b[i])}`);
+export function termsText(values: number[], separator = " + "): string {
+  return seriesText(values.map(term), separator, "maths");
 }
 
 export function cellsText(values: Matrix, termAt: (row: number, column: number) => string): string {
-  const columns = values[0].length;
-  return seriesText(values.length * columns, (i) => termAt(Math.floor(i / columns), i % columns));
+  return seriesText(
+    values.flatMap((cells, row) => cells.map((_, column) => termAt(row, column))),
+    " + ",
+    "maths",
+  );
 }

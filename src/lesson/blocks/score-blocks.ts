@@ -1,11 +1,11 @@
 // The scores of the training rows and of any held-out rows. They are live, unless those rows are on a data sheet: the
 // macro then records them.
 import { counted } from "../../core/wording";
+import { type Axis, ONE } from "../../network/graph/axis";
+import { outputLayer } from "../../network/layers/kinds";
 import { type Design, hasDataSheet, hasDropout, hasHeldOutCurve, rowsPerStep } from "../design";
-import { parameterBlocks } from "../layers";
-import type { SheetPass } from "../layers/sheet-layer";
-import { unitsOf } from "./axis-labels";
-import { type Axis, type Block, type BlockPlacement, constant, ONE, type SheetSection } from "./block";
+import { targetAxis, unitsOf } from "./axis-labels";
+import { type Block, type BlockPlacement, constant, type SheetSection } from "./block";
 import { captionOf } from "./captions";
 import { blocksBeforeLoss, dataLossBlock, forwardBlocks, type NetworkPass, plainPass } from "./forward-blocks";
 import { dataChecksum, weightsChecksum } from "./kinds/checksum";
@@ -13,8 +13,15 @@ import { inputData, targetData } from "./kinds/data";
 import { scoresStatus } from "./kinds/records";
 import { accuracyScore, classNumbers, confusionCounts, squaredErrorScore, targetMeans } from "./kinds/scores";
 import { heldOutName } from "./names";
+import { parameterBlocks } from "./parameter-blocks";
 
-function scoresOf(design: Design, { input: { rows }, target, result }: SheetPass): Block[] {
+/** A network that answers at every step of a sequence is scored by its loss alone. */
+function scoresEachRow({ layers }: Design): boolean {
+  return !outputLayer(layers).eachStep;
+}
+
+function scoresOf(design: Design, { input: { rows }, target, result }: NetworkPass): Block[] {
+  if (!scoresEachRow(design)) return [];
   const layer = design.layers.length - 1;
   const outputs = unitsOf(design, layer).size;
   const isHeldOut = rows.of === "heldOutRows";
@@ -84,7 +91,7 @@ function heldOutRows(design: Design): [input: Block, target: Block] {
   const given = { section: "heldOut", layer, rows: { of: "heldOutRows", size: design.heldOutRows } } as const;
   return [
     inputData({ ...given, name: "test_input", columns: unitsOf(design, -1) }),
-    targetData({ ...given, name: "test_target", columns: unitsOf(design, layer) }),
+    targetData({ ...given, name: "test_target", columns: targetAxis(design) }),
   ];
 }
 
@@ -94,6 +101,7 @@ function heldOutPass(design: Design): NetworkPass {
 }
 
 function heldOutScores(design: Design): Block[] {
+  if (!scoresEachRow(design)) return [];
   const layer = design.layers.length - 1;
   const helper = { section: "support", layer, rows: ONE } as const;
   const majority = classNumbers({ ...helper, name: "majority_class", columns: ONE }, { scores: "target_mean" });

@@ -4,10 +4,10 @@ import type { Matrix } from "../../core/matrix";
 import { cellIn, describeContent, findCell, notANumberMessage } from "../../core/sheet/reading";
 import type { SheetSnapshot } from "../../core/sheet/snapshot";
 import { readNumber } from "../../data/parse/number-text";
-import { targetProblem } from "../../network/rules";
+import { inputProblem, targetProblem } from "../../network/rules";
 import type { Block } from "../blocks/block";
 import { isLinkedInChain, linkedSheet, previousSheet } from "../chain";
-import { activationOf, type Design } from "../design";
+import { type Design } from "../design";
 import { belowLeastMessage } from "../state";
 import type { BlockVerdict, Finding } from "./findings";
 import { hasEntry } from "./reshaped";
@@ -67,14 +67,11 @@ function invalidCell(sheet: SheetSnapshot, design: Design, block: Block, area: A
   return { cell, message, repairable, linked, ...(linked && { source: linkedSheet(sheet, block) }) };
 }
 
-function unfitTarget(
-  sheet: SheetSnapshot,
-  design: Design,
-  block: Block,
-  area: Area,
-  values: Matrix,
-): Fault | undefined {
-  const unfit = block.kind.role === "target" && targetProblem(values, activationOf(design, block.layer), design.loss);
+function unfitRow(sheet: SheetSnapshot, design: Design, block: Block, area: Area, values: Matrix): Fault | undefined {
+  const unfit =
+    block.kind.role === "target"
+      ? targetProblem(values, design)
+      : block.kind.role === "input" && inputProblem(values, design.layers);
   if (!unfit) return undefined;
   const cell = cellIn(area, unfit.row, unfit.column);
   const message = `${cellAddress(cell)} in ${block.name} ${unfit.problem}.`;
@@ -99,6 +96,6 @@ export function judgeGiven(
     lostSheet(sheet, block, area) ??
     brokenLink(sheet, design, block, area) ??
     invalidCell(sheet, design, block, area) ??
-    unfitTarget(sheet, design, block, area, values);
+    unfitRow(sheet, design, block, area, values);
   return fault ? { status: "wrong", finding: { block: block.name, ...fault } } : { status: "right" };
 }

@@ -16,8 +16,7 @@ const MOST_CELLS = 20_000;
 
 /** Each trial gives every block's values for seeded givens, worked out by the reference on demand. */
 export function trialsFor(design: Design, blocks: readonly Block[], target: Matrix | undefined): ValuesOf[] {
-  const hasCorners = (block: CalculatedBlock): boolean =>
-    !!block.kind.crossings?.(block.operands, block.operands, { block, design });
+  const hasCorners = (block: CalculatedBlock): boolean => !!block.kind.crossings?.(block, block);
   const isSmooth =
     !CORNERED.includes(outputLayer(design.layers).activation) && !blocks.filter(isCalculated).some(hasCorners);
   const wanted = isSmooth && design.scoring !== "classes" && !hasDropout(design) ? TRIALS.smooth : TRIALS.cornered;

@@ -1,10 +1,10 @@
 // Whether every step of a variant matters: skipping one, or guessing it, must give a wrong answer.
 import { combine, largestSize, type Matrix } from "../../core/matrix";
 import type { ActivationName } from "../../network/activations";
+import { newName } from "../../network/layers/names";
 import { CORNERED, SATURATION } from "../../network/saturation";
 import { isLessonStep, isParameter } from "../blocks/block";
 import { blocksOf } from "../blocks/blocks";
-import { newName } from "../blocks/names";
 import { workedOut } from "../blocks/reference-values";
 import { activationOf, type Design } from "../design";
 import { givenValues, type Lesson } from "../lesson";

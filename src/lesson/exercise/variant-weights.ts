@@ -60,7 +60,7 @@ export function drawLayers({ layers, inputShape }: AnyNetwork, rows: Matrix, ran
   for (const [index, layer] of layers.entries()) {
     const limit = layers
       .slice(index)
-      .map((later) => "activation" in later && SATURATION[later.activation])
+      .map((later) => later.activation && SATURATION[later.activation])
       .find(Boolean);
     if (!isDense(layer)) drawn.push(layerByFanIn(layer, random));
     else if (!limit) drawn.push(layerOfSameSize(layer, random));

@@ -1,8 +1,9 @@
 // Why a weight moves as it does, factor by factor.
 import { sum } from "../../core/matrix";
+import { blocksReadBy, expressionOf, is, type Node } from "../../network/graph/node";
+import { PRODUCT } from "../../network/graph/operations/product";
 import type { Block, CalculatedBlock } from "../blocks/block";
-import { errorAsDelta } from "../blocks/kinds/delta";
-import { reductionOf } from "../blocks/reduction";
+import { stepDivisor } from "../blocks/reduction";
 import type { ValuesOf } from "../blocks/reference-values";
 import { activationOf, type Design } from "../design";
 
@@ -22,13 +23,11 @@ export interface ChainRule {
   others: { count: number; total: number };
   /** The rows' total is divided by this. */
   divisor: number;
-  /** The slope of the loss along this weight. The update subtracts the rate times it. */
+  /** The gradient of the loss along this weight. The update subtracts the rate times it. */
   gradient: number;
 }
 
-/**
- * The delta that a parameter's block is calculated from. Undefined for a perceptron, whose delta is not a derivative.
- */
+/** The delta that a parameter's block is calculated from. A perceptron has none, as its delta is not a derivative. */
 function deltaBehind(block: Block, design: Design, blocks: readonly Block[]): Block | undefined {
   if (!block.parameter || activationOf(design, block.layer) === "step") return undefined;
   return blocks.find(({ name }) => name === block.operands.delta);
@@ -47,19 +46,22 @@ export function chainRule(
   from: number,
 ): ChainRule | undefined {
   const delta = deltaBehind(block, design, blocks);
-  if (!delta) return undefined;
-  const column = (name: string, index: number, sign = 1): number[] | undefined =>
-    valuesOf(name)?.map((row) => sign * row[index]);
+  const product = block.node && expressionOf(block.node).find((node) => !node.label && is(node, PRODUCT));
+  if (!delta || !product) return undefined;
+  // In leftᵀ · right, the cell's row picks a column of the left, and its column one of the right.
+  const [left] = product.operands;
+  const onLeft = (left.label ? [left] : blocksReadBy(left)).map(({ label }: Node) => label?.name);
+  const column = (name: string, side: string, sign = 1): number[] | undefined =>
+    valuesOf(name)?.map((row) => sign * row[onLeft.includes(side) ? unit : from]);
 
   const { slope } = delta.operands;
-  const error = slope || delta.kind === errorAsDelta.kind ? delta.operands.error : delta.name;
-  const { input } = block.operands;
+  const error = slope || delta.name === "delta_output" ? delta.operands.error : delta.name;
+  const { input, ones, count } = block.operands;
   const links: [string, string, number[] | undefined][] = [
-    [slope ? "∂loss/∂activation" : "∂loss/∂sum", `−${error}`, column(error, unit, -1)],
+    [slope ? "∂loss/∂activation" : "∂loss/∂sum", `−${error}`, column(error, delta.name, -1)],
   ];
-  if (slope) links.push(["∂activation/∂sum", slope, column(slope, unit)]);
-  const isWeight = blocks.some(({ name, kind }) => name === block.parameter && kind.role === "weights");
-  if (isWeight) links.push(["∂sum/∂weight", input, column(input, from)]);
+  if (slope) links.push(["∂activation/∂sum", slope, column(slope, delta.name)]);
+  if (input) links.push([ones ? "∂sum/∂gain" : "∂sum/∂weight", input, column(input, input)]);
   else links.push(["∂sum/∂bias", "1", new Array<number>(delta.rows.size).fill(1)]);
 
   const columns = links.map(([, , values]) => values).filter((values) => values !== undefined);
@@ -69,7 +71,7 @@ export function chainRule(
     .map((values, row) => ({ row, values, product: values.reduce((a, b) => a * b) }))
     .sort((a, b) => Math.abs(b.product) - Math.abs(a.product));
   const totalOf = (some: typeof rows): number => sum(some.map(({ product }) => product));
-  const { divisor } = reductionOf(design);
+  const divisor = valuesOf(count)?.[0][0] ?? stepDivisor(design);
   return {
     factors: links.map(([derivative, source]) => ({ derivative, source })),
     rows: rows.slice(0, MOST_ROWS).sort((a, b) => a.row - b.row),

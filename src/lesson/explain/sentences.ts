@@ -1,4 +1,5 @@
-import type { Axis, Block } from "../blocks/block";
+import type { Axis } from "../../network/graph/axis";
+import type { Block } from "../blocks/block";
 import { captionOf } from "../blocks/captions";
 import { unitPhrase } from "../blocks/names";
 import type { Design } from "../design";

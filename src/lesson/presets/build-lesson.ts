@@ -3,9 +3,8 @@ import { counted } from "../../core/wording";
 import type { Table } from "../../data/detect/table";
 import { readTarget, type Target, type TaskKind } from "../../data/prepare/target";
 import { examplesOf, initialisationOf, layerConfigs, networkOf, specShapes } from "../../network/from-spec";
-import type { DenseSpec } from "../../network/layers/dense";
-import { isDense, outputLayer, parametersOf } from "../../network/layers/kinds";
-import { sizeOf } from "../../network/layers/layer-kind";
+import { isDense, isVector, outputLayer, parametersOf } from "../../network/layers/kinds";
+import { sizeOf } from "../../network/layers/shape";
 import type { AnyNetwork } from "../../network/network";
 import { assertLayersFit } from "../../network/rules";
 import { DEFAULT_SEED, fieldError, type LayerSpec, parseSpec, type Spec } from "../../network/spec";
@@ -44,16 +43,16 @@ export interface LessonRequest {
   chain?: number;
 }
 
-function withoutWeights({ activation, units, weights, bias, dropout }: DenseSpec): DenseSpec {
-  return { activation, units: weights?.length ?? units, bias: bias !== false, dropout };
+function withoutWeights({ activation, units, weights, bias, dropout, eachStep }: LayerSpec): LayerSpec {
+  return { activation, units: weights?.length ?? units, bias: bias !== false, dropout, eachStep };
 }
 
 /** The dense hidden layers are replaced. Layers of other kinds stay, ahead of them. */
 function withHiddenLayers(layers: readonly LayerSpec[], hidden: readonly number[]): LayerSpec[] {
   const old = layers.slice(0, -1).filter(isDense).map(withoutWeights);
-  const like = (i: number): DenseSpec => old[Math.min(i, old.length - 1)] ?? { activation: "sigmoid" };
+  const like = (i: number): LayerSpec => old[Math.min(i, old.length - 1)] ?? { activation: "sigmoid" };
   return [
-    ...layers.filter((layer) => !isDense(layer)),
+    ...layers.slice(0, -1).filter((layer) => !isDense(layer)),
     ...hidden.map((units, i) => ({ ...like(i), units })),
     withoutWeights(outputLayer(layers)),
   ];
@@ -94,7 +93,7 @@ function assertFits(spec: Spec, size: Pick<Design, "inputs" | "rows" | "heldOutR
 function specForTable({ spec, isPreset }: LessonRecipe, target: Target): Spec {
   const network = { ...spec, input: undefined, target: undefined };
   if (!isPreset) return network;
-  if (spec.layers.some((layer) => parametersOf(layer).some(([name]) => name !== "bias")))
+  if (spec.layers.some((layer) => parametersOf(layer).some(([name]) => !isVector(name))))
     return { ...network, learningRate: undefined };
   const { layer, loss } = suggestedOutput(target.task, target.labels.length);
   return { ...network, layers: [...spec.layers.slice(0, -1), layer], loss, learningRate: undefined };
@@ -111,8 +110,14 @@ function lessonOnTable(request: LessonRequest, data: TableChoice): Lesson {
     data.trainRows ?? (fittedTo && trainRowsInSample(Math.min(fittedTo.trainRows, usable), usable, sample));
   const split = splitRows(target.rows, { trainRows, shuffle: data.shuffle, sample }, spec.seed ?? DEFAULT_SEED);
   const output = outputLayer(layerConfigs(spec));
-  // Leaving out a pixel that never varies would shift all those after it.
-  const reading = { raw: !!(data.raw || fittedTo?.raw), keepsPlaces: !!spec.inputShape };
+  if (output.eachStep)
+    throw fieldError(
+      `layers[${spec.layers.length - 1}].eachStep`,
+      "needs a target for each step, but a table has one for each row",
+    );
+  const readsTokens = !!layerConfigs(spec)[0].vocabulary;
+  // Leaving out a pixel or a token that never varies would shift all those after it.
+  const reading = { raw: !!(data.raw || fittedTo?.raw) || readsTokens, keepsPlaces: !!spec.inputShape || readsTokens };
   const rows = tableRows(table, data.target, target, split, output, reading);
 
   const [first] = spec.layers;

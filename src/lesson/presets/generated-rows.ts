@@ -1,4 +1,4 @@
-import { build, dot, maximum } from "../../core/matrix";
+import { build, dot, map, maximum } from "../../core/matrix";
 import { seededRandom } from "../../core/random";
 import type { TaskKind } from "../../data/prepare/target";
 import type { Examples } from "../../network/network";
@@ -29,4 +29,16 @@ export function generatedRows({ rows, inputs, outputs, task, seed }: RowsWanted)
     return scores.map((score, unit) => Number(task === "binary" ? score > 0 : unit === best));
   });
   return { input, target };
+}
+
+/** Made-up rows of token numbers. With `isNext`, each step's target is the token that follows it, by a hidden rule. */
+export function generatedTokens(wanted: RowsWanted, vocabulary: number, isNext: boolean): Examples {
+  const { input, target } = generatedRows(wanted);
+  const tokens = map(input, (value) => Math.min(vocabulary, 1 + Math.floor(((value + 1) / 2) * vocabulary)));
+  if (!isNext) return { input: tokens, target };
+  // The first token sets the stride, so that the next one can't be told from the last alone.
+  const runs = tokens.map(([first]) =>
+    Array.from({ length: wanted.inputs + 1 }, (_, step) => ((first - 1 + step * (1 + (first % 2))) % vocabulary) + 1),
+  );
+  return { input: runs.map((run) => run.slice(0, -1)), target: runs.map((run) => run.slice(1)) };
 }

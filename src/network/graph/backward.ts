@@ -12,7 +12,7 @@ import { Stacks } from "./stacks";
 /** What comes back to a node from one of the nodes that use it. */
 interface Contribution {
   error: Node;
-  /** The block whose formula uses it. */
+  /** The nearest block after it that has an error of its own. */
   through: Node;
 }
 
@@ -99,7 +99,7 @@ class Derivation extends BlockList implements BackwardPass {
     const slope = this.slopeOf(node);
     const error = this.errorAt(node, contributions);
     this.errors.set(node, error);
-    const through = node.label ? node : contributions[0].through;
+    const through = node.label && error.label ? node : contributions[0].through;
     const { customGradient, operation } = node;
     (customGradient ? [customGradient.operand] : node.operands).forEach((operand, k) => {
       if (!needsError.has(operand)) return;

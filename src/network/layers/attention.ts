@@ -1,134 +1,155 @@
-// One head of scaled dot-product self-attention, with no bias: softmax(Q · Kᵀ / √d) · V, within each example.
-import * as v from "valibot";
-import { combine, dot, map, type Matrix, multiply, transpose } from "../../core/matrix";
-import { fieldProblem, FIELDS } from "../fields";
-import { reshape } from "./arrays";
-import { assertSequence, type Droppable, type LayerKind, unitCount } from "./layer-kind";
-import { activate, hiddenError, weightedSums, weightGradient } from "./units";
+// Scaled dot-product self-attention, with no bias: softmax(Q · Kᵀ / √d) · V for each head, within each example.
+import { fieldError } from "../fields";
+import { numbered } from "../graph/axis";
+import type { Labelled, Node } from "../graph/node";
+import { apply, divide } from "../graph/operations/elementwise";
+import { constant, pattern } from "../graph/operations/leaves";
+import { product, weighed } from "../graph/operations/product";
+import { columnsOf, concatenate } from "../graph/operations/slice";
+import { softmax } from "../graph/softmax";
+import { indexes } from "../graph/text";
+import type { LayerBuilder } from "./builder";
+import { type LayerKind, unitCount } from "./layer-kind";
 
-export const attentionSchema = v.strictObject(
-  {
-    kind: v.literal("attention"),
-    units: v.optional(FIELDS.count),
-    query: v.optional(FIELDS.matrix),
-    key: v.optional(FIELDS.matrix),
-    value: v.optional(FIELDS.matrix),
-    causal: v.optional(FIELDS.flag),
-    dropout: v.optional(FIELDS.dropout),
+const ROLES = {
+  query: {
+    plural: "queries",
+    meaning: "What each step looks for",
+    back: "A query should move towards the keys whose scores should rise, and away from the others.",
   },
-  fieldProblem("an attention layer"),
-);
+  key: {
+    plural: "keys",
+    meaning: "What each step is found by",
+    back: "A key should move towards the queries that should find it.",
+  },
+  value: {
+    plural: "values",
+    meaning: "What each step passes on",
+    back: "A value is blamed by every step that gathered it, in proportion to the attention that it got.",
+  },
+};
 
-export interface AttentionConfig extends Droppable {
-  kind: "attention";
-  /** The length of a value. */
-  units: number;
-  /** The length of a query or a key. */
-  keyUnits: number;
-  causal: boolean;
-}
+const MIXTURE = {
+  kind: "mixture",
+  caption: "The values, mixed by attention",
+  sentence: ({ example }: { example: string }) =>
+    `What ${example} gathers: every step's value, times the attention that it gives to that step.`,
+  reason: "Each step takes a mixture of its example's values, with its attention as the shares.",
+} as const;
 
-/** Each matrix is outputs × features. */
-export interface AttentionLayer extends Droppable {
-  kind: "attention";
-  query: Matrix;
-  key: Matrix;
-  value: Matrix;
-  /** Whether a step attends only to itself and the steps before it. */
-  causal: boolean;
-}
-
-/** For matrices with a row for each example and step: `product` of each example's own rows, stacked likewise. */
-export function withinExamples(steps: number, a: Matrix, b: Matrix, product: (a: Matrix, b: Matrix) => Matrix): Matrix {
-  const result: Matrix = [];
-  for (let row = 0; row < a.length; row += steps) {
-    result.push(...product(a.slice(row, row + steps), b.slice(row, row + steps)));
-  }
-  return result;
-}
-
-/** The way back through softmax: p × (error − Σ p × error), along each row. */
-function backThroughSoftmax(shares: Matrix, error: Matrix): Matrix {
-  return shares.map((row, i) => {
-    const mean = dot(row, error[i]);
-    return row.map((share, j) => share * (error[i][j] - mean));
+function projected(layer: LayerBuilder, steps: Labelled, role: keyof typeof ROLES, size: number): Labelled {
+  const { plural, meaning, back } = ROLES[role];
+  const weights = layer.parameter(
+    role,
+    layer.name(`W_${role[0]}`),
+    { rows: layer.units(size, role), columns: steps.columns },
+    {
+      start: { drawnFor: "linear" },
+      counts: [role === "value" ? "units" : "outputs of query", "features in a step"],
+      caption: `Weights that make the ${plural}`,
+      reason: `These weights turn a step's features into its ${role}. Every step uses the same ones.`,
+    },
+  );
+  return layer.block(layer.name(plural), weighed(steps, weights), {
+    kind: "sums",
+    caption: meaning,
+    reason: `Each step's features are weighed to give its ${role}: ${meaning.toLowerCase()}.`,
+    error: {
+      name: layer.name(`delta_${plural}`),
+      role: "delta",
+      caption: `Which way each ${role} should move`,
+      reason: back,
+    },
   });
 }
 
-const timesTranspose = (a: Matrix, b: Matrix): Matrix => multiply(a, transpose(b));
-const transposeTimes = (a: Matrix, b: Matrix): Matrix => multiply(transpose(a), b);
+/** One head's mixture of values. `tag` tells its blocks from the other heads'. */
+function head(layer: LayerBuilder, tag: string, [queries, keys, values]: Node[], mask: Node | undefined): Node {
+  const groups = layer.examples.size;
+  const scaled = divide(
+    product(queries, keys, { transposeRight: true, groups }),
+    apply("sqrt", constant(keys.columns.size)),
+  );
+  const scores = layer.block(layer.name(`scores${tag}`), scaled, {
+    kind: "scores",
+    columns: numbered("at step", queries.rows.size / (groups || 1)),
+    caption: "How well each query matches each key",
+    sentence: ({ example, column }) =>
+      `How well the query of ${example} matches the key of step ${column + 1} in the same example.`,
+    reason:
+      "Each query is compared with every key of its own example. Dividing by the root of their length keeps the scores moderate.",
+    error: { name: layer.name(`delta_scores${tag}`), role: "delta" },
+  });
+  const attention = layer.block(layer.name(`attention${tag}`), softmax(scores, mask).shares, {
+    kind: "softmax",
+    shaded: true,
+    caption: "Softmax: each row adds up to 1",
+    sentence: ({ example, column }) => `The share of its attention that ${example} gives to step ${column + 1}.`,
+    reason: "Softmax turns each row of scores into shares of attention.",
+    error: {
+      caption: "Where more attention would help",
+      reason:
+        "More attention to a step brings more of its value. That helps if the value points the way that the error does.",
+    },
+  });
+  return product(attention, values, { groups });
+}
 
-export const attention: LayerKind<v.InferOutput<typeof attentionSchema>, AttentionConfig, AttentionLayer> = {
+export const attention: LayerKind<"units" | "keyUnits"> = {
   label: "Attention",
-  config(layer, field) {
-    const units = "units" in layer ? layer.units : undefined;
+  noun: "an attention layer",
+  fields: ["units", "keyUnits", "query", "key", "value", "heads", "projection", "causal"],
+  sizes({ units: given, keyUnits, query, key, value, projection }, field) {
+    const units = unitCount(given, value, "value", field);
+    const outputs = Array.isArray(projection) ? projection.length : projection === true ? units : projection;
     return {
-      kind: "attention",
-      units: unitCount(units, layer.value, "value", field),
-      keyUnits: (layer.query ?? layer.key)?.length ?? unitCount(units, undefined, "query", field),
-      causal: !!layer.causal,
+      units,
+      keyUnits: (query ?? key)?.length ?? keyUnits ?? unitCount(given, undefined, "query", field),
+      ...(!!outputs && { projectionUnits: outputs }),
     };
   },
-  layer: ({ kind, causal }, valuesOf) => ({
-    kind,
-    query: valuesOf("query"),
-    key: valuesOf("key"),
-    value: valuesOf("value"),
-    causal,
-  }),
-  outputShape({ units }, input, field) {
-    assertSequence("an attention layer", input, field);
-    return [input[0], units];
-  },
-  parameters: ({ units, keyUnits }, [, features]) =>
-    (["query", "key", "value"] as const).map((name) => ({
-      name,
-      rows: name === "value" ? units : keyUnits,
-      columns: features,
-      drawnFor: "linear",
-    })),
-  forward({ query, key, value, causal }, input, [steps, features]) {
-    const scaled = (a: Matrix): Matrix => map(a, (entry) => entry / Math.sqrt(key.length));
-    const x = reshape(input, features);
-    const [queries, keys, values] = [query, key, value].map((weights) => weightedSums(x, weights, null));
-    const scores = scaled(withinExamples(steps, queries, keys, timesTranspose));
-    const masked = scores.map((row, i) => row.map((score, j) => (causal && j > i % steps ? -Infinity : score)));
-    const shares = activate("softmax", masked);
-    const output = reshape(withinExamples(steps, shares, values, multiply), steps * value.length);
-    return {
-      sums: output,
-      activations: output,
-      backward(outputError) {
-        const error = reshape(outputError, value.length);
-        const scoreDeltas = backThroughSoftmax(shares, withinExamples(steps, error, values, timesTranspose));
-        const queryDeltas = scaled(withinExamples(steps, scoreDeltas, keys, multiply));
-        const keyDeltas = scaled(withinExamples(steps, scoreDeltas, queries, transposeTimes));
-        const valueDeltas = withinExamples(steps, shares, error, transposeTimes);
-        return {
-          delta: outputError,
-          gradients: {
-            query: weightGradient(queryDeltas, x),
-            key: weightGradient(keyDeltas, x),
-            value: weightGradient(valueDeltas, x),
-          },
-          inputError() {
-            const paths = [
-              hiddenError(queryDeltas, query),
-              hiddenError(keyDeltas, key),
-              hiddenError(valueDeltas, value),
-            ];
-            const total = paths.reduce((all, path) => combine(all, path, (a, b) => a + b));
-            return reshape(total, steps * features);
-          },
-        };
-      },
-    };
-  },
-  text: ({ units, keyUnits, causal }) => `attention, keys ${keyUnits}, values ${units}${causal ? ", causal" : ""}`,
-  parse(text) {
-    const [, keyUnits, units, causal] = /^attention, keys ([1-9]\d*), values ([1-9]\d*)(, causal)?$/.exec(text) ?? [];
-    return units
-      ? { kind: "attention", units: Number(units), keyUnits: Number(keyUnits), causal: !!causal }
+  forward(layer, input, { units, keyUnits, causal, heads = 1, projectionUnits }) {
+    const [sequence, [steps]] = [layer.sequence(input), input.shape];
+    const uneven = [keyUnits, units].find((size) => size % heads !== 0);
+    if (uneven)
+      throw fieldError(
+        `${layer.field}.heads`,
+        `is ${heads}, which does not divide the ${uneven} outputs into equal runs`,
+      );
+    const roles = (["query", "key", "value"] as const).map((role) =>
+      projected(layer, sequence, role, role === "value" ? units : keyUnits),
+    );
+    const square = { rows: sequence.rows, columns: numbered("at step", steps) };
+    const mask = causal
+      ? layer.block(layer.name("causal_mask"), pattern("triangle", square), { kind: "causalMask", shaded: true })
       : undefined;
+    const runs = (k: number): Node[] =>
+      roles.map((x) => columnsOf(x, (k * x.columns.size) / heads, numbered("part", x.columns.size / heads)));
+    const mixed =
+      heads === 1
+        ? head(layer, "", roles, mask)
+        : concatenate(
+            "columns",
+            indexes(heads).map((k) => head(layer, `_head${k + 1}`, runs(k), mask)),
+            roles[2],
+          );
+    if (!projectionUnits) return layer.output(mixed, [steps, units], MIXTURE);
+
+    const joined = layer.block(layer.name("mixed"), mixed, MIXTURE);
+    const projection = layer.parameter(
+      "projection",
+      layer.name("W_p"),
+      { rows: layer.units(projectionUnits, "unit"), columns: joined.columns },
+      {
+        start: { drawnFor: "linear" },
+        counts: ["outputs", "outputs of value"],
+        caption: "Weights that combine the heads",
+        reason: "These weights combine what the heads gathered into the layer's output.",
+      },
+    );
+    return layer.output(weighed(joined, projection), [steps, projectionUnits], {
+      kind: "sums",
+      caption: "The heads, combined",
+    });
   },
 };

@@ -1,72 +1,56 @@
-// A convolution with stride 1, no padding and no flip. It is a dense layer applied to every patch of the image (im2col).
-import * as v from "valibot";
-import { fieldProblem, FIELDS } from "../fields";
-import { gather, reshape, scatter, windowIndices } from "./arrays";
-import { dense } from "./dense";
-import { assertImage, type LayerKind, type Shape, sizeOf } from "./layer-kind";
-import {
-  parseUnits,
-  UNIT_FIELDS,
-  unitParameters,
-  type Units,
-  type UnitsConfig,
-  unitsConfig,
-  unitsFrom,
-  unitsText,
-} from "./units";
+// A convolution, with no flip. It is a dense layer applied to every patch of the image (im2col).
+import { UserError } from "../../core/errors";
+import { gridPlaces, placesOfEach } from "../graph/axis";
+import { gather } from "../graph/operations/gather";
+import { weighed } from "../graph/operations/product";
+import type { LayerKind } from "./layer-kind";
+import { sizeOf } from "./shape";
+import { activations, biasFor, UNIT_FIELDS, unitSizes, weightedSums } from "./units";
+import { windows } from "./windows";
 
-export const convolutionSchema = v.strictObject(
-  { kind: v.literal("convolution"), size: FIELDS.size, ...UNIT_FIELDS },
-  fieldProblem("a convolution"),
-);
+/** The most patches that may share a pixel. Its error's formula has a term for each, and Excel limits a formula's length. */
+const MOST_OVERLAP = 100;
 
-/** Its units are its filters. */
-export interface ConvolutionConfig extends UnitsConfig {
-  kind: "convolution";
-  size: number[];
-}
-
-/** A filter's weights run over (height, width, channel). */
-export interface ConvolutionLayer extends Units {
-  kind: "convolution";
-  size: number[];
-}
-
-export function patchIndices(image: Shape, size: Shape): number[][] {
-  return windowIndices(image, size, [1, 1]);
-}
-
-export const convolution: LayerKind<v.InferOutput<typeof convolutionSchema>, ConvolutionConfig, ConvolutionLayer> = {
+export const convolution: LayerKind<"activation" | "units" | "hasBias" | "size"> = {
   label: "Convolution",
-  config: (layer, field) => ({ kind: "convolution", size: layer.size, ...unitsConfig(layer, field) }),
-  layer: (config, valuesOf) => ({ kind: "convolution", size: config.size, ...unitsFrom(config, valuesOf) }),
-  outputShape({ size, units }, input, field) {
-    assertImage("a convolution", size, input, field);
-    return [input[0] - size[0] + 1, input[1] - size[1] + 1, units];
-  },
-  parameters: (config, [, , channels = 1]) => unitParameters(config, sizeOf(config.size) * channels),
-  forward({ activation, weights, bias, size }, input, shape) {
-    const indices = patchIndices(shape, size);
-    const patches = gather(input, indices);
-    const pass = dense.forward({ activation, weights, bias }, patches, [patches[0].length]);
-    const outputs = indices.length * weights.length;
-    return {
-      sums: reshape(pass.sums, outputs),
-      activations: reshape(pass.activations, outputs),
-      backward(error) {
-        const back = pass.backward(reshape(error, weights.length));
-        return {
-          delta: reshape(back.delta, outputs),
-          gradients: back.gradients,
-          inputError: () => scatter(back.inputError(), indices, sizeOf(shape)),
-        };
+  noun: "a convolution",
+  fields: ["size", "activation", ...UNIT_FIELDS, "padding", "stride"],
+  sizes: unitSizes,
+  forward(layer, input, { activation, units, hasBias, size, padding = 0, stride = 1 }) {
+    const window = { size, stride: [stride, stride], padding, byChannel: false, noun: "patches" };
+    const { grid, channels, gathering } = windows(layer, input.shape, window);
+    const overlap = sizeOf(size.map((length, axis) => Math.min(Math.ceil(length / stride), grid[axis])));
+    if (input.node.label.kind !== "given" && overlap > MOST_OVERLAP) {
+      const field = `${layer.field}.size`;
+      const problem = `puts a cell in ${overlap} patches, but after the first layer a sheet adds up at most ${MOST_OVERLAP}`;
+      throw new UserError("over-limit", `${field} ${problem}. Use a smaller filter.`, { field });
+    }
+    const [filters, cells] = [layer.units(units, "filter"), gridPlaces([...size, channels])];
+    const weights = layer.parameter(
+      "weights",
+      layer.names.weights,
+      { rows: filters, columns: cells },
+      {
+        start: { drawnFor: activation },
+        counts: ["units", "cells in a patch"],
+        caption: `Weights: one row for each ${size.join(" × ")} filter`,
+        sentence: ({ unit, from }) =>
+          `The weight that ${unit} gives to cell ${from} of a patch, the same all over the image.`,
       },
-    };
-  },
-  text: (config) => `convolution ${config.size.join("x")}, ${unitsText(config)}`,
-  parse(text) {
-    const [, height, width, rest] = /^convolution ([1-9]\d*)x([1-9]\d*), (.+)$/.exec(text) ?? [];
-    const units = parseUnits(rest);
-    return units && { kind: "convolution", size: [Number(height), Number(width)], ...units };
+    );
+    const withBias = biasFor(layer, filters, hasBias, { caption: "Each filter's bias" });
+    const axes = { rows: placesOfEach(layer.examples, gridPlaces(grid)), columns: cells };
+    const patches = layer.block(layer.name("patches"), gather(input.node, axes, gathering), {
+      kind: "patches",
+      caption: `One row for each ${size.join(" × ")} patch`,
+      reason:
+        "A filter is laid on every patch of the image in turn. With each patch written out as a row, all of that is one matrix product.",
+      error: { caption: "Each patch cell's share of the blame" },
+    });
+    const sums = weightedSums(layer, withBias(weighed(patches, weights)), {
+      caption: "The convolution: each filter on each patch",
+      reason: "Each filter weighs each patch, and adds it up. That one matrix product is the whole convolution.",
+    });
+    return activations(layer, activation, sums, [...grid, units]);
   },
 };

@@ -1,52 +1,57 @@
-// A dense layer: every unit sees every input.
-import * as v from "valibot";
-import { fieldProblem } from "../fields";
-import { type LayerKind, sizeOf } from "./layer-kind";
-import {
-  activate,
-  backThroughSums,
-  delta,
-  parseUnits,
-  slopes,
-  UNIT_FIELDS,
-  unitParameters,
-  type Units,
-  type UnitsConfig,
-  unitsConfig,
-  unitsFrom,
-  unitsText,
-  weightedSums,
-} from "./units";
+// A dense layer: every unit sees every input, or with `eachStep`, every feature of one step.
+import type { Matrix } from "../../core/matrix";
+import type { ActivationName } from "../activations";
+import { weighed } from "../graph/operations/product";
+import { softmax } from "../graph/softmax";
+import type { LayerKind } from "./layer-kind";
+import { activations, biasFor, UNIT_FIELDS, unitSizes, weightedSums } from "./units";
 
-export const denseSchema = v.strictObject(
-  { kind: v.optional(v.literal("dense")), ...UNIT_FIELDS },
-  fieldProblem("a dense layer"),
-);
-export type DenseSpec = v.InferOutput<typeof denseSchema>;
-
-export interface DenseConfig extends UnitsConfig {
+interface Dense {
   kind?: "dense";
+  activation: ActivationName;
+  eachStep?: boolean;
+  dropout?: number;
 }
 
-export interface DenseLayer extends Units {
-  kind?: "dense";
+export interface DenseConfig extends Dense {
+  units: number;
+  hasBias: boolean;
 }
 
-export const dense: LayerKind<DenseSpec, DenseConfig, DenseLayer> = {
+export interface DenseLayer extends Dense {
+  /** One row for each unit, one column for each of its inputs. */
+  weights: Matrix;
+  bias: number[] | null;
+}
+
+export interface DenseSpec extends Dense {
+  units?: number;
+  weights?: Matrix;
+  bias?: boolean | number[];
+}
+
+export const dense: LayerKind<"activation" | "units" | "hasBias"> = {
   label: "Dense",
-  config: unitsConfig,
-  layer: unitsFrom,
-  outputShape: ({ units }) => [units],
-  parameters: (config, input) => unitParameters(config, sizeOf(input)),
-  forward(layer, input) {
-    const sums = weightedSums(input, layer.weights, layer.bias);
-    const activations = activate(layer.activation, sums);
-    return {
-      sums,
-      activations,
-      backward: (error) => backThroughSums(layer, input, delta(error, slopes(layer.activation, activations))),
-    };
+  noun: "a dense layer",
+  takesFlatList: true,
+  fields: ["activation", ...UNIT_FIELDS, "eachStep"],
+  sizes: unitSizes,
+  forward(layer, input, { activation, units, hasBias, eachStep }) {
+    const isOutput = layer.names.suffix === "o";
+    const x = eachStep ? layer.sequence(input) : layer.flattened(input);
+    const [rows, shape] = eachStep ? [x.rows, [input.shape[0], units]] : [layer.examples, [units]];
+    const own = layer.units(units, eachStep && !isOutput ? "unit" : undefined);
+    const axes = { rows: own, columns: eachStep ? x.columns : layer.inputsOf(input) };
+    const weights = layer.parameter("weights", layer.names.weights, axes, {
+      start: { drawnFor: activation },
+      counts: ["units", eachStep ? "features in a step" : "inputs to that layer"],
+    });
+    const affine = biasFor(layer, own, hasBias)(weighed(x, weights));
+    // Between a sequence's steps, a copy of the sums and a slope of 1 would only fill the page.
+    if (eachStep && activation === "linear" && !isOutput) return layer.output(affine, shape, { kind: "sums" });
+    const sums = weightedSums(layer, affine, { rows });
+    if (activation !== "softmax") return activations(layer, activation, sums, shape);
+    const working = softmax(sums);
+    return { ...layer.output(working.shares, shape, { kind: "softmax" }), sums, softmax: working };
   },
-  text: unitsText,
-  parse: parseUnits,
 };

@@ -1,105 +1,52 @@
 // Units that each take a weighted sum and apply an activation. Dense, convolution and recurrent layers are made of them.
-import * as v from "valibot";
-import { asColumn, combine, map, type Matrix, multiply, sum, transpose } from "../../core/matrix";
-import { ACTIVATION_NAMES, type ActivationName, ACTIVATIONS } from "../activations";
-import { FIELDS } from "../fields";
-import { type BackwardPass, type Droppable, type ParameterName, type ParameterShape, unitCount } from "./layer-kind";
+import type { ActivationName } from "../activations";
+import { fieldError } from "../fields";
+import { type Axis, ONE } from "../graph/axis";
+import type { FunctionName } from "../graph/functions";
+import type { Labelled, Node, Wording } from "../graph/node";
+import { add, apply } from "../graph/operations/elementwise";
+import { transposed } from "../graph/operations/reshape";
+import type { BlockOptions, Flow, LayerBuilder } from "./builder";
+import type { LayerFields, LayerSizes } from "./layer-fields";
+import { unitCount } from "./layer-kind";
+import type { Shape } from "./shape";
 
-/** z = x · Wᵀ + bᵀ */
-export function weightedSums(input: Matrix, weights: Matrix, bias: readonly number[] | null): Matrix {
-  const products = multiply(input, transpose(weights));
-  return bias ? products.map((row) => row.map((value, unit) => value + bias[unit])) : products;
+export const UNIT_FIELDS = ["units", "weights", "bias"] as const;
+
+export function unitSizes({ units, weights, bias = true }: LayerFields, field: string, gates = 1): LayerSizes {
+  return { units: unitCount(units, weights, "weights", field, gates), hasBias: !!bias };
 }
 
-/** a = f(z) */
-export function activate(activation: ActivationName, sums: Matrix): Matrix {
-  return sums.map(ACTIVATIONS[activation].value.apply);
+/** Gives the function that adds the layer's biases, if it has any, to each row of sums. */
+export function biasFor(
+  layer: LayerBuilder,
+  units: Axis,
+  hasBias: boolean,
+  wording: Wording = {},
+): (sums: Node) => Node {
+  if (!hasBias) return (sums) => sums;
+  const start = { fill: 0 };
+  const row = transposed(
+    layer.parameter("bias", layer.names.bias, { rows: units, columns: ONE }, { start, ...wording }),
+  );
+  return (sums) => add(sums, row);
 }
 
-/** f′(z), found from a. */
-export function slopes(activation: ActivationName, activations: Matrix): Matrix {
-  const { slope } = ACTIVATIONS[activation];
-  if (!slope) throw new Error(`${activation} has no slope.`);
-  return map(activations, slope.apply);
+export function weightedSums(layer: LayerBuilder, sums: Node, options: BlockOptions = {}): Labelled {
+  return layer.block(layer.names.sums, sums, {
+    kind: "sums",
+    error: { name: layer.names.delta, role: "delta" },
+    ...options,
+  });
 }
 
-/** δ = error × f′(z), cell by cell. */
-export function delta(error: Matrix, slope: Matrix): Matrix {
-  return combine(error, slope, (a, b) => a * b);
+/** The activation as a function of one number, which softmax is not. */
+export function cellByCell(layer: LayerBuilder, activation: ActivationName): FunctionName {
+  if (activation !== "softmax") return activation;
+  throw fieldError(`${layer.field}.activation`, "is softmax, which only an output layer can use");
 }
 
-/** The error at the units' inputs: δ · W. */
-export function hiddenError(nextDelta: Matrix, nextWeights: Matrix): Matrix {
-  return multiply(nextDelta, nextWeights);
-}
-
-/** ∂loss/∂W = −δᵀ · x */
-export function weightGradient(deltas: Matrix, input: Matrix): Matrix {
-  return map(multiply(transpose(deltas), input), (value) => -value);
-}
-
-/** ∂loss/∂b = −Σ δ, down each column. */
-export function biasGradient(deltas: Matrix): Matrix {
-  return asColumn(transpose(deltas).map((column) => -sum(column)));
-}
-
-export interface Units extends Droppable {
-  activation: ActivationName;
-  /** One row for each unit, one column for each of its inputs. */
-  weights: Matrix;
-  bias: number[] | null;
-}
-
-/** The way back through `weightedSums`. */
-export function backThroughSums({ weights, bias }: Units, input: Matrix, deltas: Matrix): BackwardPass {
-  return {
-    delta: deltas,
-    gradients: { weights: weightGradient(deltas, input), ...(bias && { bias: biasGradient(deltas) }) },
-    inputError: () => hiddenError(deltas, weights),
-  };
-}
-
-export const UNIT_FIELDS = {
-  activation: FIELDS.activation,
-  units: v.optional(FIELDS.count),
-  weights: v.optional(FIELDS.matrix),
-  bias: v.optional(FIELDS.bias),
-  dropout: v.optional(FIELDS.dropout),
-};
-
-export interface UnitsConfig extends Droppable {
-  activation: ActivationName;
-  units: number;
-  hasBias: boolean;
-}
-
-interface UnitsSpec {
-  activation: ActivationName;
-  units?: number;
-  weights?: Matrix;
-  bias?: boolean | number[] | null;
-}
-
-export function unitsConfig({ activation, units, weights, bias = true }: UnitsSpec, field: string): UnitsConfig {
-  return { activation, units: unitCount(units, weights, "weights", field), hasBias: !!bias };
-}
-
-export function unitsFrom({ activation, hasBias }: UnitsConfig, valuesOf: (name: ParameterName) => Matrix): Units {
-  return { activation, weights: valuesOf("weights"), bias: hasBias ? valuesOf("bias").flat() : null };
-}
-
-export function unitParameters({ activation, units, hasBias }: UnitsConfig, inputs: number): ParameterShape[] {
-  const weights: ParameterShape = { name: "weights", rows: units, columns: inputs, drawnFor: activation };
-  return hasBias ? [weights, { name: "bias", rows: units, columns: 1 }] : [weights];
-}
-
-/** "3 sigmoid, no bias" */
-export function unitsText({ units, activation, hasBias }: UnitsConfig): string {
-  return `${units} ${activation}${hasBias ? "" : ", no bias"}`;
-}
-
-export function parseUnits(text: string | undefined): UnitsConfig | undefined {
-  const [, units, name, noBias] = /^([1-9]\d*) ([a-z-]+)(, no bias)?$/.exec(text ?? "") ?? [];
-  const activation = ACTIVATION_NAMES.find((known) => known === name);
-  return activation && { activation, units: Number(units), hasBias: !noBias };
+export function activations(layer: LayerBuilder, activation: ActivationName, sums: Labelled, shape: Shape): Flow {
+  const node = apply(cellByCell(layer, activation), sums);
+  return { ...layer.output(node, shape, { kind: "activations", slope: layer.names.slope }), sums };
 }

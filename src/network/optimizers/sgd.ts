@@ -1,14 +1,11 @@
 // Plain gradient descent.
-import { combine, type Matrix } from "../../core/matrix";
 import type { Optimizer } from "./optimizer";
 
-/** W − rate × direction */
-export function descend(values: Matrix, direction: Matrix, rate: number): Matrix {
-  return combine(values, direction, (value, slope) => value - rate * slope);
-}
-
-export const sgd: Optimizer<never> = {
+export const sgd: Optimizer = {
   label: "Gradient descent",
+  phrase: "gradient descent",
+  lead: "Each gradient is the slope of the loss along one weight. The weight moves against it, by the learning rate times it.",
   slots: [],
-  update: (values, gradient, _, rate) => ({ values: descend(values, gradient, rate), slots: {} }),
+  torch: { name: "SGD" },
+  direction: ({ gradient }) => gradient,
 };

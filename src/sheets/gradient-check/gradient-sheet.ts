@@ -6,19 +6,19 @@ import type { Content, SheetPlan } from "../../core/sheet/plan";
 import { requireNumbers } from "../../core/sheet/reading";
 import type { SheetSnapshot } from "../../core/sheet/snapshot";
 import { axisLabel } from "../../lesson/blocks/axis-labels";
-import { backwardBlocks } from "../../lesson/blocks/backward-blocks";
 import { type Block, blockShape, type CalculatedBlock, isCalculated, operandsOf } from "../../lesson/blocks/block";
-import { blocksOf, parameterBlocks } from "../../lesson/blocks/blocks";
+import { blocksOf } from "../../lesson/blocks/blocks";
 import { captionOf } from "../../lesson/blocks/captions";
 import { formulaContent } from "../../lesson/blocks/formulas";
-import { blocksToLoss, forwardLayers, lessonPass } from "../../lesson/blocks/forward-blocks";
-import { layerNames, newName, unitPhrase } from "../../lesson/blocks/names";
-import { gradientName, usesDeltaRule } from "../../lesson/blocks/update-blocks";
+import { blocksToLoss, lessonPass } from "../../lesson/blocks/forward-blocks";
+import { layerNames, unitPhrase } from "../../lesson/blocks/names";
+import { type ParameterBlock, parameterBlocks } from "../../lesson/blocks/parameter-blocks";
 import { link } from "../../lesson/chain";
 import { activationOf, type Design } from "../../lesson/design";
 import type { Parameter } from "../../lesson/explain/explain";
-import type { GradientSource, ParameterBlock } from "../../lesson/layers/sheet-layer";
-import { isDense } from "../../network/layers/kinds";
+import { gradientName, usesDeltaRule } from "../../network/iteration-graph";
+import { isBias, isDense } from "../../network/layers/kinds";
+import { newName } from "../../network/layers/names";
 import { columnsFor, Page, type Panel } from "../page";
 import { freeSheetName } from "../sheet-names";
 import { ruleName, slopeComparison } from "./gradient-verdict";
@@ -32,8 +32,8 @@ const SLOPE_FORMAT = "0.000000E+00";
 /**
  * The nudge: 1e-5, balancing truncation against rounding error, and smaller where the weight multiplies large inputs.
  */
-function epsilonFor(sheet: SheetSnapshot, { input }: GradientSource, from = 0): number {
-  const carried = input ? requireNumbers(sheet, input).map((row) => Math.abs(row[from])) : [];
+function epsilonFor(sheet: SheetSnapshot, input: string | undefined, from = 0): number {
+  const carried = input ? requireNumbers(sheet, input).map((row) => Math.abs(row[from] ?? 0)) : [];
   return Number(`1e${-5 - Math.floor(Math.log10(maximum([1, ...carried])))}`);
 }
 
@@ -41,12 +41,13 @@ function epsilonFor(sheet: SheetSnapshot, { input }: GradientSource, from = 0): 
 export function locateParameter(
   design: Design,
   { block, layer, from }: Parameter,
-): { block: ParameterBlock; source: GradientSource } {
+): { block: ParameterBlock; source: Block["operands"] } {
   const found = parameterBlocks(design).find((other) =>
-    block ? other.name === block : other.layer === layer && (other.key === "bias") === (from === undefined),
+    block ? other.name === block : other.layer === layer && isBias(other.key) === (from === undefined),
   );
-  const source = found && backwardBlocks(design, forwardLayers(design, lessonPass(design))).sources[layer][found.key];
-  if (found && source) return { block: found, source };
+  // A frozen bias has no gradient on the sheet, so this asks what it would be made from.
+  const steps = blocksOf({ ...design, trainBias: true }).filter(({ parameter }) => found && parameter === found.name);
+  if (found) return { block: found, source: steps.find(({ operands }) => operands.delta)?.operands ?? {} };
   throw new UserError("not-found", `The sheet has no block ${block ?? layerNames(design, layer).bias}.`, { block });
 }
 
@@ -78,7 +79,7 @@ export function gradientCheckPlan(
     throw new UserError("not-allowed", "A step unit has no slope to check.", { sheet: sheet.name });
   const { block: source, source: gradientSource } = locateParameter(design, parameter);
   const nudged = source.name;
-  const delta = gradientSource.delta.name;
+  const delta = gradientSource.delta;
   const blocks = blocksOf(design);
 
   const panelOf = (block: Block, content: Content, caption = captionOf(block, design)): Panel => ({
@@ -92,7 +93,7 @@ export function gradientCheckPlan(
     style: "values" in content ? "record" : "calculated",
     content,
   });
-  const isFrozen = from === undefined && !design.trainBias;
+  const isFrozen = isBias(source.key) && !design.trainBias;
   const readFrom = isFrozen ? delta : usesDeltaRule(design) ? newName(nudged) : gradientName(nudged);
   const update = updateAgain(design, nudged);
   const read = ["loss", readFrom, newName(nudged), ...update.flatMap(operandsOf)];
@@ -111,7 +112,7 @@ export function gradientCheckPlan(
       name: "epsilon",
       title: "epsilon",
       caption: "The size of the nudge",
-      content: { values: [[epsilonFor(sheet, gradientSource, from)]] },
+      content: { values: [[epsilonFor(sheet, gradientSource.input, from)]] },
     },
   ];
   const passes = DIRECTIONS.map(({ suffix, sign, heading }) => {

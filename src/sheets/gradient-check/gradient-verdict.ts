@@ -1,10 +1,11 @@
 // The formulas by which a gradient check compares its two slopes, or says why it can't.
 import type { Block, CalculatedBlock } from "../../lesson/blocks/block";
 import { lessonPass } from "../../lesson/blocks/forward-blocks";
-import { newName } from "../../lesson/blocks/names";
-import { reductionOf } from "../../lesson/blocks/reduction";
-import { gradientName, usesDeltaRule } from "../../lesson/blocks/update-blocks";
+import { lossRows } from "../../lesson/blocks/reduction";
 import type { Design } from "../../lesson/design";
+import { gradientName, usesDeltaRule } from "../../network/iteration-graph";
+import { newName } from "../../network/layers/names";
+import { hasTokenTargets } from "../../network/loss-graph";
 
 /** One named cell of the working. */
 export interface Quantity {
@@ -19,6 +20,11 @@ export function ruleName(name: string): string {
   return `${name}_rule`;
 }
 
+function divisorFormula(design: Design): string {
+  if (design.reduction === "sum") return "";
+  return hasTokenTargets(design.layers) ? `/SUM(IF(${lessonPass(design).target}>0,1,0))` : `/${lossRows(design)}`;
+}
+
 /** `plus` and `minus` are the two nudged passes. A frozen bias takes no step, so its slope is read from `frozenDelta`. */
 export function slopeComparison(
   design: Design,
@@ -31,11 +37,10 @@ export function slopeComparison(
   const shifts = new Set(
     reached.flatMap(({ up, down }) => (up.operands.sums ? `ABS(${up.operands.sums}-${down.operands.sums})` : [])),
   );
-  const crossings = reached.flatMap(
-    ({ up, down }) => up.kind.crossings?.(up.operands, down.operands, { block: up, design }) ?? [],
-  );
+  const crossings = reached.flatMap(({ up, down }) => up.kind.crossings?.(up, down) ?? []);
   const isFromStep = !isFrozen && usesDeltaRule(design);
-  const { input, target } = lessonPass(design);
+  const { input, target: given } = lessonPass(design);
+  const target = plus.findLast(({ name }) => /^target_(one_hot|steps)/.test(name))?.name ?? given;
   const updated = newName(nudgedBlock);
   // A central difference is off by a term in the cube of the nudge, and by the rounding of the two losses.
   const truncation = `largest_shift^3*(ROWS(${input.name})+loss_plus)/epsilon`;
@@ -53,7 +58,7 @@ export function slopeComparison(
       ...(isFrozen
         ? {
             caption: `From ${frozenDelta}`,
-            formula: `-SUM(${frozenDelta}*TRANSPOSE(nudged))${reductionOf(design).formula}`,
+            formula: `-SUM(${frozenDelta}*TRANSPOSE(nudged))${divisorFormula(design)}`,
           }
         : !isFromStep
           ? { caption: `From ${gradientName(nudgedBlock)}`, formula: `SUM(nudged*${gradientName(nudgedBlock)})` }

@@ -2,10 +2,10 @@
 import { largestSize, type Matrix } from "../../core/matrix";
 import { type Block, isCalculated, isCarried } from "../../lesson/blocks/block";
 import { blocksOf } from "../../lesson/blocks/blocks";
-import { newName } from "../../lesson/blocks/names";
 import { workedOut } from "../../lesson/blocks/reference-values";
 import { firstClassNumber } from "../../lesson/design";
 import { designOf, givenValues, type Lesson } from "../../lesson/lesson";
+import { newName } from "../../network/layers/names";
 import type { Examples } from "../../network/network";
 import { PERCENT } from "../number-formats";
 import { NUMBER_WIDTH } from "./canvas";

@@ -13,7 +13,8 @@ import { captionOf, equationOf } from "../../lesson/blocks/captions";
 import type { Design } from "../../lesson/design";
 import { shortAxisLabel } from "../../lesson/headings";
 import type { Labels } from "../../lesson/lesson";
-import { ACTIVATIONS } from "../../network/activations";
+import { is } from "../../network/graph/node";
+import { APPLY } from "../../network/graph/operations/elementwise";
 import { NUMBER_WIDTH } from "./canvas";
 import type { Tile } from "./tiles";
 
@@ -47,11 +48,9 @@ function briefName(name: string): string {
 function equationsOf(block: CalculatedBlock, design: Design): string[] {
   const full = equationOf(block, design);
   const operands = operandsOf(block);
-  const [name] = Object.entries(ACTIVATIONS).find(([, { value }]) => value.maths(operands[0]) === full) ?? [];
-  const named =
-    name && block.section !== "backward" && name.length + operands[0].length + 2 < full.length
-      ? `${name}(${operands[0]})`
-      : full;
+  const { node } = block;
+  const name = node?.label.kind === "activations" && is(node, APPLY) && node.attributes.name;
+  const named = name && name.length + operands[0].length + 2 < full.length ? `${name}(${operands[0]})` : full;
   const isClear = (word: string): boolean =>
     operands.includes(word) && operands.every((other) => other === word || briefName(other) !== briefName(word));
   const brief = named.replace(/\w+/g, (word) => (isClear(word) ? briefName(word) : word));

@@ -2,7 +2,8 @@
 import type { ChartPlan, Series } from "../../core/sheet/plan";
 import { PALETTE } from "../../core/sheet/styles";
 import { architectureText, type Design, inputShapeOf } from "../../lesson/design";
-import { isDense, shapesOf } from "../../network/layers/kinds";
+import { shapesOf } from "../../network/forward-graph";
+import { isDense } from "../../network/layers/kinds";
 import type { Canvas } from "./canvas";
 import { plainTile, type Tile } from "./tiles";
 

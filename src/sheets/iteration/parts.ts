@@ -9,7 +9,7 @@ import { startingContents } from "../../lesson/blocks/contents";
 import { architectureText, type Design, designSettings, hasDropout, STARTING_RATE } from "../../lesson/design";
 import { shortAxisLabel } from "../../lesson/headings";
 import { designOf, type Lesson, type Scaling } from "../../lesson/lesson";
-import { updateRuleOf } from "../../lesson/rules";
+import { OPTIMIZERS } from "../../network/optimizers";
 import type { HeadlineFigure } from "../page";
 import { blockFormats } from "./block-formats";
 import { blockTile } from "./block-tile";
@@ -59,7 +59,8 @@ function summary(design: Design): string {
     hasDropout(design) && "dropout",
   ].filter((extra) => typeof extra === "string");
   const listed = extras.length > 0 ? `, with ${new Intl.ListFormat("en-GB").format(extras)}` : "";
-  const training = design.optimizer || listed ? ` It is trained by ${updateRuleOf(design).phrase}${listed}.` : "";
+  const training =
+    design.optimizer || listed ? ` It is trained by ${OPTIMIZERS[design.optimizer ?? "sgd"].phrase}${listed}.` : "";
   return `The network is ${architectureText(design)} (${activations})${design.exercise ? "" : `, with ${loss}`}.${training}`;
 }
 

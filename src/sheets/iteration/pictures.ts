@@ -2,8 +2,8 @@
 import { unitsOf } from "../../lesson/blocks/axis-labels";
 import { layerNames } from "../../lesson/blocks/names";
 import { type Design, inputShapeOf } from "../../lesson/design";
-import { shapesOf } from "../../network/layers/kinds";
-import { type Shape, sizeOf } from "../../network/layers/layer-kind";
+import { shapesOf } from "../../network/forward-graph";
+import { type Shape, sizeOf } from "../../network/layers/shape";
 import { plainTile, type Tile } from "./tiles";
 
 /** Pictures help only while they fit on a screen. */
@@ -64,7 +64,7 @@ export function picturesOf(design: Design, tileOf: (name: string) => Tile | unde
   const maps = design.layers.slice(0, 2).flatMap((config, layer) => {
     const names = layerNames(design, layer);
     if (shapes[layer].length < 3) return [];
-    const [weights, size] = [tileOf(names.weights), "size" in config ? config.size : [1, 1]];
+    const [weights, size] = [tileOf(names.weights), config.size ?? [1, 1]];
     const filters =
       weights?.columns === sizeOf(size) && isPicturable(size)
         ? numbered(weights.rows, "filter", (title, i) =>

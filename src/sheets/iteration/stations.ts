@@ -1,7 +1,7 @@
 // The page's structure, from the blocks' operands. A station is one place along the forward pass: a block, the weights
 // above it, and the backward block under it.
 import { type Block, isCalculated, isLessonStep, isParameter, operandsOf } from "../../lesson/blocks/block";
-import { newName } from "../../lesson/blocks/names";
+import { newName } from "../../network/layers/names";
 
 export interface Station {
   above: Block[];
@@ -18,29 +18,15 @@ export interface Structure {
   results: Block[];
 }
 
-type Adjoint = { of: string; role: "error" | "slope" | "delta" };
-
-/** The forward block that a backward one belongs to. */
-function adjointOf(block: Block, forward: readonly Block[], backward: readonly Block[]): Adjoint | undefined {
-  const [, role, rest] = /^(error|slope|delta)_(.*)$/.exec(block.name) ?? [];
-  const named = (name: string): Block | undefined => forward.find((other) => other.name === name);
-  const source = (of: Block | undefined): Block | undefined => forward[forward.findIndex((other) => other === of) - 1];
-  const slope = backward.find(({ name }) => name === `slope_${rest}`);
-  const activations = named(slope?.operands.activations ?? rest?.replace(/^hidden(?=_\d|$)/, "hidden_activations"));
-  const isThroughActivation = role === "delta" && (slope || rest === "output");
-  const of = isThroughActivation ? source(activations) : activations;
-  return of && { of: of.name, role: role as Adjoint["role"] };
-}
-
 function isSingle({ rows, columns }: Block): boolean {
   return rows.of === "one" && columns.of === "one";
 }
 
-function placeBackward(stations: Station[], forward: readonly Block[], backward: readonly Block[]): void {
+function placeBackward(stations: Station[], backward: readonly Block[]): void {
   const losses = backward.filter(isSingle);
   let previous = stations.length - 1;
   for (const block of backward.filter((block) => !isSingle(block))) {
-    const adjoint = adjointOf(block, forward, backward);
+    const { adjoint } = block;
     const own = stations.findIndex((station) => station.forward?.name === adjoint?.of && adjoint);
     // The pass runs leftwards, so a block with no place of its own goes just left of the one that it follows from.
     previous = own >= 0 ? own : previous;
@@ -86,7 +72,7 @@ export function structureOf(blocks: readonly Block[], isPictured: (block: Block)
   const stations = [...picked, ...inputs.filter((block) => !isPictured(block)), ...forward, ...targets].map(
     (block): Station => ({ above: [], forward: block }),
   );
-  placeBackward(stations, forward, backward);
+  placeBackward(stations, backward);
   const parameters = blocks.filter(isParameter);
   for (const given of [...parameters, ...masks]) placeAbove(stations, given);
 

@@ -2,8 +2,8 @@
 import { build, type Matrix, transpose } from "../../core/matrix";
 import { inputNames } from "../../data/prepare/preparation";
 import { axisLabel } from "../../lesson/blocks/axis-labels";
-import { parameterBlocks } from "../../lesson/blocks/blocks";
 import { layerPhrase } from "../../lesson/blocks/names";
+import { parameterBlocks } from "../../lesson/blocks/parameter-blocks";
 import { architectureOf } from "../../lesson/design";
 import { parameterValues } from "../../lesson/lesson";
 import { labelsOf } from "../../lesson/presets/table-rows";

@@ -19,7 +19,7 @@ import { type Negated, signedFormula } from "../../lesson/check/signs";
 import { dataLinkContent, sheetReadBy } from "../../lesson/data-link";
 import { STARTING_RATE } from "../../lesson/design";
 import { readCurve, readExamples, readHistory, readIteration, readLayers } from "../../lesson/state";
-import { drawnMask } from "../../lesson/training-state";
+import { drawnMasks } from "../../lesson/training-state";
 import { stableRate } from "../../network/stable-rate";
 import { cellStyle } from "../iteration/block-tile";
 import type { RepairDraft } from "./draft";
@@ -177,7 +177,7 @@ export function restoreValues(draft: RepairDraft, block: Block, trained?: Matrix
   else if (block.kind.role === "history") compactHistory(draft, block, area);
   else if (block.kind.role === "mask") {
     const iteration = ifReadable(() => readIteration(draft.sheet)) ?? 0;
-    refillCells(draft, block, area, drawnMask(draft.design, block, iteration));
+    refillCells(draft, block, area, drawnMasks(draft.design, iteration).get(block.name)!);
   } else if (draft.previous === undefined) refillCells(draft, block, area, trained);
   else {
     overwrite(draft, block, { arrayFormula: linkFormula(block, draft.previous) });

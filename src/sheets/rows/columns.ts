@@ -1,8 +1,14 @@
 // One iteration as a row of scalar formulas: the weights, each example's two passes, and the gradients.
+import type { Area } from "../../core/cells";
 import { sum } from "../../core/matrix";
-import { ACTIVATIONS } from "../../network/activations";
+import { exampleRows } from "../../network/forward-graph";
+import { is, type Node } from "../../network/graph/node";
+import { APPLY } from "../../network/graph/operations/elementwise";
+import { cellText } from "../../network/graph/print";
+import { indexes } from "../../network/graph/text";
+import { iterationGraph } from "../../network/iteration-graph";
+import { configOf } from "../../network/layers/kinds";
 import { type Network, widthsOf } from "../../network/network";
-import { usesOutputSlope } from "../../network/reference";
 
 /** Gives the address of the cell under a header, in the formula's own row or the one before. */
 export type Lookup = (header: string) => string;
@@ -32,8 +38,6 @@ interface Weight {
   /** The input or unit that it multiplies. A bias has none. */
   source?: number;
 }
-
-const indexes = (count: number): number[] => [...Array(count).keys()];
 
 function unitName({ layers }: Network, layer: number, unit: number): string {
   if (layer < 0) return `x${unit + 1}`;
@@ -73,34 +77,58 @@ export function iterationColumns(network: Network, given: GivenAddresses): Itera
     inExample(prefix + unitName(network, layer, unit), example);
   const activationOf = (at: Lookup, layer: number, unit: number, example: number): string =>
     layer < 0 ? given.input[example][unit] : at(headerOf("", layer, unit, example));
-  const times = (at: Lookup, { layer, source }: Weight, example: number): string =>
-    source === undefined ? "" : `*${activationOf(at, layer - 1, source, example)}`;
   const reduced = (terms: string[]): string =>
     reduction === "mean" && terms.length > 1 ? `(${terms.join("+")})/${terms.length}` : terms.join("+");
   const isTrained = ({ source }: Weight): boolean => trainBias || source !== undefined;
 
-  const forward = (example: number, layer: number): Omit<IterationColumn, "section">[] => {
-    const sumOf = (unit: number): string => headerOf("sum ", layer, unit, example);
-    const { activation } = layers[layer];
-    const sums = unitsOf(layer).map((unit) => ({
-      header: sumOf(unit),
-      formula: (at: Lookup) =>
-        weights
-          .filter((weight) => weight.layer === layer && weight.unit === unit)
-          .map((weight) => at(weight.header) + times(at, weight, example))
-          .join("+"),
+  const graph = iterationGraph({ ...network, layers: layers.map(configOf) }, [given.input[0].length], exampleRows(1));
+  const { forward, backward } = graph;
+  const parameterOf = ({ layer, source }: Weight): Node =>
+    forward.parameters.filter(({ node }) => node.label.layer === layer)[Number(source === undefined)].node;
+  const deltaOf = (layer: number): Node => backward.errors.get(forward.layers[layer].sums!)!;
+  /** The nodes that have a column for each unit. All others are written out where they are used. */
+  const shown = new Map(
+    forward.layers.flatMap(({ node, sums }, layer): [Node, [prefix: string, layer: number]][] => [
+      [sums!, ["sum ", layer]],
+      [node, ["", layer]],
+      [deltaOf(layer), ["δ ", layer]],
+    ]),
+  );
+
+  /** One cell of a node, for one example. */
+  const formulaFor = (block: Node, cell: [number, number], example: number, at: Lookup): string => {
+    const reference = (node: Node, row: number, column: number): string | undefined => {
+      const place = shown.get(node);
+      if (place) return at(headerOf(place[0], place[1], column, example));
+      if (node === forward.input) return given.input[example][column];
+      // This layout has the usual sign, and the backward pass is linear in the error that it starts from.
+      if (node === graph.loss.error)
+        return `${reference(forward.output.node, row, column)}-${given.target[example][column]}`;
+      const weight = weights.find(
+        (one) => one.unit === row && (one.source ?? 0) === column && parameterOf(one) === node,
+      );
+      return weight && at(weight.header);
+    };
+    const range = (node: Node, { column, columns }: Area): string | undefined =>
+      node.label?.kind === "sums" && columns > 1 && block === forward.output.node
+        ? `${reference(node, 0, column)}:${reference(node, 0, column + columns - 1)}`
+        : undefined;
+    const printer = { notation: "formula", isPlain: false, text: () => "", range } as const;
+    // A linear unit's slope is 1, which is not worth multiplying by.
+    const [error, slope] = block.operands;
+    const isUnchanged = slope?.label?.kind === "slope" && is(slope, APPLY) && slope.attributes.name === "linear";
+    return (
+      (isUnchanged && reference(error, ...cell)) ||
+      cellText(isUnchanged ? error : block, cell, "formula", reference, printer)
+    );
+  };
+
+  const columnsOf = (node: Node, example: number): Omit<IterationColumn, "section">[] => {
+    const [prefix, layer] = shown.get(node)!;
+    return unitsOf(layer).map((unit) => ({
+      header: headerOf(prefix, layer, unit, example),
+      formula: (at: Lookup) => formulaFor(node, [0, unit], example, at),
     }));
-    const activations = unitsOf(layer).map((unit) => ({
-      header: headerOf("", layer, unit, example),
-      formula: (at: Lookup) => {
-        if (activation !== "softmax") return ACTIVATIONS[activation].value.formula(at(sumOf(unit)));
-        // Subtract the largest sum, so that EXP cannot overflow.
-        const largest = `MAX(${at(sumOf(0))}:${at(sumOf(sums.length - 1))})`;
-        const power = (other: number): string => `EXP(${at(sumOf(other))}-${largest})`;
-        return `${power(unit)}/(${unitsOf(layer).map(power).join("+")})`;
-      },
-    }));
-    return [...sums, ...activations];
   };
 
   const exampleLoss = (at: Lookup, example: number): string => {
@@ -115,34 +143,17 @@ export function iterationColumns(network: Network, given: GivenAddresses): Itera
     return terms.join(loss === "squared" ? "+" : "");
   };
 
-  const delta = (at: Lookup, layer: number, unit: number, example: number): string => {
-    const { activation } = layers[layer];
-    const own = activationOf(at, layer, unit, example);
-    const error =
-      layer === last
-        ? `${own}-${given.target[example][unit]}`
-        : weights
-            .filter((weight) => weight.layer === layer + 1 && weight.source === unit)
-            .map((weight) => `${at(headerOf("δ ", layer + 1, weight.unit, example))}*${at(weight.header)}`)
-            .join("+");
-    const { slope } = ACTIVATIONS[activation];
-    if (!slope || activation === "linear" || (layer === last && !usesOutputSlope(activation, loss))) return error;
-    return `(${error})*(${slope.formula(own)})`;
-  };
-
   const passes = examples.flatMap((example) => {
     const title = (pass: string): string => (examples.length > 1 ? `Example ${example + 1}: ${pass}` : pass);
     const lossColumn = { header: inExample("E", example), formula: (at: Lookup) => exampleLoss(at, example) };
     const deltas = indexes(layers.length)
       .reverse()
-      .flatMap((layer) =>
-        unitsOf(layer).map((unit) => ({
-          header: headerOf("δ ", layer, unit, example),
-          formula: (at: Lookup) => delta(at, layer, unit, example),
-        })),
-      );
+      .flatMap((layer) => columnsOf(deltaOf(layer), example));
     return [
-      ...[...indexes(layers.length).flatMap((layer) => forward(example, layer)), lossColumn].map((column) => ({
+      ...[
+        ...forward.layers.flatMap(({ node, sums }) => [sums!, node]).flatMap((node) => columnsOf(node, example)),
+        lossColumn,
+      ].map((column) => ({
         ...column,
         section: title("Forward"),
       })),
@@ -171,8 +182,8 @@ export function iterationColumns(network: Network, given: GivenAddresses): Itera
       header: gradientHeader(weight),
       formula: (at: Lookup) =>
         reduced(
-          examples.map(
-            (example) => at(headerOf("δ ", weight.layer, weight.unit, example)) + times(at, weight, example),
+          examples.map((example) =>
+            formulaFor(backward.errors.get(parameterOf(weight))!, [weight.unit, weight.source ?? 0], example, at),
           ),
         ),
     })),

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option } from "commander";
 import { train, type TrainOptions, type TrainResult } from "../../..";
-import { ACTIVATION_NAMES, ACTIVATIONS, FIT_OPTIMIZERS } from "../../../actions/choices";
+import { ACTIVATION_NAMES, FIT_OPTIMIZERS, suitsHiddenLayer } from "../../../actions/choices";
 import type { CommandDefinition } from "../command";
 import { assertWritable, printResult, writeOutput } from "../files";
 import { extensionOf, type Flags, ifGiven, tableAt } from "../inputs";
@@ -9,7 +9,7 @@ import * as shared from "../options";
 import { LISTENERS } from "../remedies";
 
 const { list, number, whole } = shared;
-const HIDDEN_ACTIVATIONS: string[] = ACTIVATION_NAMES.filter((name) => ACTIVATIONS[name].slope);
+const HIDDEN_ACTIVATIONS: string[] = ACTIVATION_NAMES.filter(suitsHiddenLayer);
 
 function activations(text: string): string[] {
   if (list(text).every((name) => HIDDEN_ACTIVATIONS.includes(name))) return list(text);

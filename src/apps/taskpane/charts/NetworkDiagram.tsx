@@ -4,7 +4,7 @@ import { architectureOf, unitPhrase, widthsOf } from "../../../actions/overview"
 import { maximum } from "../../../core/matrix";
 import type { NetworkPart } from "../../../lesson/explain/explain";
 import type { AnyLayer } from "../../../network/layers/kinds";
-import type { Shape } from "../../../network/layers/layer-kind";
+import type { Shape } from "../../../network/layers/shape";
 import type { Layer } from "../../../network/network";
 import { Figure, INK, NEGATIVE, PAPER, POSITIVE, WIDTH } from "./figure";
 import { ShapeDiagram } from "./ShapeDiagram";

@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import { configOf, configText, kindOf, shapesOf } from "../../../actions/new-sheet";
 import type { AnyLayer } from "../../../network/layers/kinds";
-import type { Shape } from "../../../network/layers/layer-kind";
+import type { Shape } from "../../../network/layers/shape";
 import { Figure, INK, PAPER, POSITIVE } from "./figure";
 
 const ROW_HEIGHT = 54;

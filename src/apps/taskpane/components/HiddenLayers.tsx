@@ -1,6 +1,6 @@
 import { Button } from "@fluentui/react-components";
-import type { ComponentType, ReactElement } from "react";
-import { ACTIVATION_NAMES, ACTIVATIONS } from "../../../actions/new-sheet";
+import { Fragment, type ReactElement } from "react";
+import { ACTIVATION_NAMES, ACTIVATIONS, suitsHiddenLayer } from "../../../actions/new-sheet";
 import type { ActivationName } from "../../../network/activations";
 import type { LayerShape } from "../../../network/initialise";
 import type { LayerKindName } from "../../../network/layers/kinds";
@@ -11,17 +11,23 @@ import { Columns, Stack } from "./layout";
 export interface LayerDraft {
   units: string;
   activation: ActivationName;
-  /** By default, dense. `size` and `causal` apply only to the kinds that take them. */
+  /** By default, dense. The fields below apply only to the kinds that take them. */
   kind?: LayerKindName;
   size?: string;
+  padding?: string;
+  stride?: string;
+  heads?: string;
   causal?: boolean;
+  projection?: boolean;
+  eachStep?: boolean;
+  layers?: LayerDraft[];
 }
 
 export const ACTIVATION_CHOICES: Choices<ActivationName> = ACTIVATION_NAMES.map((name) => [
   name,
   ACTIVATIONS[name].label,
 ]);
-const HIDDEN_CHOICES = ACTIVATION_CHOICES.filter(([name]) => ACTIVATIONS[name].slope);
+const HIDDEN_CHOICES = ACTIVATION_CHOICES.filter(([name]) => suitsHiddenLayer(name));
 
 export function layerShapesOf(drafts: readonly LayerDraft[], mostUnits?: number): LayerShape[] {
   return drafts.map(({ units, activation }, i) => ({
@@ -32,8 +38,8 @@ export function layerShapesOf(drafts: readonly LayerDraft[], mostUnits?: number)
 
 export interface LayerFieldsProps {
   layer: LayerDraft;
-  /** From 1. */
-  number: number;
+  /** From 1: "2", or inside a residual, "2.1". */
+  number: string;
   change(changes: Partial<LayerDraft>): void;
 }
 
@@ -62,26 +68,40 @@ interface Props {
   value: LayerDraft[];
   onChange(layers: LayerDraft[]): void;
   most: number;
-  Fields?: ComponentType<LayerFieldsProps>;
+  /** The number of the residual that holds these layers. */
+  within?: string;
+  fields?(props: LayerFieldsProps): ReactElement;
 }
 
-export function HiddenLayers({ value, onChange, most, Fields = DenseFields }: Props): ReactElement {
+export function HiddenLayers({
+  value,
+  onChange,
+  most,
+  within,
+  fields = (props) => <DenseFields {...props} />,
+}: Props): ReactElement {
   const change = (index: number, changes: Partial<LayerDraft>): void =>
     onChange(value.with(index, { ...value[index], ...changes }));
   return (
     <Stack>
       {value.map((layer, i) => (
-        <Fields key={i} layer={layer} number={i + 1} change={(changes) => change(i, changes)} />
+        <Fragment key={i}>
+          {fields({
+            layer,
+            number: within ? `${within}.${i + 1}` : `${i + 1}`,
+            change: (changes) => change(i, changes),
+          })}
+        </Fragment>
       ))}
       <Columns>
         <Button
           disabledFocusable={value.length >= most}
           onClick={() => onChange([...value, value.at(-1) ?? { units: "3", activation: "sigmoid" }])}
         >
-          Add a layer
+          {within ? `Add to ${within}` : "Add a layer"}
         </Button>
-        <Button disabledFocusable={value.length === 0} onClick={() => onChange(value.slice(0, -1))}>
-          Remove a layer
+        <Button disabledFocusable={value.length === (within ? 1 : 0)} onClick={() => onChange(value.slice(0, -1))}>
+          {within ? `Remove from ${within}` : "Remove a layer"}
         </Button>
       </Columns>
     </Stack>

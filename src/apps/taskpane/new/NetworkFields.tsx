@@ -1,11 +1,11 @@
 import type { ReactElement } from "react";
 import { ACTIVATIONS, MAX_HIDDEN_LAYERS, suggestedOutput } from "../../../actions/new-sheet";
 import type { TaskKind } from "../../../data/prepare/target";
-import { Choice, type Form, TextField } from "../components/fields";
+import { Choice, type Form, TextField, Tick } from "../components/fields";
 import { ACTIVATION_CHOICES, HiddenLayers } from "../components/HiddenLayers";
 import { Collapsible, Columns, Section } from "../components/layout";
 import { LayerFields } from "./LayerFields";
-import type { NewValues } from "./new-form";
+import { type NewValues, predictsTokens } from "./new-form";
 
 const SUGGESTIONS: Record<TaskKind, string> = {
   regression: "A number needs a linear unit, which can reach any value.",
@@ -22,6 +22,9 @@ export function NetworkFields({
 }): ReactElement {
   const suggested = ACTIVATIONS[suggestedOutput(task, 0).layer.activation].label;
   const pair = task === "binary" ? ([["sigmoid-pair", "Sigmoid, one for each class"]] as const) : [];
+  const nextToken = predictsTokens({ ...values, output: "next-token" })
+    ? ([["next-token", "The next token, at each step"]] as const)
+    : [];
   return (
     <Section title="Network">
       <Columns>
@@ -32,21 +35,29 @@ export function NetworkFields({
             ["list", "A list of values"],
             ["image", "An image"],
             ["sequence", "A sequence"],
+            ["tokens", "Token numbers"],
           ]}
         />
         {values.rowKind === "image" && <TextField label="Height × width" {...bind("imageShape")} />}
         {values.rowKind === "sequence" && <TextField label="Steps × features" {...bind("sequenceShape")} />}
+        {values.rowKind === "tokens" && <TextField label="Steps × vocabulary" {...bind("tokenShape")} />}
       </Columns>
+      {values.rowKind === "tokens" && (
+        <>
+          <TextField label="Embedding width" {...bind("embeddingWidth")} />
+          <Tick label="Add a vector for each position" {...bind("positions")} />
+        </>
+      )}
       <HiddenLayers
         {...bind("hidden")}
         most={MAX_HIDDEN_LAYERS}
-        Fields={values.rowKind === "list" ? undefined : LayerFields}
+        fields={(layer) => <LayerFields {...layer} isFlat={values.rowKind === "list"} />}
       />
       <Choice
         label="Output"
         hint={SUGGESTIONS[task]}
         {...bind("output")}
-        choices={[["", `${suggested} (suggested)`], ...pair, ...ACTIVATION_CHOICES]}
+        choices={[["", `${suggested} (suggested)`], ...pair, ...nextToken, ...ACTIVATION_CHOICES]}
       />
       <Collapsible title="Loss, biases and weights">
         <Columns>

@@ -11,6 +11,22 @@ const LABELS: Partial<Record<string, string>> = {
   inputShape: "A row's shape",
 };
 
+const LAYER_LABELS: Partial<Record<string, string>> = {
+  size: "Window",
+  padding: "Padding",
+  stride: "Stride",
+  heads: "Heads",
+  layers: "The layers in residual",
+};
+
+/** "layers[1].layers[0].size" is in layer "2.1". The form does not count an embedding. */
+function layerNumber(field: string, { start, rowKind }: NewValues): string {
+  const skipped = Number(rowKind === "tokens" && (start === "own" || start === "table"));
+  return [...field.matchAll(/layers\[(\d+)]/g)]
+    .map(([, index], depth) => Number(index) + 1 - (depth === 0 ? skipped : 0))
+    .join(".");
+}
+
 function reworded({ field, problem, message }: FieldError, values: NewValues): string {
   const { start, hidden } = values;
   const name = field.replace(/^.*\./, "");
@@ -24,10 +40,11 @@ function reworded({ field, problem, message }: FieldError, values: NewValues): s
   }
   if (field === "loss") return `Loss ${problem}. Change it under "Loss, biases and weights".`;
   if (field.startsWith("target")) return `A target ${problem}. Choose another Output or Loss.`;
-  const layer = Number(/^layers\[(\d+)]/.exec(field)?.[1] ?? NaN);
-  if (Number.isNaN(layer)) return `The network ${problem}.`;
-  if (field.endsWith(".size")) return `Window ${layer + 1} ${problem}.`;
-  return `${layer < hidden.length ? `Hidden layer ${layer + 1}` : "Output"} ${problem}.`;
+  const layer = layerNumber(field, values);
+  if (!layer) return `The network ${problem}.`;
+  const label = LAYER_LABELS[name];
+  if (label) return `${label} ${layer} ${problem}.`;
+  return `${parseInt(layer) > hidden.length ? "Output" : layer === "0" ? "The embedding" : `Hidden layer ${layer}`} ${problem}.`;
 }
 
 /** Rewords an error with the form's labels, unless the user wrote the spec that it is about. */
@@ -39,8 +56,8 @@ export function inFormWords(error: unknown, values: NewValues): unknown {
     values.start === "spec"
       ? text
       : text.replace(
-          /layers\[(\d+)](\.\w+)?/g,
-          (_, layer: string, _field, at: number) => `${at === 0 ? "Layer" : "layer"} ${Number(layer) + 1}`,
+          /layers\[\d+](?:\.\w+(?:\[\d+])?)*/g,
+          (field, at: number) => `${at === 0 ? "Layer" : "layer"} ${layerNumber(field, values)}`,
         );
   return message === error.message
     ? error

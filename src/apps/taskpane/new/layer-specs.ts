@@ -1,9 +1,9 @@
 // From the form's shapes and layers to a spec's.
-import { layerFieldsOf, MAX_LAYER_WIDTH } from "../../../actions/new-sheet";
+import { fieldsOf, kindOf, MAX_LAYER_WIDTH } from "../../../actions/new-sheet";
 import { UserError } from "../../../core/errors";
-import type { LayerSpec } from "../../../network/spec";
+import type { LayerKindName, LayerSpec } from "../../../network/layers/kinds";
 import type { LayerDraft } from "../components/HiddenLayers";
-import { wholeNumber } from "../form-values";
+import { optionalWhole, wholeNumber } from "../form-values";
 
 export const FIRST_SIZE = "2 × 2";
 
@@ -15,15 +15,36 @@ export function sizesOf(label: string, text: string, example: string, most = 2):
   return parts.map((part) => wholeNumber(`Each number in ${label}`, part, 1, MAX_LAYER_WIDTH));
 }
 
-export function layerSpecOf(draft: LayerDraft, index: number, bias: boolean): LayerSpec {
-  const { kind = "dense", size = FIRST_SIZE, activation, causal } = draft;
+/** An embedding is not among them, as it comes with rows of tokens. */
+export function suitsRows(kind: LayerKindName, isFlat: boolean): boolean {
+  return isFlat ? !!kindOf({ kind }).takesFlatList : !fieldsOf({ kind }).includes("vocabulary");
+}
+
+/** A draft keeps its kind when the rows change shape, but is dense for as long as that kind does not suit them. */
+export function draftKind({ kind = "dense" }: LayerDraft, isFlat: boolean): LayerKindName {
+  return suitsRows(kind, isFlat) ? kind : "dense";
+}
+
+/** A new residual holds one layer, like the one that it replaces. */
+export function innerDrafts({ layers, units, activation }: LayerDraft): LayerDraft[] {
+  return layers ?? [{ units, activation }];
+}
+
+/** `number` is the layer's place, as the form shows it: "2", or inside a residual, "2.1". */
+export function layerSpecOf(draft: LayerDraft, number: string, bias: boolean, isFlat: boolean): LayerSpec {
+  const [kind, { size = FIRST_SIZE, padding = "", stride = "", heads = "" }] = [draftKind(draft, isFlat), draft];
   const values: Record<string, () => unknown> = {
-    kind: () => kind,
-    units: () => wholeNumber(`Hidden layer ${index + 1}'s units`, draft.units, 1, MAX_LAYER_WIDTH),
-    size: () => sizesOf(`Window ${index + 1}`, size, "3 × 3"),
-    activation: () => activation,
-    causal: () => causal,
+    units: () => wholeNumber(`Hidden layer ${number}'s units`, draft.units, 1, MAX_LAYER_WIDTH),
+    size: () => sizesOf(`Window ${number}`, size, "3 × 3"),
+    padding: () => optionalWhole(`Padding ${number}`, padding, 0),
+    stride: () => optionalWhole(`Stride ${number}`, stride),
+    heads: () => optionalWhole(`Heads ${number}`, heads),
+    activation: () => draft.activation,
+    causal: () => draft.causal,
+    projection: () => draft.projection,
+    eachStep: () => !isFlat && draft.eachStep,
     bias: () => bias,
+    layers: () => innerDrafts(draft).map((inner, i) => layerSpecOf(inner, `${number}.${i + 1}`, bias, isFlat)),
   };
-  return Object.fromEntries(layerFieldsOf(kind).map((field) => [field, values[field]?.()])) as LayerSpec;
+  return { kind, ...Object.fromEntries(fieldsOf({ kind }).map((field) => [field, values[field]?.()])) };
 }

@@ -2,6 +2,7 @@
 import {
   DEFAULT_SEED,
   generatedRows,
+  generatedTokens,
   MAX_CHAIN,
   MAX_HIDDEN_LAYERS,
   MAX_LAYER_WIDTH,
@@ -23,7 +24,7 @@ import type { ActivationName } from "../../../network/activations";
 import type { Initialisation } from "../../../network/initialise";
 import type { LossName, Reduction } from "../../../network/network";
 import type { OptimizerName } from "../../../network/optimizers";
-import type { Spec } from "../../../network/spec";
+import type { LayerSpec, Spec } from "../../../network/spec";
 import type { LayerDraft } from "../components/HiddenLayers";
 import { optionalNumber, optionalSeed, optionalWhole, wholeNumber } from "../form-values";
 import { layerSpecOf, sizesOf } from "./layer-specs";
@@ -48,13 +49,16 @@ export interface NewValues {
   outputs: string;
   task: TaskKind;
 
-  rowKind: "list" | "image" | "sequence";
+  rowKind: "list" | "image" | "sequence" | "tokens";
   /** "6 × 6", or with channels, "6 × 6 × 3". */
   imageShape: string;
   sequenceShape: string;
+  tokenShape: string;
+  embeddingWidth: string;
+  positions: boolean;
   hidden: LayerDraft[];
   /** "" is the suggested one. `sigmoid-pair` is one sigmoid unit for each of two classes. */
-  output: ActivationName | "sigmoid-pair" | "";
+  output: ActivationName | "sigmoid-pair" | "next-token" | "";
   loss: LossName | "";
   reduction: Reduction;
   biases: "trained" | "frozen" | "none";
@@ -90,6 +94,9 @@ export const FIRST_VALUES: NewValues = {
   rowKind: "list",
   imageShape: "4 × 4",
   sequenceShape: "4 × 2",
+  tokenShape: "4 × 5",
+  embeddingWidth: "4",
+  positions: false,
   hidden: [{ units: "3", activation: "sigmoid" }],
   output: "",
   loss: "",
@@ -120,18 +127,40 @@ function inputShapeOf({ rowKind, imageShape, sequenceShape }: NewValues): number
   return rowKind === "sequence" ? sizesOf("Steps × features", sequenceShape, "4 × 2") : undefined;
 }
 
-function designedSpec(values: NewValues, task: TaskKind, outputs: number): Spec {
-  const suggested = suggestedOutput(task, outputs);
-  const activation = values.output === "sigmoid-pair" ? "sigmoid" : values.output || suggested.layer.activation;
+function tokenShapeOf({ rowKind, tokenShape }: NewValues): number[] | undefined {
+  return rowKind === "tokens" ? sizesOf("Steps × vocabulary", tokenShape, "4 × 5") : undefined;
+}
+
+/** A table has one target for each row, so only made-up rows can have one for each step. */
+export function predictsTokens({ start, rowKind, output }: NewValues): boolean {
+  return start === "own" && rowKind === "tokens" && output === "next-token";
+}
+
+function outputSpec(values: NewValues, task: TaskKind, outputs: number): LayerSpec {
+  if (predictsTokens(values)) return { activation: "softmax", units: tokenShapeOf(values)?.[1], eachStep: true };
+  const chosen = values.output === "sigmoid-pair" ? "sigmoid" : values.output !== "next-token" && values.output;
+  const activation = chosen || suggestedOutput(task, outputs).layer.activation;
   const isPair = outputs === 1 && task === "binary" && (values.output === "sigmoid-pair" || activation === "softmax");
-  const [inputShape, bias] = [inputShapeOf(values), values.biases !== "none"];
-  // The form shows a layer's kind only for an image or a sequence.
-  const hidden = values.hidden.map((layer, i) =>
-    layerSpecOf(inputShape ? layer : { ...layer, kind: "dense" }, i, bias),
-  );
+  return { activation, units: isPair ? 2 : outputs };
+}
+
+function designedSpec(values: NewValues, task: TaskKind, outputs: number): Spec {
+  const [output, bias, tokens] = [outputSpec(values, task, outputs), values.biases !== "none", tokenShapeOf(values)];
+  const { activation } = output;
+  const embedding: LayerSpec[] = tokens
+    ? [
+        {
+          kind: "embedding",
+          vocabulary: tokens[1],
+          units: wholeNumber("Embedding width", values.embeddingWidth, 1, MAX_LAYER_WIDTH),
+          positions: values.positions,
+        },
+      ]
+    : [];
+  const hidden = values.hidden.map((layer, i) => layerSpecOf(layer, `${i + 1}`, bias, values.rowKind === "list"));
   return {
-    inputShape,
-    layers: [...hidden, { activation, units: isPair ? 2 : outputs, bias }],
+    inputShape: inputShapeOf(values),
+    layers: [...embedding, ...hidden, { ...output, bias }],
     loss: values.loss || (activation === "softmax" ? "cross-entropy" : "squared"),
     reduction: values.reduction,
     trainBias: values.biases !== "frozen",
@@ -141,7 +170,8 @@ function designedSpec(values: NewValues, task: TaskKind, outputs: number): Spec 
 
 function ownRecipe(values: NewValues, seed: number): LessonRecipe {
   const [rows, shape] = [wholeNumber("Rows", values.rows), inputShapeOf(values)];
-  const inputs = shape ? sizeOf(shape) : wholeNumber("Inputs", values.inputs, 1, MAX_LAYER_WIDTH);
+  const [steps, vocabulary] = tokenShapeOf(values) ?? [];
+  const inputs = shape ? sizeOf(shape) : (steps ?? wholeNumber("Inputs", values.inputs, 1, MAX_LAYER_WIDTH));
   const isMany = values.task === "multiclass";
   const wanted = optionalWhole("Outputs", values.outputs, isMany ? 2 : 1, MAX_LAYER_WIDTH) ?? (isMany ? 3 : 1);
   const spec = designedSpec(values, values.task, wanted);
@@ -153,8 +183,10 @@ function ownRecipe(values: NewValues, seed: number): LessonRecipe {
     );
   }
   const task = outputs === wanted ? values.task : "multiclass";
+  const request = { rows, inputs, outputs, task, seed };
+  const made = vocabulary ? generatedTokens(request, vocabulary, predictsTokens(values)) : generatedRows(request);
   return {
-    ...recipeOf({ ...spec, ...generatedRows({ rows, inputs, outputs, task, seed }) }),
+    ...recipeOf({ ...spec, ...made }),
     explanation: "The rows are made up, by a hidden rule. Type your own over them.",
     scoring: task === "regression" || (task === "binary" && outputs > 1) ? "numbers" : "classes",
     choosesRate: true,

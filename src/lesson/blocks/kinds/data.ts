@@ -1,8 +1,14 @@
 // The examples: their inputs and their targets.
 import { build, map, type Matrix, sum } from "../../../core/matrix";
 import type { Random } from "../../../core/random";
-import { constant, type ConstantKind, type Subject } from "../block";
+import { outputLayer } from "../../../network/layers/kinds";
+import { hasTokenTargets } from "../../../network/loss-graph";
+import { type Block, constant, type ConstantKind, type Subject } from "../block";
 import { valuesAround } from "../trial-values";
+
+function tokensFor({ rows, columns }: Block, vocabulary: number, random: Random): Matrix {
+  return build(rows.size, columns.size, () => 1 + Math.floor(vocabulary * random()));
+}
 
 const INPUT: ConstantKind = {
   role: "input",
@@ -11,11 +17,21 @@ const INPUT: ConstantKind = {
   reason: () =>
     "Everything starts from the examples: one row each, and one column for each thing that we know about it.",
   format: "data",
-  trial: ({ block }, random) => valuesAround(1, block, random),
+  trial: (
+    {
+      block,
+      design: {
+        layers: [{ vocabulary }],
+      },
+    },
+    random,
+  ) => (vocabulary ? tokensFor(block, vocabulary, random) : valuesAround(1, block, random)),
 };
 
 /** Targets of the same kind as the sheet's own, since a right formula may rely on their being 0 or 1. */
-function targetsLike({ block: { rows, columns }, design }: Subject, random: Random, own: Matrix | undefined): Matrix {
+function targetsLike({ block, design }: Subject, random: Random, own: Matrix | undefined): Matrix {
+  if (hasTokenTargets(design.layers)) return tokensFor(block, outputLayer(design.layers).units, random);
+  const { rows, columns } = block;
   const areBits = own?.every((row) => row.every((value) => value === 0 || value === 1)) ?? true;
   const sumToOne = columns.size > 1 && (own?.every((row) => Math.abs(sum(row) - 1) < 1e-9) ?? true);
   const drawn = build(rows.size, columns.size, () => 0.05 + 0.9 * random());

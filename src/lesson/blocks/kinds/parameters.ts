@@ -1,7 +1,7 @@
 // The numbers that training changes, and the rate at which it does.
-import { rowsPerStep, widestLayer } from "../../design";
+import { widestLayer } from "../../design";
 import { constant } from "../block";
-import { reductionOf } from "../reduction";
+import { lossRows, stepDivisor } from "../reduction";
 import { valuesAround } from "../trial-values";
 
 export const weightsBlock = constant({
@@ -33,7 +33,25 @@ export const learningRate = constant({
   format: "general",
   // Low enough that the updated weights do not saturate the second pass.
   trial: ({ design }, random) => {
-    const terms = rowsPerStep(design) / reductionOf(design).divisor;
+    const terms = lossRows(design) / stepDivisor(design);
     return [[(0.2 + 0.4 * random()) / terms / Math.sqrt(widestLayer(design))]];
   },
+});
+
+export const gainBlock = constant({
+  role: "bias",
+  caption: () => "Each feature's scale",
+  chainedCaption: "The previous sheet's updated gains",
+  format: "parameters",
+  trial: ({ block }, random) => valuesAround(1, block, random),
+});
+
+export const decayStrength = constant({
+  role: "decay",
+  caption: () => "The price of large weights",
+  sentence: () => "The weight decay, λ. The larger it is, the harder every weight is drawn towards 0. At 0 it is off.",
+  reason: () => "Large weights let a network fit noise, so we choose a price to put on them.",
+  format: "general",
+  least: 0,
+  trial: (_, random) => [[0.1 + 0.3 * random()]],
 });

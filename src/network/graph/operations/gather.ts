@@ -12,6 +12,8 @@ export interface Gathering {
   indices(): readonly number[];
   /** A Python expression for those indices. */
   python: string;
+  /** How many neighbouring copies belong to one pixel. */
+  channels: number;
   /** What the copies are called: "patches". */
   noun: string;
 }

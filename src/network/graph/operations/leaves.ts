@@ -24,6 +24,8 @@ interface Constant {
   value: number;
   /** The block whose rows it counts, so that a formula follows when rows are added. */
   rowsOf?: Node;
+  /** What an equation calls that count. */
+  symbol?: string;
 }
 
 function numberText(value: number): string {
@@ -33,9 +35,9 @@ function numberText(value: number): string {
 export const CONSTANT: Operation<Constant> = {
   name: "constant",
   value: (_, { attributes }) => [[attributes.value]],
-  text(print, { attributes: { value, rowsOf } }) {
+  text(print, { attributes: { value, rowsOf, symbol } }) {
     if (!rowsOf) return numberText(value);
-    if (print.notation === "maths") return "n";
+    if (print.notation === "maths") return symbol;
     return `${isPython(print.notation) ? "len" : "ROWS"}(${print.text(rowsOf)})`;
   },
   cell: (_, { attributes }) => numberText(attributes.value),
@@ -45,8 +47,8 @@ export function constant(value: number): Node<Constant> {
   return node(CONSTANT, [], { rows: ONE, columns: ONE }, { value });
 }
 
-export function rowCount(block: Node): Node<Constant> {
-  return { ...constant(block.rows.size), attributes: { value: block.rows.size, rowsOf: block } };
+export function rowCount(block: Node, symbol = "n"): Node<Constant> {
+  return { ...constant(block.rows.size), attributes: { value: block.rows.size, rowsOf: block, symbol } };
 }
 
 /** Each example's square of rows has 1 on its diagonal, or also below it. `ones` is a column of them. */

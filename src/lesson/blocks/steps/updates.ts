@@ -1,0 +1,146 @@
+// Gradients, and the steps that update a parameter.
+import { map, transpose } from "../../../core/matrix";
+import type { Labelled, Node } from "../../../network/graph/node";
+import { GIVEN } from "../../../network/graph/operations/leaves";
+import { CONCATENATE } from "../../../network/graph/operations/slice";
+import { gradientName } from "../../../network/iteration-graph";
+import type { Mistake } from "../block";
+import * as common from "../common-mistakes";
+import { FORGOTTEN_DECAY } from "./loss";
+import { step } from "./step";
+
+export type UpdatePart = "old" | "rate" | "delta" | "input" | "ones" | "count";
+
+function isError(node: Node): boolean {
+  return !!node.label?.adjoint || (node.operation === CONCATENATE && node.operands.every(isError));
+}
+
+/** The part that a block plays in old + rate × deltaᵀ · input / count. */
+export function updatePart(operand: Labelled): UpdatePart {
+  const { name, kind, suffix } = operand.label;
+  if (name === "learning_rate") return "rate";
+  if (name === "target_count") return "count";
+  if (kind === "ones") return "ones";
+  if (isError(operand)) return "delta";
+  return operand.operation === GIVEN && suffix ? "old" : "input";
+}
+
+/** The mistake of leaving out the TRANSPOSE in deltaᵀ · input. */
+const UNTRANSPOSED_DELTA: Mistake = {
+  ...common.MISSING_TRANSPOSE,
+  outcomes: ({ operands: { delta }, using }) => [delta && common.isSquare(delta) && using({ delta: transpose(delta) })],
+};
+
+export const deltaRule = step<string>({
+  parts: updatePart,
+  caption: ({ block: { operands } }) =>
+    `The ${!operands.ones ? "weights" : operands.input ? "gains" : "biases"} after one step`,
+  sentence: ({ block: { operands, rows }, unit, from }) => {
+    const isPlain = rows.of === "units" && !(operands.ones && operands.input);
+    const value = !isPlain
+      ? `A value of ${operands.old}`
+      : operands.ones
+        ? `The bias of ${unit}`
+        : `The weight from ${from} to ${unit}`;
+    return `${value}, after one step down the slope of the loss.`;
+  },
+  reason: ({ block: { operands }, layer }) =>
+    operands.ones && !operands.input
+      ? `A bias is a weight whose input is always 1, so those of ${layer} are pulled by the deltas alone.`
+      : `Only now, with every delta found from the old weights, may those of ${layer} move. Each is pulled by its unit's delta, times the value that it carried.`,
+  format: "parameters",
+  mistakes: [
+    common.SIGN_REVERSED,
+    UNTRANSPOSED_DELTA,
+    common.FORGOTTEN_SLOPE,
+    common.RATE_MISSING,
+    common.RATE_TWICE,
+    ...common.REDUCTION_MISTAKES,
+    ...common.STEP_MISTAKES,
+  ],
+});
+
+export const frozen = step<"bias">({
+  parts: ["bias"],
+  caption: () => "Frozen: not trained",
+  sentence: ({ unit }) => `The bias of ${unit}, unchanged because this network's biases are frozen.`,
+  reason: ({ layer }) => `The biases of ${layer} are frozen, so they carry over as they are.`,
+  format: "parameters",
+  rearranges: true,
+});
+
+export const gradient = step<string>({
+  parts: (operand) => [updatePart(operand)].find((part) => part !== "old"),
+  caption: ({ block }) => `The slope of the loss along ${block.parameter}`,
+  sentence: ({ block }) =>
+    `How fast the loss rises with one value of ${block.parameter}: minus its unit's delta, times the value that it carried, over the rows.`,
+  reason: ({ block }) =>
+    `With ${block.operands.delta ?? "every delta"} known, so is the gradient of ${block.parameter}. A delta points downhill and a gradient uphill, hence the minus.`,
+  mistakes: [
+    {
+      ...common.SIGN_REVERSED,
+      lesson: "The sign is reversed. A delta points downhill, so the gradient takes a minus.",
+    },
+    UNTRANSPOSED_DELTA,
+    common.FORGOTTEN_SLOPE,
+    ...common.REDUCTION_MISTAKES,
+  ],
+});
+
+export const decayedGradient = step<"gradient" | "decay" | "weights">({
+  parts: ["gradient", "decay", "weights"],
+  caption: () => "With the penalty's slope added",
+  sentence: ({ block }) =>
+    `The slope of the whole loss along one value of ${block.parameter}: that of the errors, plus that of the penalty.`,
+  reason: () => "The penalty's slope is the decay times the weight, so each step also draws the weight towards 0.",
+  mistakes: [
+    {
+      ...FORGOTTEN_DECAY,
+      lesson: "The penalty's slope is left out, so nothing draws the weights towards 0.",
+      outcomes: ({ operands }) => [operands.gradient],
+    },
+    {
+      name: "decay-reversed",
+      label: "weight decay reversed",
+      lesson: "The penalty's slope is taken away, which makes the weights grow. It is added.",
+      outcomes: ({ operands, using }) => [using({ decay: map(operands.decay, (decay) => -decay) })],
+    },
+  ],
+});
+
+export const descent = step<string>({
+  parts: ["old", "rate", "direction"],
+  caption: ({ block }) => `${block.parameter} after one step`,
+  sentence: ({ block }) => `A value of ${block.parameter}, after one step against ${block.operands.direction}.`,
+  reason: ({ block }) =>
+    `${block.operands.direction} points uphill, so ${block.parameter} moves the other way, by the learning rate times it.`,
+  format: "parameters",
+  mistakes: [
+    { ...common.SIGN_REVERSED, lesson: "The sign is reversed. A gradient points uphill, so the step is taken away." },
+    common.RATE_MISSING,
+    common.RATE_TWICE,
+    ...common.STEP_MISTAKES.map((mistake) => ({
+      ...mistake,
+      lesson: mistake.lesson.replace("added to", "taken from"),
+    })),
+    {
+      name: "state-not-updated",
+      label: "old state used",
+      lesson: "The step uses the optimizer's state from before this iteration. It should use the updated one.",
+      outcomes: ({ block, valuesOf, using }) => {
+        const [, before] = /^(.+)_new$/.exec(block.operands.direction) ?? [];
+        const direction = before && valuesOf(before);
+        return [direction ? using({ direction }) : undefined];
+      },
+    },
+    {
+      name: "optimizer-skipped",
+      label: "plain gradient used",
+      lesson: "The step follows the gradient itself, and leaves out what the optimizer makes of it.",
+      outcomes: ({ block, valuesOf, using }) => {
+        const direction = valuesOf(gradientName(block.parameter!));
+        return [direction && using({ direction })];
+      },
+    },
+  ],
+});
