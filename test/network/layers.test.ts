@@ -6,13 +6,14 @@ import { configOf, mapParameters, parametersOf } from "../../src/network/layers/
 import { heldOutLoss, iterate, lossAfter, lossOf } from "../../src/network/reference";
 import { parseSpec } from "../../src/network/spec";
 import graphs from "../fixtures/graphs.json";
+import gru from "../fixtures/gru.json";
 import oracle from "../fixtures/layers.json";
 import { expectClose } from "../support/close";
 import { anyStack } from "./stacks";
 
 const networkFrom = (spec) => networkOf(parseSpec(spec), spec);
 
-test.each([...oracle.cases, ...graphs.cases])(
+test.each([...oracle.cases, ...graphs.cases, ...gru.cases])(
   "the first and tenth iterations match PyTorch: $name",
   ({ spec, first, tenth }) => {
     let network = networkFrom(spec);

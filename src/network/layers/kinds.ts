@@ -7,6 +7,7 @@ import { attention } from "./attention";
 import { convolution } from "./convolution";
 import { dense, type DenseConfig, type DenseLayer } from "./dense";
 import { embedding } from "./embedding";
+import { gru } from "./gru";
 import {
   FIELD_SCHEMAS,
   type FieldName,
@@ -31,6 +32,7 @@ export const LAYER_KINDS = {
   pooling,
   recurrent,
   lstm,
+  gru,
   attention,
   embedding,
   normalization,

@@ -1,12 +1,14 @@
 import { networkOf } from "../../../src/network/from-spec";
 import { iterate, lossAfter } from "../../../src/network/reference";
 import graphs from "../../fixtures/graphs.json";
+import gru from "../../fixtures/gru.json";
 import oracle from "../../fixtures/layers.json";
 import { expectClose } from "../../support/close";
 
 export const CASES = [
   ...oracle.cases.filter(({ spec }) => spec.layers.some((layer) => "kind" in layer)),
   ...graphs.cases,
+  ...gru.cases,
 ];
 
 const STEMS = {
