@@ -54,12 +54,12 @@ interface PassGraph {
 export function namingIn(design: Design, pass: NetworkPass, { forward, loss }: PassGraph): Naming {
   const parameters = new Set<Node>(forward.parameters.map(({ node }) => node));
   return (node) => {
-    const { name } = node.label;
+    const { name, stem = name } = node.label;
     if (node === forward.input) return pass.input.name;
     if (node === loss.target) return pass.target;
     if (name === "ones") return stepNames(design).ones;
     if (parameters.has(node)) return pass.parameter(name);
-    return node.operation === GIVEN ? name : pass.result(name);
+    return node.operation === GIVEN ? name : pass.result(stem) + name.slice(stem.length);
   };
 }
 

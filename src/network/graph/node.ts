@@ -126,6 +126,8 @@ export interface Place {
 
 export interface Label extends Wording, Place {
   name: string;
+  /** If the name is another block's plus an ending, that block's name. A later pass keeps the ending last. */
+  stem?: string;
   kind?: StepKind;
   /** In place of the printed equation, where the usual way to write it is not the safe way to calculate it. */
   equation?: string;

@@ -11,9 +11,7 @@ export interface Softmax {
   shares: Node;
 }
 
-export function softmaxNames(sums: string): Record<"maxima" | "powers" | "totals", string> {
-  return { maxima: `${sums}_max`, powers: `${sums}_exp`, totals: `${sums}_total` };
-}
+const ENDINGS = { maxima: "max", powers: "exp", totals: "total" };
 
 /** p × (error − Σ p × error), along each row. */
 function gradient(error: Node, shares: Node): Node {
@@ -35,9 +33,9 @@ function gradient(error: Node, shares: Node): Node {
 /** With a causal mask, a masked sum may be far the largest, and subtracting it would underflow every power to 0. */
 export function softmax(sums: Labelled, causalMask?: Node): Softmax {
   const { name, layer, suffix } = sums.label;
-  const working = (kind: "maxima" | "powers" | "totals", node: Node): Labelled => {
+  const working = (kind: keyof typeof ENDINGS, node: Node): Labelled => {
     const isWorking = !(causalMask && kind === "powers");
-    return { ...node, label: { name: softmaxNames(name)[kind], kind, layer, suffix, isWorking } };
+    return { ...node, label: { name: `${name}_${ENDINGS[kind]}`, stem: name, kind, layer, suffix, isWorking } };
   };
   const maxima = working("maxima", rowMaxima(sums, { causalMask }));
   const shifted = apply("exp", subtract(sums, maxima));
