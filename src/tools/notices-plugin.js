@@ -18,6 +18,7 @@ function filesIn(compilation) {
   return new Set(files.flatMap(({ resource }) => resource?.replace(/\?.*/, "") ?? []));
 }
 
+/** Its name, and then the text of its licence. */
 function packageNotice(folder) {
   const { name, version, license, author } = JSON.parse(read(folder, "package.json"));
   const files = fs
@@ -29,8 +30,15 @@ function packageNotice(folder) {
   const by = author ? `, by ${author.name ?? author}` : "";
   return [
     `${name} ${version} (${license ?? "see below"})${by}`,
-    ...(texts.length > 0 ? texts : ["Its licence's text is at the end."]),
-  ].join("\n\n");
+    texts.join("\n\n") || "Its licence's text is at the end.",
+  ];
+}
+
+/** stdlib is some 200 packages with the same few texts, so packages that share one are listed together. */
+function packageNotices(folders) {
+  const byText = new Map();
+  for (const [name, text] of folders.map(packageNotice)) byText.set(text, (byText.get(text) ?? new Set()).add(name));
+  return [...byText].map(([text, names]) => `${[...names].sort().join("\n")}\n\n${text}`).sort();
 }
 
 /** Rust leaves the path of a crate's source in the binary, for its messages. */
@@ -50,7 +58,7 @@ function noticesFor(files) {
   const texts = fs.readdirSync(LICENSES).filter((name) => name.endsWith(".txt"));
   return [
     "Gridprop includes the following software.",
-    ...new Set([...new Set([...folders, ...ALWAYS])].map(packageNotice).sort()),
+    ...packageNotices([...new Set([...folders, ...ALWAYS])]),
     ...new Set(wasms.flatMap(crateNotices)),
     ...texts.map((name) => `${path.parse(name).name}\n\n${read(LICENSES, name)}`),
   ].join(`\n\n${"-".repeat(80)}\n\n`);

@@ -1,5 +1,5 @@
 import { type Area, type Cell, GRID, lastCell, singleCell } from "../../core/cells";
-import type { Value } from "../values";
+import type { Scalar, Value } from "../values";
 import {
   broadcast,
   buildGrid,
@@ -37,6 +37,21 @@ function index(array: Value, positions: readonly Value[]): Value {
   if (row > rows || column > columns) return ERRORS.reference;
   const first = { row: Math.max(0, row - 1), column: Math.max(0, column - 1) };
   return partOf(array, { ...first, rows: row ? 1 : rows, columns: column ? 1 : columns });
+}
+
+/** INDEX at an array of positions. A model's trees ask for thousands in every row, so plain ones skip `index`. */
+function indexEach(array: Value, positions: readonly Value[]): Value {
+  const { rows, columns } = shapeOf(array);
+  const grid = array instanceof Reference ? undefined : gridOf(array);
+  const isWithin = (position: Scalar, size: number): position is number =>
+    Number.isInteger(position) && (position as number) >= 1 && (position as number) <= size;
+  return broadcast(positions, (cells) => {
+    const [row, column] = [cells[0], cells[1]];
+    if (!isWithin(row, rows) || !isWithin(column, columns)) return firstItem(index(array, cells));
+    if (grid) return grid[row - 1][column - 1];
+    const { source, area } = array as Reference;
+    return source.valueAt({ sheet: area.sheet, row: area.row + row - 1, column: area.column + column - 1 });
+  });
 }
 
 function offset(start: Reference, moves: readonly Value[]): Value {
@@ -79,9 +94,7 @@ export const REFERENCES: Record<string, SheetFunction> = {
   "unary +": general(1, 1, ([value]) => value),
   "unary @": general(1, 1, ([value], cell) => intersected(value, cell)),
   INDEX: general(2, 3, ([array, ...positions]) =>
-    positions.every(isSingle)
-      ? index(array, positions)
-      : broadcast(positions, (cells) => firstItem(index(array, cells))),
+    positions.every(isSingle) ? index(array, positions) : indexEach(array, positions),
   ),
   CHOOSE: {
     arity: [2, MANY],

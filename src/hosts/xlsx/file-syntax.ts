@@ -84,7 +84,8 @@ export function formulaForFile(formula: string): string {
     text = tokens.map(({ value }) => (variables.has(value.toLowerCase()) ? `_xlpm.${value}` : value)).join("");
   }
   text = text.replace(/"[^"]*"|'[^']*'|(?<![\w.])([A-Z][\w.]*)(?=\()/gi, (match, name) =>
-    name ? prefixed(name.toUpperCase()) : match,
+    // No function of Excel's has an underscore, and a defined name keeps its spelling.
+    name && !name.includes("_") ? prefixed(name.toUpperCase()) : match,
   );
   if (/[#@]/.test(text)) {
     text = text.replace(OPERATORS, (match, kept, spill, operand, sheet) => {
