@@ -27,3 +27,31 @@ test("the pane predicts an untidy table as given, and refuses one in another cur
     await pane.close();
   }
 });
+
+test("Add to my table adds one live column with a way back, or offers a sheet where Excel has no LAMBDA", async () => {
+  const rows = valuesOf(textGrid(untidyCsv("german", TARGETS.truth, 60)));
+  const pane = await usePane({ prepare: ({ user }) => user.addSheet("Flats", rows) });
+  const { tab, sees, click, user, office, page } = pane;
+  try {
+    const flats = office.book.state.activeId;
+    const added = () => [0, 60].map((row) => user.value(flats, { row, column: rows[0].length }));
+    await tab("Model");
+    await sees("Read 60 rows from Flats");
+    await click("Train");
+    await click("Add to my table");
+    await sees("Column G now scores 60 rows with PREDICT_Result");
+    await page.screenshot({ path: "test-results/pane-add-to-table.png" });
+    expect(added()).toEqual(["PREDICT_Result", expect.any(Boolean)]);
+    await click("Take it out again");
+    await sees("out of your table");
+    expect(added()).toEqual([null, null]);
+
+    office.hasLambda = false;
+    await click("Add to my table");
+    await click("Predict on a new sheet");
+    await sees("Predicted 60 rows as live formulas");
+    expect([added(), pane.errors]).toEqual([[null, null], []]);
+  } finally {
+    await pane.close();
+  }
+});
