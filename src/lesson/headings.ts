@@ -13,8 +13,8 @@ export function shortAxisLabel(axis: Axis, design: AnyArchitecture, labels: Labe
     const text = label(index);
     if (text !== usual?.(index)) return text;
     if (isOfOneExample) return text.replace(/^(batch )?row 1 /, "");
-    return text
-      .replace(/^(input|hidden|output|feature) (?=[\d.]+$)/, (_, noun: string) => LETTERS[noun])
-      .replace(/^at (?=step)/, "");
+    // A layer's own labels, such as an LSTM's "input 1" for its input gate, keep their words.
+    const nouns = axis.label ? /^(feature) (?=\d+$)/ : /^(input|hidden|output) (?=[\d.]+$)/;
+    return text.replace(nouns, (_, noun: string) => LETTERS[noun]).replace(/^at (?=step)/, "");
   };
 }

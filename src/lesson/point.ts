@@ -4,7 +4,7 @@ export type Exhibit =
   | { kind: "boundary" }
   /** The loss chart. */
   | { kind: "curves" }
-  /** A live, shaded copy of a block. With `words`, both axes are labelled by these formulas, one for each row. */
+  /** A live, shaded copy of a block. With `words`, these formulas label both its axes, and every block's steps. */
   | { kind: "heatMap"; block: string; title?: string; words?: string[] }
   /** A column chart of a block's first column, against its row labels. */
   | { kind: "bars"; block: string; title: string }

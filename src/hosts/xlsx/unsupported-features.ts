@@ -58,8 +58,9 @@ function unsupportedInStyle(styles: XmlElement | undefined, styleNumber: number)
     horizontal = "general",
     vertical = "bottom",
     wrapText,
-    ...spacing
+    ...others
   } = child(style, "alignment")?.attributes ?? {};
+  const spacing = Object.entries(others).flatMap(([name, value]) => (name === "shrinkToFit" ? [] : value));
   const isParagraph = horizontal === "left" && isTrue(wrapText);
   const colors = [child(font, "color"), child(fill, "patternFill", "fgColor")];
   return keysWhereTrue({
@@ -76,9 +77,9 @@ function unsupportedInStyle(styles: XmlElement | undefined, styleNumber: number)
       edges.join().replaceAll("none", ""),
     ),
     "vertical alignment, indents and turned text":
-      vertical !== (isParagraph ? "top" : "bottom") ||
+      ![isParagraph ? "top" : "bottom", "center"].includes(vertical) ||
       !/^(general|left|center|right)$/.test(horizontal) ||
-      Object.values(spacing).some((value) => value !== "0" && value !== "false"),
+      spacing.some((value) => value !== "0" && value !== "false"),
     "the names of cell styles": Number(style?.attributes.xfId) > 0,
     protection: /^(0|false)$/.test(child(style, "protection")?.attributes.locked ?? ""),
   });

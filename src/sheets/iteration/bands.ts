@@ -3,7 +3,7 @@ import type { Area } from "../../core/cells";
 import type { Pass } from "../../core/sheet/styles";
 import { type Block, isCalculated, operandsOf } from "../../lesson/blocks/block";
 import type { Canvas } from "./canvas";
-import type { Station, Structure } from "./stations";
+import { packed, type Station, type Structure } from "./stations";
 import {
   columnAfter,
   drawHeading,
@@ -28,6 +28,7 @@ const DIRECTIONS = {
   update: "each under its old value",
 };
 
+const CONTINUED_PACKED = "Continued: weights and their updates, then forward, then backward";
 const CONTINUED = "Continued, in the same order: weights, forward, backward, update";
 
 /** An update that is only a gradient and a new value has no working to leave out. */
@@ -40,6 +41,7 @@ export interface BandContext {
   columns: number;
   isTight: boolean;
   showsWorking: boolean;
+  isPacked?: boolean;
   /** The column past the page, once the columns are fitted. */
   pageEnd: () => number;
 }
@@ -139,7 +141,7 @@ function inStages(steps: readonly Block[]): Block[][] {
 }
 
 function drawBand(context: BandContext, structure: Structure, stations: PlacedStation[], top: number): DrawnBand {
-  const { canvas, tileOf, columns, isTight, showsWorking, pageEnd } = context;
+  const { canvas, tileOf, columns, isTight, showsWorking, isPacked, pageEnd } = context;
   const isWhole = stations.length === structure.stations.length;
   const holds = (index: number): boolean =>
     stations.some(({ forward, backward }) => {
@@ -169,9 +171,20 @@ function drawBand(context: BandContext, structure: Structure, stations: PlacedSt
   const wrapAt = isWhole ? Math.max(end, columns) : columns;
 
   const above = stations.flatMap(({ above, column }) => above.map((block) => ({ block, tile: tileOf(block), column })));
-  const weights = inLines(canvas, [...above, ...atRight(isFirst ? structure.settings : [], 1)], wrapAt);
+  const updateOf = ({ name }: Block): Block[] => {
+    const update = structure.updates.get(name) ?? [];
+    return showsWorking || update.length <= MOST_WITHOUT_WORKING ? update : update.slice(-1);
+  };
+  const settings = atRight(isFirst ? structure.settings : [], 1);
+  const results = atRight(isLast ? structure.results : [], 0);
+  const besideEach = above.flatMap(({ block, tile }) => [tile, ...updateOf(block).map(tileOf)]);
+  const weights = inLines(
+    canvas,
+    isPacked ? [...besideEach, ...[...settings, ...results].map(({ tile }) => tile)] : [...above, ...settings],
+    wrapAt,
+  );
   if (weights.length > 0 || hasOneHeading) edges.push(row);
-  if (hasOneHeading) drawHeading(canvas, row++, "given", CONTINUED, 0, pageEnd);
+  if (hasOneHeading) drawHeading(canvas, row++, "given", isPacked ? CONTINUED_PACKED : CONTINUED, 0, pageEnd);
   drawLines(weights);
 
   const backward = { first: row, end: row };
@@ -189,16 +202,15 @@ function drawBand(context: BandContext, structure: Structure, stations: PlacedSt
     row = canvas.spacer(rowBelow(areas));
   }
 
+  if (isPacked) return { stations, edges: [...edges, row], backward };
+
   // Each update is a stack under its weight, and the stacks end on one line, with the new values.
   const placedAbove = weights.flat();
-  const stacks = above.map(({ block }, i) => {
-    const update = structure.updates.get(block.name) ?? [];
-    const shown = showsWorking || update.length <= MOST_WITHOUT_WORKING ? update : update.slice(-1);
-    return inStages(shown).map((stage) =>
+  const stacks = above.map(({ block }, i) =>
+    inStages(updateOf(block)).map((stage) =>
       stage.map((step): PlacedTile => ({ tile: unlabelled(tileOf(step)), column: placedAbove[i].column })),
-    );
-  });
-  const results = atRight(isLast ? structure.results : [], 0);
+    ),
+  );
   const depth = Math.max(Math.min(results.length, 1), ...stacks.map(({ length }) => length));
   if (depth > 0) heading("update");
   for (let place = depth; place > 0; place--) {
@@ -209,7 +221,8 @@ function drawBand(context: BandContext, structure: Structure, stations: PlacedSt
   return { stations, edges: [...edges, row], backward };
 }
 
-export function drawBands(context: BandContext, structure: Structure, top: number): DrawnBand[] {
+export function drawBands(context: BandContext, whole: Structure, top: number): DrawnBand[] {
+  const structure = context.isPacked ? { ...whole, stations: packed(whole.stations) } : whole;
   let row = top;
   return intoBands(context, structure.stations).map((stations) => {
     const band = drawBand(context, structure, placeStations(context, stations), row);

@@ -37,11 +37,15 @@ export function cellStyle(block: Block, design: Design, content: Content | undef
   return pass === "given" ? "asideCells" : `${pass}Cells`;
 }
 
-/** "delta_hidden_activations_2" is "delta", and "moment1_W_h_new" is "moment1_new". Weights keep their names. */
+/** "delta_hidden_activations_2" is "delta", "moment1_W_h_new" is "moment1_new", and "input_gate_t2_h" is "input_gate". */
 function briefName(name: string): string {
-  const [, stem, rest] = /^(?:test_|all_)?(?:hidden_(?=act))?([a-z]{4,}\d?)(.*)$/.exec(name) ?? [];
-  if (!stem || stem === "hidden") return name;
-  return rest.endsWith("_new") ? `${stem}_new` : stem;
+  const role =
+    /^(?:hidden_)?(activations|delta|slope|error|gradient|velocity|direction|moment\d|corrected\d)(_|$)/.exec(
+      name,
+    )?.[1];
+  if (role) return name.endsWith("_new") ? `${role}_new` : role;
+  // Weights keep their names.
+  return name.replace(/^([a-z]{4,}(?:_[a-z]{3,})*?)(?:_t\d+|_head\d+)?_[ho](?:_\d+)*(?=_[a-z]+$|$)/, "$1");
 }
 
 /** The equation in full, then with its activation by name, then with brief names for operands that can't be confused, and last with letters. */

@@ -29,6 +29,8 @@ export interface Exhibits {
   pictured: string[];
   /** What is different about a block because of an exhibit. */
   changes: Map<string, Partial<Tile>>;
+  /** Formulas that label the steps of a sequence. */
+  words?: string[];
   /** Blocks that exist only to be drawn from. */
   working: Tile[];
 }
@@ -47,6 +49,12 @@ function heatMapOf(tile: Tile, { title = tile.title, words }: Extract<Exhibit, {
     shaded: true,
     ...labels,
   };
+}
+
+/** Where a tile has a row for each step, it is labelled by the step's word. */
+export function withWords(tile: Tile, words: string[] | undefined): Tile {
+  const hasSteps = tile.rows === words?.length && tile.rowLabel?.(0) === "step 1" && tile.style !== "givenCells";
+  return hasSteps ? { ...tile, rowLabelFormula: (row) => words[row] } : tile;
 }
 
 /** An exercise has none, and an exhibit whose block the network lacks is left out. */
@@ -71,6 +79,7 @@ export function exhibitsOf(lesson: Lesson, design: Design, tileOf: (name: string
     hasCurves: point.some(({ kind }) => kind === "curves"),
     pictured: formulas || (design.batchSize === 1 && design.inputShape) ? ["input"] : [],
     changes,
+    words: heatMaps.find(({ words }) => words)?.words,
     working: boundary?.working ?? [],
   };
 }

@@ -16,6 +16,7 @@ const BRIEF_NUMBER_WIDTH = 35;
 const DIAGRAM = { least: { width: 130, rows: 6 }, width: 190, rows: 9 };
 /** A page that takes no more sheets of paper than this gives nothing up to save one. */
 const FEW_PAGES = 2;
+const MANY_PAGES = 3;
 
 export interface FrontPage {
   canvas: Canvas;
@@ -34,6 +35,8 @@ export interface Density {
   isTight: boolean;
   /** Whether an update rule's working is on the page, or only each new value. */
   showsWorking: boolean;
+  /** Whether to give up some alignment: new weights go beside the old, and backward blocks into any free place. */
+  isPacked?: boolean;
   columns: number;
 }
 
@@ -103,6 +106,7 @@ function* densities(widest: number, mayHideWorking: boolean): Generator<[Density
     for (const isBrief of [false, true]) yield* wrapped({ isBrief, isTight: false, showsWorking }, enough);
     yield* wrapped({ isBrief: true, isTight: true, showsWorking }, FEW_PAGES);
   }
+  yield* wrapped({ isBrief: true, isTight: true, showsWorking: !mayHideWorking, isPacked: true }, MANY_PAGES);
 }
 
 /** The page in the fewest sheets of paper, and among equals the most readable, unless its density is already known. */

@@ -15,13 +15,22 @@ export interface Pages {
   print: PrintSetup;
 }
 
-/** Breaks between groups where it can, and otherwise between the parts of one. */
-function breaksIn(canvas: Canvas, groups: readonly number[][], room: number, keepsGroups: boolean): number[] {
+/** What a page break must not cut, from the best to the most frugal. A band's first two parts are weights and their use. */
+const KEPT_TOGETHER = ["group", "first two parts", "part"] as const;
+
+function breaksIn(
+  canvas: Canvas,
+  groups: readonly number[][],
+  room: number,
+  kept: (typeof KEPT_TOGETHER)[number],
+): number[] {
   const breaks: number[] = [];
   let start = 0;
   for (const edges of groups) {
     const [first, last] = [edges[0], edges[edges.length - 1]];
-    const parts = keepsGroups && canvas.heightBetween(first, last) <= room ? [first, last] : edges;
+    const fitsAlone = kept === "group" && canvas.heightBetween(first, last) <= room;
+    const keepsFirstTwo = kept !== "part" && edges.length > 2 && canvas.heightBetween(first, edges[2]) <= room;
+    const parts = fitsAlone ? [first, last] : keepsFirstTwo ? edges.toSpliced(1, 1) : edges;
     parts.slice(1).forEach((end, i) => {
       const overflows = (): boolean => canvas.heightBetween(start, end) > room;
       if (overflows() && parts[i] > start) breaks.push((start = parts[i]));
@@ -40,8 +49,8 @@ function breaksIn(canvas: Canvas, groups: readonly number[][], room: number, kee
 export function paginate(canvas: Canvas, groups: readonly number[][], columns: number): Pages {
   const rows = groups.flat().at(-1) ?? 1;
   const breaksFor = (room: number): number[] => {
-    const [whole, split] = [true, false].map((keepsGroups) => breaksIn(canvas, groups, room, keepsGroups));
-    return whole.length <= split.length ? whole : split;
+    const ways = KEPT_TOGETHER.map((kept) => breaksIn(canvas, groups, room, kept));
+    return ways.reduce((best, way) => (way.length < best.length ? way : best));
   };
   const across = Math.ceil(canvas.widthBetween(0, columns) / PRINTED_WIDTH);
   if (across > 1) {

@@ -91,3 +91,15 @@ export function structureOf(blocks: readonly Block[], isPictured: (block: Block)
     results: update.filter((block) => !inUpdates.has(block)),
   };
 }
+
+/** The same stations, with each backward block that has one to itself moved under a neighbour that has none. */
+export function packed(stations: readonly Station[]): Station[] {
+  const result: Station[] = [];
+  for (const station of stations) {
+    // The first of the stations at the end that have nothing under them, so that the order is kept.
+    const free = result[result.findLastIndex(({ backward }) => backward) + 1];
+    if (!station.forward && free) free.backward = station.backward;
+    else result.push({ ...station });
+  }
+  return result;
+}

@@ -39,10 +39,13 @@ const LONGEST_COLUMN_LABEL = 40;
 const WIDEST_COLUMN = 84;
 /** A wider equation takes two lines, rather than push its neighbour away. */
 const WIDEST_UNWRAPPED = 140;
+/** For a label that a formula gives. */
+const WORD_WIDTH = 64;
 const BOLD = 1.02;
 
 /** Only a short block's labels can be the user's own; in a long one, the last is the longest. */
-export function rowLabelPixels({ rows, rowLabel }: Tile): number {
+export function rowLabelPixels({ rows, rowLabel, rowLabelFormula }: Tile): number {
+  if (rowLabelFormula) return WORD_WIDTH;
   if (!rowLabel) return 0;
   const measured = rows > 200 ? [rows - 1] : [...Array(rows).keys()];
   return Math.max(...measured.map((row) => textPixels(shortened(rowLabel(row), LONGEST_ROW_LABEL))));
