@@ -3,7 +3,7 @@ import type { Area } from "../../core/cells";
 import type { Pass } from "../../core/sheet/styles";
 import { type Block, isCalculated, operandsOf } from "../../lesson/blocks/block";
 import type { Canvas } from "./canvas";
-import { packed, type Station, type Structure } from "./stations";
+import type { Station, Structure } from "./stations";
 import {
   columnAfter,
   drawHeading,
@@ -221,8 +221,7 @@ function drawBand(context: BandContext, structure: Structure, stations: PlacedSt
   return { stations, edges: [...edges, row], backward };
 }
 
-export function drawBands(context: BandContext, whole: Structure, top: number): DrawnBand[] {
-  const structure = context.isPacked ? { ...whole, stations: packed(whole.stations) } : whole;
+export function drawBands(context: BandContext, structure: Structure, top: number): DrawnBand[] {
   let row = top;
   return intoBands(context, structure.stations).map((stations) => {
     const band = drawBand(context, structure, placeStations(context, stations), row);

@@ -44,11 +44,8 @@ function decimalsFor(values: Matrix, isBrief: boolean): Format {
   const exact = [0, 1, 2, 3].find((decimals) => hasAtMost(decimals, values));
   if (!(largest < 1e7)) return { cellWidth: 70 };
   if (exact !== undefined && (exact < 3 || !isBrief)) return { cellWidth: fitting(exact) };
+  if (isBrief && largest < 0.1) return { numberFormat: largest < 0.002 ? "0E+0" : ".000", cellWidth: usual };
   if (largest < 1e-4) return { numberFormat: "0E+00", cellWidth: NUMBER_WIDTH };
-  if (isBrief && largest < 0.1)
-    return largest < 0.002
-      ? { numberFormat: ".0000", cellWidth: NUMBER_WIDTH }
-      : { numberFormat: ".000", cellWidth: usual };
   const most = largest < 0.005 ? 4 : isBrief ? 2 : 3;
   const decimals = Math.max(0, most - Math.max(0, Math.floor(Math.log10(largest))));
   return { numberFormat: decimals > 0 ? `0.${"0".repeat(decimals)}` : "0", cellWidth: fitting(decimals) };

@@ -25,6 +25,7 @@ export interface Exhibits {
   boundary?: Boundary;
   charts: Extract<Exhibit, { kind: "curves" | "bars" }>[];
   hasCurves: boolean;
+  hasPoint: boolean;
   /** The blocks that need no place on the page, as a picture or the first step shows the same numbers. */
   pictured: string[];
   /** What is different about a block because of an exhibit. */
@@ -53,7 +54,8 @@ function heatMapOf(tile: Tile, { title = tile.title, words }: Extract<Exhibit, {
 
 /** Where a tile has a row for each step, it is labelled by the step's word. */
 export function withWords(tile: Tile, words: string[] | undefined): Tile {
-  const hasSteps = tile.rows === words?.length && tile.rowLabel?.(0) === "step 1" && tile.style !== "givenCells";
+  const hasSteps =
+    tile.rows === words?.length && tile.rowLabel?.(0) === "step 1" && ["forward", "backward"].includes(tile.pass);
   return hasSteps ? { ...tile, rowLabelFormula: (row) => words[row] } : tile;
 }
 
@@ -76,6 +78,7 @@ export function exhibitsOf(lesson: Lesson, design: Design, tileOf: (name: string
     ),
     boundary,
     charts: point.filter((one) => one.kind === "curves" || one.kind === "bars"),
+    hasPoint: point.length > 0,
     hasCurves: point.some(({ kind }) => kind === "curves"),
     pictured: formulas || (design.batchSize === 1 && design.inputShape) ? ["input"] : [],
     changes,

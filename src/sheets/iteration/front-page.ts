@@ -1,14 +1,14 @@
 // The part of an iteration sheet that is read and printed: the masthead, the example's point, and the bands.
 import type { Area } from "../../core/cells";
-import type { Block } from "../../lesson/blocks/block";
+import { type Block, isParameter, type SheetSection } from "../../lesson/blocks/block";
 import { drawBands, type DrawnBand, MOST_WITHOUT_WORKING } from "./bands";
 import { Canvas, NUMBER_WIDTH } from "./canvas";
 import { drawExhibits } from "./exhibits";
 import { drawMasthead, drawParagraph, MASTHEAD_ROWS } from "./masthead";
 import { type Pages, paginate, PRINTED_WIDTH } from "./pages";
 import type { SheetParts } from "./parts";
-import { type Structure, structureOf } from "./stations";
-import { copyOf, type Tile } from "./tiles";
+import { isWorking, packed, type Structure, structureOf } from "./stations";
+import { copyOf, type Tile, withNarrowLabels } from "./tiles";
 
 /** The rows that a long sheet freezes: its table's headings, titles, equations and column labels. */
 export const FROZEN_ROWS = 4;
@@ -16,7 +16,9 @@ const BRIEF_NUMBER_WIDTH = 35;
 const DIAGRAM = { least: { width: 130, rows: 6 }, width: 190, rows: 9 };
 /** A page that takes no more sheets of paper than this gives nothing up to save one. */
 const FEW_PAGES = 2;
+/** Past these, it gives up alignment, and then whole blocks. */
 const MANY_PAGES = 3;
+const MOST_PAGES = 6;
 
 export interface FrontPage {
   canvas: Canvas;
@@ -37,6 +39,8 @@ export interface Density {
   showsWorking: boolean;
   /** Whether to give up some alignment: new weights go beside the old, and backward blocks into any free place. */
   isPacked?: boolean;
+  /** The sections whose taller blocks lie below the page, which copies their first rows. Working goes there too. */
+  cut?: SheetSection[];
   columns: number;
 }
 
@@ -60,23 +64,36 @@ function placesForDiagram(
 }
 
 function drawPage(parts: SheetParts, structure: Structure, density: Density): FrontPage {
-  const { isBrief, isTight, columns } = density;
+  const { isBrief, isTight, isPacked, cut, columns } = density;
   const { isLong, hasTable, diagram } = parts;
-  const stretch = columns === Infinity ? 40 : isBrief ? 14 : 0;
+  const stretch = columns === Infinity ? 40 : isBrief && !isPacked ? 14 : 0;
   const canvas = new Canvas(isBrief ? BRIEF_NUMBER_WIDTH : NUMBER_WIDTH, hasTable, stretch);
   const excerptRows = isTight ? 2 : 3;
+  const isCut = (block: Block): boolean =>
+    !!cut?.includes(block.section) &&
+    !isLong(block) &&
+    block.rows.size > 2 * excerptRows &&
+    (block.section !== "given" || isParameter(block));
   const tileOf = (block: Block): Tile => {
-    const tile = parts.tileOf(block, isBrief);
-    return isLong(block) ? copyOf(tile, excerptRows) : tile;
+    const whole = parts.tileOf(block, isBrief);
+    const tile = isPacked ? withNarrowLabels(whole) : whole;
+    return isLong(block) || isCut(block) ? copyOf(tile, excerptRows) : tile;
   };
-  const excerpts = structure.stations.some(({ forward }) => forward && isLong(forward))
-    ? ` Long blocks lie to the right, and this page copies their first ${excerptRows} rows.`
-    : "";
+  const places = [
+    ...(structure.stations.some(({ forward }) => forward && isLong(forward)) ? ["to the right"] : []),
+    ...(cut ? ["below"] : []),
+  ];
+  const excerpts =
+    places.length > 0
+      ? ` Long blocks lie ${places.join(" or ")}, and this page copies their first ${excerptRows} rows.`
+      : "";
   let [row, pageEnd] = [hasTable ? FROZEN_ROWS : MASTHEAD_ROWS, 0];
   for (const text of parts.paragraphs.with(-1, parts.paragraphs.at(-1) + excerpts))
     row = drawParagraph(canvas, row, text);
   row = drawExhibits(canvas, parts.exhibits, canvas.spacer(row));
-  const bands = drawBands({ ...density, canvas, tileOf, pageEnd: () => pageEnd }, structure, row);
+  const kept = cut ? structure.stations.filter((station) => !isWorking(station)) : structure.stations;
+  const stations = isPacked ? packed(kept) : kept;
+  const bands = drawBands({ ...density, canvas, tileOf, pageEnd: () => pageEnd }, { ...structure, stations }, row);
   const groups = [[0, row], ...bands.map(({ edges }) => edges)];
   pageEnd = canvas.columns;
   canvas.fitColumns();
@@ -92,32 +109,38 @@ function drawPage(parts: SheetParts, structure: Structure, density: Density): Fr
 }
 
 /** From the most readable to the most compact, each with the number of pages at which it is not worth trying. */
-function* densities(widest: number, mayHideWorking: boolean): Generator<[Density, enough: number]> {
+function* densities(parts: SheetParts, structure: Structure): Generator<[Density, enough: number]> {
+  const shown = structure.stations.flatMap(({ above, forward, backward }) => [...above, forward, backward]);
+  const widest = Math.max(...shown.map((block) => block?.columns.size ?? 0));
+  const hasWorking = [...structure.updates.values()].some(({ length }) => length > MOST_WITHOUT_WORKING);
+  const hidesBlocks = !parts.design.exercise;
   function* wrapped(density: Omit<Density, "columns">, enough: number): Generator<[Density, number]> {
     const usual = density.isBrief ? BRIEF_NUMBER_WIDTH : NUMBER_WIDTH;
     // Gaps are narrowed afterwards, so more columns may fit than the usual width suggests. Wide labels leave fewer.
     const widths = [1.15, 1.07, 1, 0.93, 0.85, 0.76, 0.68].map((share) => Math.floor((share * PRINTED_WIDTH) / usual));
-    for (const columns of new Set(widths.map((width) => Math.max(width, widest + 3))))
+    for (const columns of new Set(widths.map((width) => (widest * usual > PRINTED_WIDTH ? widest + 3 : width))))
       yield [{ ...density, columns }, enough];
   }
-  for (const showsWorking of mayHideWorking ? [true, false] : [true]) {
+  for (const showsWorking of hasWorking && hidesBlocks ? [true, false] : [true]) {
     const enough = showsWorking ? 1 : FEW_PAGES;
     for (const isBrief of [false, true]) yield [{ isBrief, isTight: false, showsWorking, columns: Infinity }, enough];
     for (const isBrief of [false, true]) yield* wrapped({ isBrief, isTight: false, showsWorking }, enough);
     yield* wrapped({ isBrief: true, isTight: true, showsWorking }, FEW_PAGES);
   }
-  yield* wrapped({ isBrief: true, isTight: true, showsWorking: !mayHideWorking, isPacked: true }, MANY_PAGES);
+  const compact = { isBrief: true, isTight: true, showsWorking: !hidesBlocks, isPacked: true };
+  yield* wrapped(compact, MANY_PAGES);
+  // Only an example with a point to make would rather be short than whole.
+  if (!parts.exhibits.hasPoint) return;
+  yield* wrapped({ ...compact, cut: ["given", "update"] }, MOST_PAGES);
+  yield* wrapped({ ...compact, cut: ["given", "update", "backward"] }, MOST_PAGES);
 }
 
 /** The page in the fewest sheets of paper, and among equals the most readable, unless its density is already known. */
 export function frontPage(parts: SheetParts, known?: Density): FrontPage {
   const structure = structureOf(parts.blocks, (block) => parts.exhibits.pictured.includes(block.name));
   if (known) return drawPage(parts, structure, known);
-  const shown = structure.stations.flatMap(({ above, forward, backward }) => [...above, forward, backward]);
-  const widest = Math.max(...shown.map((block) => block?.columns.size ?? 0));
-  const hasWorking = [...structure.updates.values()].some(({ length }) => length > MOST_WITHOUT_WORKING);
   let best: FrontPage | undefined;
-  for (const [density, enough] of densities(widest, hasWorking && !parts.design.exercise)) {
+  for (const [density, enough] of densities(parts, structure)) {
     if (best && best.pages.cost <= enough) continue;
     const page = drawPage(parts, structure, density);
     if (!best || page.pages.cost < best.pages.cost) best = page;

@@ -26,11 +26,12 @@ function placeBackward(stations: Station[], backward: readonly Block[]): void {
   const losses = backward.filter(isSingle);
   let previous = stations.length - 1;
   for (const block of backward.filter((block) => !isSingle(block))) {
-    const { adjoint } = block;
-    const own = stations.findIndex((station) => station.forward?.name === adjoint?.of && adjoint);
+    // A delta that belongs to a sum with no block of its own goes under the block that it is named after.
+    const adjoint = block.adjoint ?? { of: block.name.replace(/^delta_/, ""), role: "delta" };
+    const own = stations.findIndex((station) => station.forward?.name === adjoint.of);
     // The pass runs leftwards, so a block with no place of its own goes just left of the one that it follows from.
     previous = own >= 0 ? own : previous;
-    if (own >= 0 && adjoint?.role !== "slope" && !stations[own].backward) stations[own].backward = block;
+    if (own >= 0 && adjoint.role !== "slope" && !stations[own].backward) stations[own].backward = block;
     else stations.splice(previous, 0, { above: [], backward: block });
   }
   for (const loss of losses) {
@@ -69,7 +70,11 @@ export function structureOf(blocks: readonly Block[], isPictured: (block: Block)
   const targets = readBy(backward).filter((block) => isData(block) && !inputs.includes(block));
   const picked = blocks.filter((block) => block.section === "batch" && ![...inputs, ...targets].includes(block));
   const masks = blocks.filter(({ kind }) => kind.role === "mask");
-  const stations = [...picked, ...inputs.filter((block) => !isPictured(block)), ...forward, ...targets].map(
+  const firstReadBy = (block: Block): Block[] =>
+    inputs.filter(
+      (input) => !isPictured(input) && forward.find((other) => operandsOf(other).includes(input.name)) === block,
+    );
+  const stations = [...picked, ...forward.flatMap((block) => [...firstReadBy(block), block]), ...targets].map(
     (block): Station => ({ above: [], forward: block }),
   );
   placeBackward(stations, backward);
@@ -90,6 +95,12 @@ export function structureOf(blocks: readonly Block[], isPictured: (block: Block)
     settings: blocks.filter((block) => block.section === "given" && isSingle(block) && !isCalculated(block)),
     results: update.filter((block) => !inUpdates.has(block)),
   };
+}
+
+/** A station that holds only working, such as a mask, a mean or a slope: no weight goes in, and no error comes back. */
+export function isWorking({ forward, backward, above }: Station): boolean {
+  if (!forward) return !!backward && !isSingle(backward) && backward.adjoint?.role !== "error";
+  return isCalculated(forward) && !/activations|^output$/.test(forward.name) && !backward && above.length === 0;
 }
 
 /** The same stations, with each backward block that has one to itself moved under a neighbour that has none. */

@@ -216,3 +216,16 @@ export function copyOf(tile: Tile, rows = tile.rows): Tile {
   const style = tile.style === "givenCells" ? "asideCells" : tile.style;
   return { ...tile, name: undefined, rows, style, content: { formulas } };
 }
+
+/** The tile with column labels that need no more room than its numbers: "query 3" is "q3", and a long word is cut. */
+export function withNarrowLabels(tile: Tile): Tile {
+  const { columnLabel, columns, cellWidth } = tile;
+  if (!columnLabel || columns === 1) return tile;
+  const narrow = (column: number): string => {
+    const label = columnLabel(column).replace(/^([a-z])[a-z]* (?=\d+$)/, "$1");
+    let length = label.length;
+    while (length > 2 && textPixels(shortened(label, length)) > cellWidth) length--;
+    return shortened(label, length);
+  };
+  return { ...tile, columnLabel: narrow };
+}
