@@ -10,6 +10,8 @@ export const ROW_HEIGHT = 17;
 /** Fits -0.123. */
 export const NUMBER_WIDTH = 42;
 const SPACER_HEIGHT = 6;
+const WIDEST_FOR_A_LABEL = 84;
+const WIDEST_SQUARE = 48;
 const GAP_WIDTH = 16;
 const DEFAULT_ROW_HEIGHT = 20;
 /** Later rows keep Excel's own height, so that a long sheet costs no more to write. */
@@ -70,6 +72,12 @@ export class Canvas {
   /** Makes a column at least this wide, unless it has been fitted. */
   widen(column: number, pixels: number): void {
     if (!this.isFitted(column)) this.widths[column] = Math.max(this.widths[column] ?? 0, pixels);
+  }
+
+  /** A column of square cells gives a label little room, as it would enlarge every square. */
+  widenForLabel(column: number, pixels: number): void {
+    const isSquare = this.squares.some((area) => column >= area.column && column < area.column + area.columns);
+    this.widen(column, Math.min(pixels, isSquare ? WIDEST_SQUARE : WIDEST_FOR_A_LABEL));
   }
 
   /** Asks that these columns together be at least this wide. */

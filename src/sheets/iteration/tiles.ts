@@ -36,7 +36,6 @@ export interface PlacedTile {
 
 const LONGEST_ROW_LABEL = 24;
 const LONGEST_COLUMN_LABEL = 40;
-const WIDEST_COLUMN = 84;
 /** A wider equation takes two lines, rather than push its neighbour away. */
 const WIDEST_UNWRAPPED = 140;
 /** For a label that a formula gives. */
@@ -129,7 +128,7 @@ function drawColumnLabels(canvas: Canvas, { tile, column }: PlacedTile, row: num
   if (!columnLabel) return;
   const labels = Array.from({ length: columns }, (_, i) => shortened(columnLabel(i), LONGEST_COLUMN_LABEL));
   labels.forEach((label, i) =>
-    canvas.widen(column + i, Math.min((columns === 1 ? textPixels : longestWordPixels)(label), WIDEST_COLUMN)),
+    canvas.widenForLabel(column + i, (columns === 1 ? textPixels : longestWordPixels)(label)),
   );
   const content = labelContent([labels], columnLabelFormula);
   canvas.add({ area: { row, column, rows: 1, columns }, style: "columnHeading", content });
