@@ -6,6 +6,7 @@ import type { FitOptimizer } from "../training/fit-options";
 import type { Ranges } from "./decision/ranges";
 import type { FittedNetwork } from "./estimators/network";
 import type { Trees } from "./estimators/trees";
+import type { TrainingRecord } from "./record/record";
 import type { Split } from "./validation/split";
 
 export { OUTPUT_ACTIVATIONS } from "./estimators/estimator";
@@ -34,6 +35,8 @@ export interface Model {
   ranges?: Ranges;
   /** The permutation importance of each of the preparation's inputs. Absent after an early Stop. */
   importance?: number[];
+  /** Absent in a model saved in format 1 or 2. */
+  record?: TrainingRecord;
 }
 
 export type ModelKind = "linear" | "network" | "blend";

@@ -9,8 +9,12 @@ import { fitRanges } from "./decision/fit-ranges";
 import { secondLook } from "./decision/second-look";
 import type { DataShape } from "./estimators/estimator";
 import { evaluateModel, type Evaluation, type OutOfFold, pooled, type Tested } from "./evaluate/evaluate";
+import { compareWithSaved, furtherSentences, furtherWarnings } from "./further/compare";
+import { planContinuation, testable, withSavedDecay } from "./further/continuation";
+import { withRetained } from "./further/retain";
 import type { Model, ModelJob, ModelProgress } from "./model";
 import { decisionRuleOf, outputsOf } from "./outputs";
+import { makeRecord } from "./record/make-record";
 import {
   describeColumns,
   describeSteps,
@@ -21,15 +25,15 @@ import {
 } from "./report/describe";
 import type { LossCurves, Report, Warning } from "./report/report";
 import { stopWarnings } from "./report/stop-warning";
-import { type BlendChoice, type BlendGoal, chooseBlend } from "./search/blend";
-import { candidatesFor, chosenLayers } from "./search/candidates";
-import { crossValidate, drawFolds, type Option, sampledFolds } from "./search/cross-validate";
+import type { BlendChoice } from "./search/blend";
+import { drawFolds, type Option, sampledFolds } from "./search/cross-validate";
 import { learnEncoding, type LearningProblem, shapeOfRows } from "./search/datasets";
 import { firstFoldModel, planFit, rowsFor, type Trained } from "./search/fit-model";
 import { planLossCurves } from "./search/loss-curves";
 import { evidenceOf, outOfFoldOutputs } from "./search/out-of-fold";
 import { beginStage, type Run, type Step, watched } from "./search/progress";
 import { NOTHING_PLANNED, type Planned, runPlanned } from "./search/run-trials";
+import { isLinear, selectModel } from "./search/select";
 import { checkSettings } from "./settings";
 import { planValidation, type Validation } from "./validation/plan";
 import type { Fold } from "./validation/splitter";
@@ -63,14 +67,6 @@ function* survey(problem: LearningProblem, rows: Uint32Array): Step<{ shape: Dat
   return { shape, transforms: transform && settings.transform === undefined && !from ? [true, false] : [transform] };
 }
 
-/**
- * Whether the linear model was chosen. The verdict must then use its scores, even if some folds would have chosen a
- * blend.
- */
-function isLinear({ members, linear }: BlendChoice<Option>): boolean {
-  return members[0].option === linear;
-}
-
 /** Fits the choice on one fold's training rows, and scores it on the rest. After a stop, there is no test. */
 function* testOn(
   run: Run,
@@ -84,33 +80,39 @@ function* testOn(
   const rows = yield* rowsFor(run, problem, main, fold.training);
   const takesSameRows = !yardstick || yardstick.candidate.transform === main.candidate.transform;
   const linearRows = takesSameRows ? rows : yield* rowsFor(run, problem, yardstick, fold.training);
-  // A saved model may have learned from the rows that are to be scored, so these fits start afresh.
-  const [trained, ofYardstick, curves] = yield* runPlanned(run, [
+  const [fitted, ofYardstick, curves] = yield* runPlanned(run, [
     planFit(run, choice.members, rows),
     yardstick ? planFit(run, [{ option: yardstick, share: 1 }], linearRows) : NOTHING_PLANNED,
     plannedCurves,
   ]);
-  if (!trained) return { curves };
+  if (!fitted) return { curves };
+  const trained = { ...fitted, model: withRetained(fitted.model, choice.retained) };
   const linear = isLinear(choice) ? trained : ofYardstick;
   const outputs = yield* outputsOf(trained.model, run.table.columns, fold.validation);
   const ofLinear = linear && (yield* outputsOf(linear.model, run.table.columns, fold.validation));
   return { curves, tested: { folds: [{ ...fold, outputs, linear: ofLinear }], model: trained.model, trained } };
 }
 
+function withDecision(model: Model, { decision }: Evaluation): Model {
+  const { target, record } = model;
+  if (!decision || target.task === "regression") return model;
+  const costs = decision.costs && record && { record: { ...record, costs: decision.costs } };
+  return { ...model, target: { ...target, ...decisionRuleOf(decision) }, ...costs };
+}
+
 /** Adds what the test found and predictions need: the threshold or the ranges, and the inputs' importance. */
 function* withFindings(
   run: Run,
   fitted: Model,
-  { decision, importance }: Evaluation,
+  evaluation: Evaluation,
   outOfFold: OutOfFold,
   validation: Validation,
 ): Step<Model> {
   const { preparation, target } = fitted;
-  const model = { ...fitted };
+  const model = { ...withDecision(fitted, evaluation) };
   if (target.task === "regression")
     model.ranges = yield* fitRanges(run, { preparation, target }, outOfFold, validation);
-  else if (decision) model.target = { ...target, ...decisionRuleOf(decision) };
-  const increases = new Map(importance.map(({ column, increase }) => [column, increase]));
+  const increases = new Map(evaluation.importance.map(({ column, increase }) => [column, increase]));
   if (increases.size > 0) model.importance = preparation.inputs.map(({ name }) => increases.get(name) ?? 0);
   return model;
 }
@@ -122,22 +124,26 @@ function* procedure(run: Run, seed: number): Step<ModelResult> {
   run.table = table;
   const problem: LearningProblem = { table, targetIndex: run.targetIndex, target, settings, from, timeColumn };
   const { shape, transforms } = yield* survey(problem, rows);
-  const wholeFolds = yield* drawFolds(run, validation);
+  const continuation = from && (yield* planContinuation(from, run));
+  const wholeFolds = testable(yield* drawFolds(run, validation), continuation);
   const folds = sampledFolds(wholeFolds, shape);
   // A search on a sample of the rows would understate the final model, so that case gets a test of its own too.
   const isSampled = folds.length === 1 && folds[0].training.length < wholeFolds[0].training.length;
   const test = heldOut
-    ? { training: rows, validation: heldOut }
+    ? testable([{ training: rows, validation: heldOut }], continuation)[0]
     : isSampled
       ? { ...folds[0], training: wholeFolds[0].training }
       : undefined;
 
-  beginStage(run, "searching", "Preparing the folds", test ? 0.5 : 0.8);
-  const search = yield* crossValidate(run, problem, folds, candidatesFor({ shape, settings, from, transforms }));
-  const goal: BlendGoal = chosenLayers(run) ? "network" : from ? "blend" : "best";
-  const evidence = evidenceOf(target, search.folds);
-  const choice = yield* chooseBlend(search.options, evidence, goal);
-  const soFar = firstFoldModel(search, choice.members);
+  const selection = yield* selectModel(run, problem, folds, {
+    shape,
+    transforms,
+    continuation,
+    upTo: test ? 0.5 : 0.8,
+  });
+  const { search, choice, goal, keptShare } = selection;
+  const firstFit = firstFoldModel(search, choice.members);
+  const soFar = { ...firstFit, model: withRetained(firstFit.model, choice.retained) };
   const main = choice.members[0].option;
   const plannedCurves = planLossCurves(run, search, main);
   search.firstFold.clear();
@@ -145,18 +151,19 @@ function* procedure(run: Run, seed: number): Step<ModelResult> {
   if (test) beginStage(run, "training", `Training on ${counted(test.training.length, "row")}`, 0.7);
   const separate = test && (yield* testOn(run, problem, choice, test, plannedCurves));
   const all = validation.refit ? target.rows : rows;
-  const refits = validation.refit || from !== undefined;
+  const refits = (validation.refit || from !== undefined) && keptShare < 1;
   function* assess(): Step<{ tested: Tested; evaluation: Evaluation }> {
     const tested: Tested = separate?.tested ?? {
-      folds: heldOut
-        ? [
-            {
-              training: folds[0].training,
-              validation: heldOut,
-              outputs: yield* outputsOf(soFar.model, table.columns, heldOut),
-            },
-          ]
-        : yield* outOfFoldOutputs(target, search, isLinear(choice) ? "linear" : goal),
+      folds:
+        heldOut && test
+          ? [
+              {
+                training: folds[0].training,
+                validation: test.validation,
+                outputs: yield* outputsOf(soFar.model, table.columns, test.validation),
+              },
+            ]
+          : yield* outOfFoldOutputs(target, search, selection.chooseFrom),
       model: soFar.model,
     };
     const evaluation = yield* evaluateModel(run, validation, tested);
@@ -171,19 +178,30 @@ function* procedure(run: Run, seed: number): Step<ModelResult> {
     [lastFit, separate ? { jobs: [], finish: () => separate.curves } : plannedCurves],
     assess(),
   );
-  const final = refitted ?? separate?.tested?.trained ?? soFar;
+  if (continuation?.hasOwnRows && run.stoppedWhile)
+    throw new UserError("stopped", "Stopped. The saved model is still the best so far, so no other was made.");
+  const final = refitted
+    ? { ...refitted, model: withRetained(refitted.model, choice.retained) }
+    : (separate?.tested?.trained ?? soFar);
 
   const outOfFold = pooled(tested.folds);
-  const model = yield* withFindings(run, final.model, evaluation, outOfFold, validation);
-
-  const testedRows = evaluation.heldOut.rowNumbers.length;
+  const kept = keptShare === 1 ? from : undefined;
+  const model = kept
+    ? withDecision(kept, evaluation)
+    : yield* withFindings(run, final.model, evaluation, outOfFold, validation);
+  if (!kept)
+    model.record = yield* makeRecord(run, model, evaluation, { rows: all, hasOwnRows: !!continuation?.hasOwnRows });
+  const { verdict } = evaluation;
+  const further = continuation
+    ? yield* compareWithSaved(run, continuation, { model, keptShare }, outOfFold, verdict)
+    : null;
   const counts = {
     usable: target.rows.length,
     training: tested.folds[0].training.length,
-    heldOut: testedRows,
+    heldOut: evaluation.heldOut.rowNumbers.length,
     final: final.rows,
   };
-  const story: Story = { run, validation, seed, rows: counts, final, search, goal };
+  const story: Story = { run, validation, seed, rows: counts, final, search, goal, keptShare };
   const { stoppedWhile } = run;
   const report: Report = {
     source: table.source,
@@ -191,7 +209,9 @@ function* procedure(run: Run, seed: number): Step<ModelResult> {
     task: target.task,
     dates: target.dates,
     ...evaluation,
-    warnings: [...stopWarnings(stoppedWhile), ...evaluation.warnings],
+    verdict: { ...verdict, sentences: [...verdict.sentences, ...(further ? furtherSentences(further, verdict) : [])] },
+    further,
+    warnings: [...stopWarnings(stoppedWhile), ...furtherWarnings(continuation), ...evaluation.warnings],
     // To disagree with a model that has learned nothing is no cause for doubt.
     secondLook:
       evaluation.verdict.versusBaseline === "better"
@@ -205,9 +225,9 @@ function* procedure(run: Run, seed: number): Step<ModelResult> {
     seed,
     settings,
     recipe: reportedRecipe(final),
-    members: final.recipes.length,
+    members: model.networks.length + Number(!!model.trees),
     summary: summarise(story),
-    trials: yield* describeTrials(search.options, evidence),
+    trials: yield* describeTrials(search.options, evidenceOf(target, search.folds)),
     stoppedWhile,
   };
   return { model, report };
@@ -216,7 +236,8 @@ function* procedure(run: Run, seed: number): Step<ModelResult> {
 /** Throws a UserError for a table or settings that cannot be trained on. When stopped, it gives the best so far. */
 export function* trainModel(job: ModelJob, workers: Workers = inTurn): Task<ModelProgress, ModelResult> {
   workers.warmUp?.();
-  const { table, target: targetIndex, task, seed, settings = {}, from, notes = [] } = job;
+  const { table, target: targetIndex, task, seed, from, notes = [] } = job;
+  const settings = withSavedDecay(job.settings ?? {}, from);
   const target = readTarget(table, targetIndex, task);
   checkSettings(settings, seed, target);
   if (from && (settings.hidden ?? settings.transform) !== undefined) {

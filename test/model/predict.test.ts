@@ -80,17 +80,22 @@ describe("training further", () => {
   const further = (values, settings = {}) =>
     runToEnd(trainModel({ ...jobToTrainFurther(gridOf(values), saved.model, 1), settings }));
 
-  test("keeps the preparation, improves the model, and owns up to rows that it may have seen", () => {
+  test("keeps the preparation, and scores the saved model on rows that are new to it", () => {
     const { model, report } = further(rings(200, 2).map((row) => row.toReversed()));
     expect(model.preparation).toEqual(saved.model.preparation);
     expect(report.metrics.logLoss).toBeLessThan(saved.report.metrics.logLoss / 2);
-    expect(report.warnings[0].kind).toBe("seen before");
-    expect(report.verdict.sentences.join()).not.toContain("neither training");
-    expect(report.warnings[0].message).toContain("trained on this table alone");
+    expect(report.further.newRows).toBe(200);
+    expect(report.further.after.value).toBeGreaterThan(report.further.before.value);
+  });
+
+  test("does not test the saved model on its own rows", () => {
+    const { report } = further(rings(150));
+    expect([report.warnings[0].kind, report.further.newRows]).toEqual(["seen before", 0]);
+    expect(() => further(rings(60))).toThrow(/0 rows that the model has not learned from/);
   });
 
   test("starts from the saved weights", () => {
-    const { model } = further(rings(100), { optimizer: "sgd", learningRate: 1e-9, epochs: 1 });
+    const { model } = further(rings(150), { optimizer: "sgd", learningRate: 1e-9, epochs: 1 });
     expect(model.networks[0].layers[0].weights.flat()).toEqual(
       saved.model.networks[0].layers[0].weights.flat().map((weight) => expect.closeTo(weight, 5)),
     );

@@ -99,7 +99,7 @@ describe("held-out rows", () => {
       i <= 80 ? row : [1e6 * i, null, "new", -i, i % 2 ? "within" : "outside"],
     );
     const [clean, changed] = [rings(120), spoilt].map((values) => train(values, { settings }));
-    expect({ ...changed.model, importance: [] }).toEqual({ ...clean.model, importance: [] });
+    expect({ ...changed.model, importance: [], record: {} }).toEqual({ ...clean.model, importance: [], record: {} });
     expect([changed.report.trials, changed.report.curves]).toEqual([clean.report.trials, clean.report.curves]);
     expect(changed.report.verdict.network).not.toEqual(clean.report.verdict.network);
   });

@@ -17,6 +17,12 @@ export function costsOf({ costMissed, costFalseAlarm }: Settings): Costs | null 
     : { missed: costMissed ?? 1, falseAlarm: costFalseAlarm ?? 1 };
 }
 
+/** The user's costs or, in training further, those that set the saved model's threshold. */
+export function costsFor({ settings, from }: Run): Costs | null {
+  const keepsRule = settings.classWeights === undefined && settings.positive === undefined;
+  return costsOf(settings) ?? (keepsRule ? (from?.record?.costs ?? null) : null);
+}
+
 export function chooseDecisionRule(
   { target, settings, from }: Run,
   actual: Float64Array,
@@ -39,13 +45,12 @@ export function chooseDecisionRule(
 }
 
 export function describeDecision(
-  settings: Settings,
+  costs: Costs | null,
   coding: ClassCoding,
   actual: Float64Array,
   outputs: Outputs,
 ): Decision {
   const { positive, threshold } = decisionRuleOf(coding);
-  const costs = costsOf(settings);
   const scores = scoresFor(actual, outputs, positive);
   return {
     ...{ positive, label: coding.labels[positive], threshold, costs },

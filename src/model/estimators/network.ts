@@ -40,6 +40,8 @@ export interface NetworkRecipe {
   weightDecay: number;
   /** A network to continue from, in place of random weights. */
   start?: FittedNetwork;
+  /** With no `start`: recipes of the same shape to train by first, in order. */
+  before?: NetworkRecipe[];
 }
 
 /** The cost of one row's forward pass, in multiply-adds. */
@@ -138,9 +140,20 @@ export function describeLayers(hidden: readonly LayerShape[]): string {
   return hidden.map(({ units, activation }) => `${units} ${activation}`).join(", then ");
 }
 
+/** The network that a recipe goes on from, if any. */
+export function* startOf(
+  data: Dataset,
+  { start, before = [] }: NetworkRecipe,
+  random: Random,
+): Task<number, FittedNetwork | undefined> {
+  for (const recipe of start ? [] : before) start = yield* NETWORK.fit(data, { ...recipe, start }, random);
+  return start;
+}
+
 export const NETWORK: Estimator<NetworkRecipe, FittedNetwork> = {
-  *fit(data, recipe, random) {
-    const { start } = recipe;
+  *fit(data, given, random) {
+    const start = yield* startOf(data, given, random);
+    const recipe = { ...given, start };
     const pieces = start?.pieces ?? (recipe.pieces ? yield* learnPieces(data, recipe.pieces) : undefined);
     const { layers, outcome } = yield* pieces
       ? fitOnPieces(data, pieces, recipe, random)
@@ -156,7 +169,10 @@ export const NETWORK: Estimator<NetworkRecipe, FittedNetwork> = {
     return predictFlat(layers.with(-1, { ...layers[layers.length - 1], activation: "linear" }), encoded);
   },
 
-  fitWork: (shape, recipe) => recipe.epochs * shape.rows * passWork(shape, recipe),
+  fitWork(shape, recipe) {
+    const runs = [recipe, ...((!recipe.start && recipe.before) || [])];
+    return sum(runs.map(({ epochs }) => epochs)) * shape.rows * passWork(shape, recipe);
+  },
 
   rowWork: ({ layers, pieces = [] }) => sum(layers.map(parameterCount)) + UNIT_WORK * pieces.length,
 

@@ -3,12 +3,12 @@ import { sum } from "../../core/matrix";
 import { indices, mean, thinned } from "../../core/statistics";
 import { rowNumber } from "../../data/detect/row-numbers";
 import { type ClassCoding, type Target, type TargetCoding, valuesAt } from "../../data/prepare/target";
-import { chooseDecisionRule, costsOf, describeDecision } from "../decision/decision-rule";
+import { chooseDecisionRule, costsFor, describeDecision } from "../decision/decision-rule";
 import { calibrationCurve, gainsCurve } from "../decision/ranking";
 import { roundedProbability } from "../decision/threshold";
 import type { Model } from "../model";
 import { decisionRuleOf, predictedClass } from "../outputs";
-import { type ClassMetrics, type HeldOut, type Report, type Warning, WARNING_KINDS } from "../report/report";
+import { type ClassMetrics, type HeldOut, type Report, WARNING_KINDS } from "../report/report";
 import { judge } from "../report/verdict";
 import { columnWarnings, testWarnings } from "../report/warnings";
 import type { Run, Step } from "../search/progress";
@@ -29,6 +29,7 @@ import {
   rankedClasses,
   scoresFor,
 } from "./metrics";
+import { decisions } from "./scores";
 import { guesses, naiveForecasts } from "./yardsticks";
 
 const IMBALANCE = 2;
@@ -62,22 +63,6 @@ export type Evaluation = Pick<
   "verdict" | "heldOut" | "metrics" | "decision" | "importance" | "importanceMeasure" | "warnings"
 >;
 
-const TRAINED_FURTHER: Warning = {
-  kind: "seen before",
-  columns: [],
-  message:
-    "The saved model may have learned from these rows, so they cannot test it. The scores are for a model of the same shape, trained on this table alone.",
-};
-
-/** One-hot outputs for the class that the model predicts, which need not be the likeliest. */
-function decisions(coding: ClassCoding, outputs: Outputs): Outputs {
-  const { width, values } = outputs;
-  const chosen = indices(values.length / width).map((row) => predictedClass(coding, outputs, row));
-  const isChosen = (i: number): number =>
-    width === 1 ? chosen[i] : Number(chosen[Math.floor(i / width)] === i % width);
-  return { width, values: new Float64Array(values.length).map((_, i) => isChosen(i)) };
-}
-
 /**
  * A threshold for imbalanced classes. A calibrated model's balanced accuracy peaks at the positive class's share of the
  * rows, so none is searched for.
@@ -89,18 +74,18 @@ function suggestion(
   outputs: Outputs,
 ): ClassMetrics["suggestion"] {
   const threshold = roundedProbability(counts[decisionRuleOf(coding).positive] / sum(counts), 2);
-  const { precision, recall, balancedAccuracy } = countedScores(actual, decisions({ ...coding, threshold }, outputs));
+  const { precision, recall, balancedAccuracy } = countedScores(
+    actual,
+    decisions({ ...coding, threshold }, outputs),
+    coding.positive,
+  );
   return { threshold, precision, recall, balancedAccuracy };
 }
 
-function* classMetrics(
-  { target, settings }: Run,
-  coding: ClassCoding,
-  actual: Float64Array,
-  outputs: Outputs,
-): Step<ClassMetrics> {
+function* classMetrics(run: Run, coding: ClassCoding, actual: Float64Array, outputs: Outputs): Step<ClassMetrics> {
+  const { target, settings } = run;
   const counts = classCounts(target, target.rows);
-  const { perClass, ...counted } = countedScores(actual, decisions(coding, outputs));
+  const { perClass, ...counted } = countedScores(actual, decisions(coding, outputs), coding.positive);
   const scores = rankedClasses(actual, outputs.width).map((label) => scoresFor(actual, outputs, label));
   yield;
   const areas = scores.map(areaUnderCurve).filter((area) => area !== null);
@@ -108,7 +93,7 @@ function* classMetrics(
   const imbalanced = Math.max(...counts) >= IMBALANCE * Math.min(...counts);
   const isBinary = target.task === "binary";
   const { positive, threshold } = decisionRuleOf(coding);
-  const isUnchosen = threshold === 0.5 && !settings.classWeights && !costsOf(settings);
+  const isUnchosen = threshold === 0.5 && !settings.classWeights && !costsFor(run);
   return {
     kind: "classes",
     classes: target.labels.map((label, i) => ({ label, rows: counts[i], ...perClass[i] })),
@@ -174,7 +159,6 @@ export function* evaluateModel(run: Run, validation: Validation, tested: Tested)
     ? numberMetrics(actual, outputs.values)
     : yield* classMetrics(run, coding, actual, outputs);
   const warnings = [
-    ...(run.from ? [TRAINED_FURTHER] : []),
     ...(yield* columnWarnings(run, validation, folds[0], run.random)),
     ...testWarnings(validation, target, rows.length, metrics),
   ].sort((a, b) => WARNING_KINDS.indexOf(a.kind) - WARNING_KINDS.indexOf(b.kind));
@@ -183,8 +167,7 @@ export function* evaluateModel(run: Run, validation: Validation, tested: Tested)
     ...{ target, validation, actual, outputs, metrics, warnings },
     design: testedDesign(validation, rows),
     linear: linears.every((one) => one !== undefined) ? inTableOrder(joined(linears)) : undefined,
-    decide: (chances) => (regression ? chances : decisions(coding, chances)),
-    threshold: regression ? undefined : coding.threshold,
+    coding,
     folds: folds.length,
     guess: inTableOrder(guesses(target, folds)),
     forecasts: forecasts.map((one) => ({ ...one, outputs: inTableOrder(one.outputs) })),
@@ -194,7 +177,7 @@ export function* evaluateModel(run: Run, validation: Validation, tested: Tested)
     warnings,
     heldOut: heldOutRows(run, coding, rows, actual, outputs),
     metrics,
-    decision: coding.task === "binary" ? describeDecision(run.settings, coding, actual, outputs) : null,
+    decision: coding.task === "binary" ? describeDecision(costsFor(run), coding, actual, outputs) : null,
     importance: yield* permutationImportance(run, tested.model, folds[0].validation),
     importanceMeasure: regression ? "RMSE" : "log loss",
   };

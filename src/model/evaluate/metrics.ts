@@ -138,8 +138,8 @@ function ratio(part: number, whole: number): number | null {
   return whole > 0 ? part / whole : null;
 }
 
-/** The scores that follow from the confusion matrix. */
-export function countedScores(actual: Float64Array, outputs: Outputs): Counted {
+/** The scores that follow from the confusion matrix. Of two classes, precision, recall and F1 are the positive one's. */
+export function countedScores(actual: Float64Array, outputs: Outputs, positive = 1): Counted {
   const classes = Math.max(2, outputs.width);
   const confusion = build(classes, classes, () => 0);
   actual.forEach((label, row) => confusion[label][likeliestClass(outputs, row)]++);
@@ -148,7 +148,7 @@ export function countedScores(actual: Float64Array, outputs: Outputs): Counted {
     const f1 = ratio(2 * right, heldOutRows + called);
     return { heldOutRows, precision: ratio(right, called), recall: ratio(right, heldOutRows), f1 };
   });
-  const averaged = classes === 2 ? [perClass[1]] : perClass.filter(({ f1 }) => f1 !== null);
+  const averaged = classes === 2 ? [perClass[positive]] : perClass.filter(({ f1 }) => f1 !== null);
   const average = (score: "precision" | "recall" | "f1"): number => mean(averaged.map((one) => one[score] ?? 0));
   return {
     confusion,

@@ -1,5 +1,7 @@
 // The one score that a verdict rests on, with its interval.
-import { mean } from "../../core/statistics";
+import { indices, mean } from "../../core/statistics";
+import type { ClassCoding, TargetCoding } from "../../data/prepare/target";
+import { predictedClass } from "../outputs";
 import type { Metric } from "../report/report";
 import {
   type Estimate,
@@ -61,4 +63,25 @@ function rmse(actual: Float64Array, outputs: Outputs, design: SamplingDesign): S
   return { estimate: rmseEstimate(errors, design), merit: { value, influence } };
 }
 
-export const SCORERS: Record<Metric, typeof auc> = { AUC: auc, accuracy, RMSE: rmse };
+const SCORERS: Record<Metric, typeof auc> = { AUC: auc, accuracy, RMSE: rmse };
+
+/** One-hot outputs for the class that the model predicts, which need not be the likeliest. */
+export function decisions(coding: ClassCoding, outputs: Outputs): Outputs {
+  const { width, values } = outputs;
+  const chosen = indices(values.length / width).map((row) => predictedClass(coding, outputs, row));
+  const isChosen = (i: number): number =>
+    width === 1 ? chosen[i] : Number(chosen[Math.floor(i / width)] === i % width);
+  return { width, values: new Float64Array(values.length).map((_, i) => isChosen(i)) };
+}
+
+/** Accuracy is of the classes that a model with this coding predicts. With no coding, it is of the likeliest. */
+export function scoreOf(
+  metric: Metric,
+  coding: TargetCoding | undefined,
+  actual: Float64Array,
+  outputs: Outputs,
+  design: SamplingDesign,
+): Score {
+  const decides = metric === "accuracy" && coding && coding.task !== "regression";
+  return SCORERS[metric](actual, decides ? decisions(coding, outputs) : outputs, design);
+}

@@ -26,6 +26,7 @@ export interface Story {
   final: Trained;
   search: CrossValidation;
   goal: BlendGoal;
+  keptShare: number;
 }
 
 const MOST_JUDGEMENTS = 30;
@@ -130,7 +131,8 @@ export function* describeColumns(
   return notes;
 }
 
-function describeChoice({ run, goal, final }: Story): string[] {
+function describeChoice({ run, goal, final, keptShare }: Story): string[] {
+  if (keptShare > 0) return [];
   const kind = kindOfModel(final.model);
   if (kind === "blend")
     return [
@@ -141,11 +143,11 @@ function describeChoice({ run, goal, final }: Story): string[] {
     : [];
 }
 
-function describeEnding({ run: { from, stoppedWhile }, rows, final }: Story): string {
-  if (stoppedWhile && rows.final < rows.usable)
-    return `The saved model was trained on ${counted(rows.final, "row")}${from ? ", from fresh weights" : ""}.`;
+function describeEnding({ run: { from, stoppedWhile }, rows, final, keptShare }: Story): string {
+  if (keptShare === 1) return "The saved model was kept as it was.";
+  if (stoppedWhile && rows.final < rows.usable) return `The saved model was trained on ${counted(rows.final, "row")}.`;
   if (from) {
-    const trees = final.model.trees ? " The trees were grown afresh." : "";
+    const trees = final.recipes.some(({ recipe }) => recipe.kind === "trees") ? " The trees were grown afresh." : "";
     return `Kept the saved model's preparation, and went on from its weights on ${counted(rows.final, "row")}.${trees}`;
   }
   return rows.final === rows.usable
@@ -178,10 +180,11 @@ export function summarise({
   validation,
   final,
   goal,
+  keptShare,
 }: Story): Report["summary"] {
   const { split, classWeights } = settings;
   const recipe = reportedRecipe(final);
-  const isBlend = final.recipes.length > 1;
+  const isBlend = final.recipes.length > 1 || keptShare > 0;
   const line = (label: string, value: string | number | null, given: unknown): Report["summary"] =>
     value === null ? [] : [{ label, value: `${value} (${given === undefined ? "automatic" : "set by you"})` }];
   const kept = (label: string, value: string, given: unknown): Report["summary"] =>
@@ -193,7 +196,7 @@ export function summarise({
     isBlend && given === undefined ? [] : line(label, value, isYardstick ? undefined : given);
   const members = final.recipes.map(({ recipe: own, share }, i) => ({
     label: `Member ${i + 1}`,
-    value: `${percent(share)}: ${estimatorOf(own).describe(own)}`,
+    value: `${percent(share * (1 - keptShare))}: ${estimatorOf(own).describe(own)}`,
   }));
   const rate = recipe.learningRate && (settings.learningRate ?? `${recipe.learningRate}, falling to 0`);
   return [
@@ -204,7 +207,10 @@ export function summarise({
       value: { binary: "two classes", multiclass: "many classes", regression: kindOfAmount(target) }[target.task],
     },
     ...line("Split", validation.label, split),
-    ...(isBlend ? members : kept("Hidden layers", describeLayers(recipe.hidden) || "none", settings.hidden)),
+    ...(keptShare > 0 ? [{ label: "The saved model", value: percent(keptShare) }] : []),
+    ...(isBlend
+      ? members.filter(() => keptShare < 1)
+      : kept("Hidden layers", describeLayers(recipe.hidden) || "none", settings.hidden)),
     ...kept("Reduce skew", (settings.transform ?? recipe.transform) ? "yes" : "no", settings.transform),
     ...training("Adaptive weight decay", recipe.focus ? "yes" : null, undefined),
     ...training("Optimizer", recipe.optimizer, settings.optimizer),

@@ -40,6 +40,17 @@ export interface Verdict {
   sentences: string[];
 }
 
+/** The saved model beside the one that training it further gave. */
+export interface Further {
+  /** The tested rows that were new to the saved model. If there are any, both scores are on them alone. */
+  newRows: number;
+  /** With no new rows, from the saved model's own test, if it recorded one. */
+  before: Estimate | null;
+  after: Estimate;
+  /** The saved model's share of the new one. At 1, nothing did better, and it is unchanged. */
+  keptShare: number;
+}
+
 export interface HeldOut {
   /** As the sheet or file numbers them, in order. At most 20,000. */
   rowNumbers: number[];
@@ -131,7 +142,7 @@ export interface ClassMetrics {
   confusion: number[][];
   accuracy: number;
   balancedAccuracy: number;
-  /** For two classes, of the second label; for many, the plain mean over the classes. Undefined ones count as 0. */
+  /** For two classes, of the one to act on; for many, the plain mean over the classes. Undefined ones count as 0. */
   precision: number;
   recall: number;
   f1: number;
@@ -227,6 +238,8 @@ export interface Report {
   /** The target is a date: its values here are serial numbers, and its errors are in days. */
   dates?: DateStyle;
   verdict: Verdict;
+  /** Null unless a saved model was trained further. */
+  further: Further | null;
   /** To show beside the verdict, most important first. */
   warnings: Warning[];
   heldOut: HeldOut;

@@ -2,10 +2,10 @@
 import { mean } from "../../core/statistics";
 import type { Task } from "../../core/task";
 import { counted, quoted } from "../../core/wording";
-import type { Target } from "../../data/prepare/target";
+import type { Target, TargetCoding } from "../../data/prepare/target";
 import { compare, type Comparison, type SamplingDesign } from "../evaluate/intervals";
 import { likeliestClass, type Outputs, rankedClasses } from "../evaluate/metrics";
-import { type Score, SCORERS } from "../evaluate/scores";
+import { type Score, scoreOf } from "../evaluate/scores";
 import type { NaiveForecast } from "../evaluate/yardsticks";
 import type { Validation } from "../validation/plan";
 import { percent, rounded, SHOWN } from "./numbers";
@@ -21,10 +21,7 @@ export interface Evidence {
   outputs: Outputs;
   /** Absent after an early Stop. */
   linear?: Outputs;
-  /** From a model's probabilities to the classes that it predicts. */
-  decide(outputs: Outputs): Outputs;
-  /** For two classes. */
-  threshold?: number;
+  coding: TargetCoding;
   guess: Outputs;
   forecasts: NaiveForecast[];
   metrics: Report["metrics"];
@@ -84,7 +81,8 @@ function meaningOf(metric: Metric, { task, labels, name, dates }: Target): strin
 }
 
 function figures({ metric, network, linear, baseline, forecasts }: Findings, evidence: Evidence): string[] {
-  const { target, actual, guess, metrics, design, threshold = 0.5 } = evidence;
+  const { target, actual, guess, metrics, design, coding } = evidence;
+  const threshold = (coding.task === "binary" && coding.threshold) || 0.5;
   const show = SHOWN[metric];
   const rows = design.crossValidated
     ? `${evidence.folds > 1 ? "Cross-validated on" : "Tested on one fold of"} ${counted(actual.length, "row")}`
@@ -113,13 +111,12 @@ function figures({ metric, network, linear, baseline, forecasts }: Findings, evi
 export function* judge(evidence: Evidence): Task<never, Verdict> {
   const { actual, design, validation } = evidence;
   const metric = metricFor(evidence);
-  function* score(outputs: Outputs): Task<never, Score> {
+  function* score(outputs: Outputs, coding?: TargetCoding): Task<never, Score> {
     yield;
-    return SCORERS[metric](actual, outputs, design);
+    return scoreOf(metric, coding, actual, outputs, design);
   }
-  const answers = (outputs: Outputs): Outputs => (metric === "accuracy" ? evidence.decide(outputs) : outputs);
-  const model = yield* score(answers(evidence.outputs));
-  const linear = evidence.linear && (yield* score(answers(evidence.linear)));
+  const model = yield* score(evidence.outputs, evidence.coding);
+  const linear = evidence.linear && (yield* score(evidence.linear, evidence.coding));
   const guess = yield* score(evidence.guess);
   const versus = (other: Score): Comparison => compare(model.merit, other.merit, design);
 

@@ -1,5 +1,6 @@
 // Chooses a blend from out-of-fold output sums, by greedy forward selection with replacement (ensemble selection).
 import type { TaskKind } from "../../data/prepare/target";
+import type { Model } from "../model";
 import type { Candidate } from "./candidates";
 import type { Step } from "./progress";
 
@@ -27,6 +28,8 @@ export interface BlendChoice<Option> {
   /** The main network first. */
   members: { option: Option; share: number }[];
   linear?: Option;
+  /** In training further: the saved model and its share. The members' shares are of the rest. */
+  retained?: { model: Model; sums: Float64Array; share: number };
 }
 
 /** The mean log loss or squared error of the sums a × `first` + b × `second`. */

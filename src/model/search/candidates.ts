@@ -4,7 +4,7 @@ import type { LayerShape } from "../../network/initialise";
 import type { Recipe } from "../estimators";
 import type { BoostingRecipe } from "../estimators/boosting";
 import type { DataShape } from "../estimators/estimator";
-import { type NetworkRecipe, passWork } from "../estimators/network";
+import { describeLayers, type NetworkRecipe, passWork } from "../estimators/network";
 import { hiddenLayersOf, kindOfModel, type Model, type Settings } from "../model";
 
 /** For one fit, in multiply-adds of a forward pass. A larger table gets fewer epochs. */
@@ -17,6 +17,7 @@ const LBFGS_ROWS = 5000;
 const RATES = { sgd: 0.1, momentum: 0.02, adam: 0.02, adamw: 0.02 };
 /** AdamW's decay, summed over a fit: with no gradient, a weight would shrink by a factor of e to this power. */
 const TOTAL_SHRINKAGE = 3;
+const FINE_TUNING_RATES = [0.0002, 0.002];
 const MOST_PIECES = 256;
 /** The limit on trees × leaves × outputs, as each takes a cell on the model sheet. */
 const MOST_LEAF_VALUES = 32_000;
@@ -108,11 +109,26 @@ function singleDesigns(hidden: LayerShape[], shape: DataShape, { weightDecay }: 
   );
 }
 
+/** Training further goes on from the saved network of the same shape, or the one on pieces. Trees are grown afresh. */
+export function continued(recipe: NetworkRecipe, from: Model | undefined): NetworkRecipe {
+  const start = from?.networks.find((saved) =>
+    recipe.pieces
+      ? saved.pieces
+      : !saved.pieces && describeLayers(hiddenLayersOf(saved)) === describeLayers(recipe.hidden),
+  );
+  if (!start) return recipe;
+  return { ...recipe, hidden: hiddenLayersOf(start), start: { layers: start.layers, pieces: start.pieces } };
+}
+
 export interface CandidateJob {
   /** Of all the rows that the search may use. */
   shape: DataShape;
   settings: Settings;
   from?: Model;
+  /** Whether every fit goes on from that model's weights. */
+  startsFromSaved?: boolean;
+  /** The settings of runs that every fit repeats first. */
+  earlier?: Settings[];
   /** The ways to prepare the columns, the networks' first. */
   transforms: boolean[];
 }
@@ -124,22 +140,33 @@ export function chosenLayers({ settings, from }: Pick<CandidateJob, "settings" |
 
 /** In the order in which a run that may be stopped should try them. */
 export function candidatesFor(job: CandidateJob): Candidate[] {
-  const { shape, settings, transforms } = job;
+  const { shape, settings, transforms, earlier = [] } = job;
+  const start = job.startsFromSaved ? job.from : undefined;
   const [transform] = transforms;
-  const network = (family: string, role: Candidate["role"], design: NetworkDesign, given = settings): Candidate => {
-    return { family, role, transform, recipe: (rows) => networkRecipe(design, rows, given) };
+  const network = (family: string, role: Candidate["role"], design: NetworkDesign): Candidate => {
+    const recipe = (rows: DataShape): Recipe => {
+      if (role === "yardstick") return networkRecipe(design, rows, {});
+      const before = earlier.map((run) => networkRecipe(design, rows, run));
+      return continued({ ...networkRecipe(design, rows, settings), ...(before.length > 0 && { before }) }, start);
+    };
+    return { family, role, transform, recipe };
   };
+  // A full run on a few rows forgets what the saved network knew.
+  const fineTuned = (start ? FINE_TUNING_RATES : []).map((learningRate) => {
+    const hidden = hiddenLayersOf((start as Model).networks[0]);
+    return network("fine-tuned", "main", { hidden, optimizer: "adam", epochs: 10, learningRate, penalty: 0 });
+  });
   const yardsticks = transforms.flatMap((transform) =>
     (shape.rows > LBFGS_ROWS ? [1, 30] : [1, 5, 25, 125, 0.2, 0.02]).map((penalty) => {
       const design: NetworkDesign = { hidden: [], optimizer: "l-bfgs", epochs: 100, penalty };
-      return { ...network("linear", "yardstick", design, {}), transform };
+      return { ...network("linear", "yardstick", design), transform };
     }),
   );
   const guess: Candidate = { family: "guess", role: "guess", transform, recipe: () => ({ kind: "guess" }) };
   const hidden = chosenLayers(job);
   if (hidden) {
     const [first, ...others] = singleDesigns(hidden, shape, settings).map((design) => network("own", "main", design));
-    return [first, ...yardsticks, guess, ...others];
+    return [first, ...yardsticks, guess, ...others, ...fineTuned];
   }
   const networks = blendDesigns(shape).map(([family, design]) =>
     network(family, design.pieces ? "member" : "main", design),
@@ -147,5 +174,5 @@ export function candidatesFor(job: CandidateJob): Candidate[] {
   const trees = boostingRecipes(shape).map((recipe): Candidate => {
     return { family: "trees", role: "member", transform, recipe: () => recipe };
   });
-  return [...yardsticks, guess, ...networks, ...trees];
+  return [...yardsticks, guess, ...networks, ...fineTuned, ...trees];
 }

@@ -1,10 +1,11 @@
 // From a chosen blend to a model: out of the search's own fits, or by fitting its members again on more rows.
 import { sum } from "../../core/matrix";
 import type { Fitted, Recipe } from "../estimators";
-import { describeLayers, type NetworkRecipe } from "../estimators/network";
+import type { NetworkRecipe } from "../estimators/network";
 import { sliceTrees } from "../estimators/trees";
-import { hiddenLayersOf, type Model } from "../model";
+import type { Model } from "../model";
 import type { BlendChoice } from "./blend";
+import { continued } from "./candidates";
 import { type CrossValidation, drawSeed, type EncodedFold, type Option } from "./cross-validate";
 import { type EncodedRows, encodeRows, type Encoding, learnEncoding, type LearningProblem } from "./datasets";
 import type { Run, Step } from "./progress";
@@ -46,17 +47,6 @@ export function firstFoldModel(search: CrossValidation, members: Members): Train
     members.map(({ option, share }) => ({ ...option, share })),
     fold.data.rows,
   );
-}
-
-/** Training further goes on from the saved network of the same shape, or the one on pieces. Trees are grown afresh. */
-function continued(recipe: NetworkRecipe, from: Model | undefined): NetworkRecipe {
-  const start = from?.networks.find((saved) =>
-    recipe.pieces
-      ? saved.pieces
-      : !saved.pieces && describeLayers(hiddenLayersOf(saved)) === describeLayers(recipe.hidden),
-  );
-  if (!start) return recipe;
-  return { ...recipe, hidden: hiddenLayersOf(start), start: { layers: start.layers, pieces: start.pieces } };
 }
 
 /** The rows as this option takes them. Nothing if the run is stopped. */

@@ -6,7 +6,7 @@ import type { TestedFold } from "../evaluate/evaluate";
 import type { Outputs } from "../evaluate/metrics";
 import { activated } from "../outputs";
 import type { Fold } from "../validation/splitter";
-import { type BlendChoice, type BlendEvidence, type BlendGoal, chooseBlend } from "./blend";
+import type { BlendChoice, BlendEvidence } from "./blend";
 import type { CrossValidation, Option } from "./cross-validate";
 import type { Step } from "./progress";
 
@@ -14,9 +14,13 @@ import type { Step } from "./progress";
 const MOST_EVIDENCE_VALUES = 20_000;
 const FEWEST_EVIDENCE_ROWS = 1000;
 
+export function testedRows(folds: Fold[]): Uint32Array {
+  return Uint32Array.from(folds.flatMap(({ validation }) => [...validation]));
+}
+
 /** The out-of-fold rows, less those at the excluded places. */
 export function evidenceOf(target: Target, folds: Fold[], excluded = new Set<number>()): BlendEvidence {
-  const rows = Uint32Array.from(folds.flatMap(({ validation }) => [...validation]));
+  const rows = testedRows(folds);
   const width = target.task === "multiclass" ? target.labels.length : 1;
   const places = indices(rows.length).filter((place) => !excluded.has(place));
   const most = Math.max(FEWEST_EVIDENCE_ROWS, Math.floor(MOST_EVIDENCE_VALUES / width));
@@ -25,7 +29,7 @@ export function evidenceOf(target: Target, folds: Fold[], excluded = new Set<num
 
 function blendInto(
   into: Float64Array,
-  members: BlendChoice<Option>["members"],
+  members: { option: Pick<Option, "sums">; share: number }[],
   places: Uint32Array,
   width: number,
 ): void {
@@ -38,8 +42,8 @@ function blendInto(
 
 export function* outOfFoldOutputs(
   target: Target,
-  { folds, options }: CrossValidation,
-  goal: BlendGoal,
+  { folds }: CrossValidation,
+  choose: (evidence: BlendEvidence) => Step<BlendChoice<Option>>,
 ): Step<TestedFold[]> {
   const { width, actual } = evidenceOf(target, folds);
   const ends = folds.map((_, fold) =>
@@ -55,8 +59,9 @@ export function* outOfFoldOutputs(
   let hasLinear = false;
   for (const part of parts) {
     const own = new Set(part);
-    const { members, linear } = yield* chooseBlend(options, evidenceOf(target, folds, own), goal);
-    blendInto(sums, members, part, width);
+    const { members, linear, retained } = yield* choose(evidenceOf(target, folds, own));
+    const rest = members.map(({ option, share }) => ({ option, share: share * (1 - (retained?.share ?? 0)) }));
+    blendInto(sums, retained ? [...rest, { option: retained, share: retained.share }] : rest, part, width);
     if (linear) blendInto(linearSums, [{ option: linear, share: 1 }], part, width);
     hasLinear = linear !== undefined;
   }

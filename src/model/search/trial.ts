@@ -3,7 +3,7 @@ import { seededRandom } from "../../core/random";
 import type { Task } from "../../core/task";
 import { estimatorOf, type Fitted, type Recipe } from "../estimators";
 import type { Dataset } from "../estimators/estimator";
-import { fitLayers, type NetworkRecipe } from "../estimators/network";
+import { fitLayers, type NetworkRecipe, startOf } from "../estimators/network";
 import { sliceTrees, treeCount } from "../estimators/trees";
 import { rowsBetweenPauses } from "../outputs";
 
@@ -65,7 +65,8 @@ function* checkpointsOf(job: TrialJob, fitted: Fitted, input: Float64Array): Tas
 function* trial(job: TrialJob): Task<number, Omit<TrialResult, "stopped">> {
   const { data, recipe, seed, validation, curveTarget } = job;
   if (validation && curveTarget) {
-    const watched = { validation: { input: validation, target: curveTarget } };
+    const start = yield* startOf(data, recipe as NetworkRecipe, seededRandom(seed));
+    const watched = { start: start?.layers, validation: { input: validation, target: curveTarget } };
     const result = yield* fitLayers(data, recipe as NetworkRecipe, seededRandom(seed), watched);
     return { checkpoints: [], curves: { training: result.trainingLoss, validation: result.validationLoss } };
   }

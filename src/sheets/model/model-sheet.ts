@@ -22,6 +22,7 @@ import {
   treePanels,
   weightPanels,
 } from "./member-panels";
+import { addRecord } from "./record-block";
 
 /** Marks a category's commonest label, in place of a fill. */
 export const COMMONEST = "commonest";
@@ -233,5 +234,6 @@ export function modelPlan(model: Model, name: string): SheetPlan {
   page.panels(rarePanels);
   if (model.ranges) addRanges(page, model, model.ranges);
   if (trees) addTrees(page, model, trees);
+  if (model.record) addRecord(page, model.record);
   return page.plan();
 }

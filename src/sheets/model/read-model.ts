@@ -26,6 +26,7 @@ import { assertLayersFit } from "../../network/rules";
 import { COMMONEST } from "./model-sheet";
 import { readDecisionRule, readImportance, readRanges } from "./read-decision";
 import { readMembers } from "./read-members";
+import { readRecord } from "./record-block";
 
 /** Whether `readModel` needs the cells of the block with this name. */
 export function isSavedBlock(name: string): boolean {
@@ -159,5 +160,6 @@ export function readModel(sheet: SheetSnapshot): Model {
     weightDecay: settings.number("decay"),
     ranges: readRanges(sheet, settings, architecture.inputs),
     importance: readImportance(sheet, inputs.length),
+    record: readRecord(sheet),
   };
 }

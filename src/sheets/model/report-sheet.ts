@@ -18,10 +18,11 @@ const CHART_ROWS = 18;
 /** The rows that a bar chart's title and axis take. Each bar gets one more, as a host drops labels that do not fit. */
 const ROWS_AROUND_BARS = 8;
 
-export function comparedModels({ verdict }: Report): [label: string, estimate: Estimate][] {
+export function comparedModels({ verdict, further }: Report): [label: string, estimate: Estimate][] {
   const { network, linear, baseline, forecasts } = verdict;
   const rows: [string, Estimate | null][] = [
     ["The model", network],
+    [`Before training further${further?.newRows ? ", on the new rows" : ""}`, further?.before ?? null],
     ["Linear model", linear],
     [{ RMSE: "Always the mean", accuracy: "Always the majority", AUC: "Guessing" }[verdict.metric], baseline],
     ...forecasts.map(({ name, estimate }): [string, Estimate] => [name, estimate]),
@@ -105,10 +106,9 @@ function chartPanels(
   return { charts: panels, points };
 }
 
-function settingsCaption({ stoppedWhile, warnings }: Report): string {
+function settingsCaption({ stoppedWhile, further }: Report): string {
   if (stoppedWhile) return "The run was stopped, so these will not give the same model";
-  const continued = warnings.some(({ kind }) => kind === "seen before");
-  return `With the same table${continued ? " and the same saved model to start from" : ""}, these give the same model`;
+  return `With the same table${further ? " and the same saved model to start from" : ""}, these give the same model`;
 }
 
 export function reportPlan(report: Report, name: string, modelSheet: SheetOutline): SheetPlan {
