@@ -20,7 +20,7 @@ export class Checkpoints<Kind extends AnyLayer> {
   /** With `bytes` past the parameters' own, each checkpoint has the optimizer's state too. */
   constructor(
     private readonly engine: Engine<Kind>,
-    private readonly bytes = engine.layout.bytes,
+    private readonly bytes = engine.layout.vectors.bytes,
   ) {
     this.latest = this.snapshot();
     this.best = this.snapshot();

@@ -1,6 +1,4 @@
-import { sum } from "../core/matrix";
 import type { Task } from "../core/task";
-import { dropoutMask } from "../network/dropout";
 import type { AnyLayer } from "../network/layers/kinds";
 import { Arena, roundUp } from "./arena";
 import type { Flat, Precision, TrainingRows } from "./fit-options";
@@ -8,25 +6,10 @@ import type { Address, Kernels } from "./kernel-pool";
 import { layOut, type MemoryLayout, type ModelOptions } from "./layout";
 import type { HalfResult } from "./mailbox";
 import type { Partner } from "./partner";
-
-/**
- * `pack` rearranges rows that will never be shuffled, once, for speed. Each of the others does what the one before
- * does, and more: the outputs, the loss, the gradient, a step after each batch.
- */
-export const KernelPass = { pack: 0, predict: 1, measure: 2, gradient: 3, train: 4 } as const;
-
-export interface PlacedRows {
-  record: Address;
-  count: number;
-  input: Address;
-  target: Address;
-  /** Whether they are laid out as tiles, and so always taken in order. */
-  packed: boolean;
-}
+import { KernelPass, type PlacedRows } from "./passes";
 
 /** Cost is counted in float32 multiply-adds, not by the clock, so that pauses never move. This much takes about two milliseconds. */
 const COST_BETWEEN_PAUSES = 30e6;
-const COST_OF_A_UNIT = 20;
 const COST_OF_A_PASS = 3000;
 const COST_OF_AN_UPDATE = 12;
 const COST_OF_A_COPY = 40;
@@ -63,11 +46,10 @@ export class Engine<Kind extends AnyLayer = AnyLayer> {
     this.arena = new Arena(precision);
     this.kernels = this.arena.kernels;
     this.layout = layOut(this.arena, options);
-    const { widths, forwardCost, bytes } = this.layout;
-    this.inputs = widths[0];
-    this.outputs = widths[widths.length - 1];
-    this.parameterCost = bytes / 4;
-    this.forwardCost = (this.arena.size / 4) * (forwardCost + COST_OF_A_UNIT * sum(widths));
+    this.inputs = this.layout.inputs;
+    this.outputs = this.layout.outputs;
+    this.parameterCost = this.layout.vectors.bytes / 4;
+    this.forwardCost = (this.arena.size / 4) * this.layout.forwardCost;
     // The last task on these kernels may have been abandoned in the middle of a pass.
     this.kernels.takeLoss();
   }
@@ -82,7 +64,7 @@ export class Engine<Kind extends AnyLayer = AnyLayer> {
     const input = arena.reserve((count + 3) * this.inputs * arena.size);
     const target = arena.reserve((count + 3) * this.outputs * arena.size);
     const record = arena.record({ count, input, target, weights, order, packed: 0 });
-    return { record, count, input, target, packed: false };
+    return { record, count, input, target, packed: false, shuffled: false };
   }
 
   /** Copies the rows in, unless stopped. If they are `shuffled`, or otherwise taken out of order, they are not packed. */
@@ -93,6 +75,8 @@ export class Engine<Kind extends AnyLayer = AnyLayer> {
       throw new Error("The rows do not fit the network.");
     }
     if (weights && weights.length !== count) throw new Error("There must be one weight for each row.");
+    const { isFused } = this.layout.passes;
+    if (weights && !isFused) throw new Error("Only a network of dense layers can weigh its rows.");
     const order = shuffled ? arena.reserve(count * 4) : 0;
     if (order) {
       const positions = arena.integers(order, count);
@@ -101,8 +85,9 @@ export class Engine<Kind extends AnyLayer = AnyLayer> {
     const rows = this.reserveRows(count, weights && this.placeWeights(weights), order);
     yield* this.copyIn(input, rows.input);
     yield* this.copyIn(target, rows.target);
-    if (!order) yield* this.runRange(rows, KernelPass.pack, 0, count);
-    return { ...rows, packed: !order };
+    const packed = isFused && !order;
+    if (packed) yield* this.runRange(rows, KernelPass.pack, 0, count);
+    return { ...rows, packed, shuffled };
   }
 
   startBatches(size: number, seed: number): void {
@@ -127,20 +112,13 @@ export class Engine<Kind extends AnyLayer = AnyLayer> {
 
   /** Turns dropout on, with this iteration's masks, for a batch of `count` rows from position `start`. */
   useMasks(seed: number, iteration: number, start: number, count: number): void {
-    for (const { layer, units, rate, address } of this.layout.masks) {
-      const numbers = this.arena.numbers(address, count * units);
-      dropoutMask(seed, iteration, {
-        node: { rows: { size: count }, columns: { size: units } },
-        share: rate,
-        path: [layer],
-      } as never).forEach((row, i) => numbers.set(row, i * units));
-      this.costSincePause += COST_OF_A_MASK + count * units * COST_OF_A_DRAW;
-    }
-    this.kernels.setMaskedFrom(this.layout.model, start);
+    const { masks } = this.layout;
+    masks?.draw(seed, iteration, start, count);
+    if (masks) this.costSincePause += COST_OF_A_MASK + count * masks.cells * COST_OF_A_DRAW;
   }
 
   removeMasks(): void {
-    this.kernels.setMaskedFrom(this.layout.model, -1);
+    this.layout.masks?.turnOff();
   }
 
   /** A pass over rows that are not `isLarge`, with no pause and without the cost of making a generator. */
@@ -150,11 +128,12 @@ export class Engine<Kind extends AnyLayer = AnyLayer> {
   }
 
   *runPass(rows: PlacedRows, pass: number): Task<never, void> {
-    if (rows.count * this.rowCost(pass) < COST_OF_A_SHORT_PASS && this.layout.masks.length === 0) {
+    const goesByBatch = pass === KernelPass.train && (!this.layout.passes.isFused || this.isLarge(this.batchSize));
+    if (goesByBatch) this.loss = yield* this.runEpoch(rows);
+    else if (rows.count * this.rowCost(pass) < COST_OF_A_SHORT_PASS) {
       if (!this.stopRequested) this.runShortPass(rows, pass);
       if (this.pauseIsDue) this.resume(yield);
     } else if (pass !== KernelPass.train) this.loss = yield* this.runBatch(rows, pass, 0, rows.count);
-    else if (this.isLarge(this.batchSize) || this.layout.masks.length > 0) this.loss = yield* this.runEpoch(rows);
     else this.loss = yield* this.runRange(rows, pass, 0, rows.count);
   }
 
@@ -185,13 +164,13 @@ export class Engine<Kind extends AnyLayer = AnyLayer> {
   }
 
   restore(from: Address): void {
-    this.kernels.copy(this.layout.parameters, from, this.layout.bytes);
+    this.kernels.copy(this.layout.vectors.parameters, from, this.layout.vectors.bytes);
   }
 
   /** Copies the parameters, or with more `bytes` the optimizer's state too, and says whether all are finite. */
-  save(to: Address, bytes = this.layout.bytes): boolean {
+  save(to: Address, bytes = this.layout.vectors.bytes): boolean {
     this.countVectorPasses(1);
-    return this.kernels.copy(to, this.layout.parameters, bytes) !== 0;
+    return this.kernels.copy(to, this.layout.vectors.parameters, bytes) !== 0;
   }
 
   private rowCost(pass: number): number {
@@ -200,21 +179,21 @@ export class Engine<Kind extends AnyLayer = AnyLayer> {
   }
 
   private advance(rows: PlacedRows, pass: number, start: number, end: number, quota: number): number {
-    const reached = this.kernels.advance(this.layout.model, rows.record, pass, start, end, quota);
+    const reached = this.layout.passes.advance(rows, pass, start, end, quota);
     this.costSincePause += (reached - start + 4) * this.rowCost(pass) + COST_OF_A_PASS;
     return reached;
   }
 
-  /** What the kernels' training pass does, but a batch at a time, for batches that need masks or are cut in two. */
+  /** What the kernels' training pass does, but a batch at a time, for a compiled graph or for batches that are cut in two. */
   private *runEpoch(rows: PlacedRows): Task<never, number> {
     const { kernels, batchSize } = this;
     let loss = 0;
     for (let start = 0; start < rows.count && !this.stopRequested; start += batchSize) {
       const end = Math.min(start + batchSize, rows.count);
-      if (!rows.packed) kernels.shuffle(rows.record, start, end);
+      if (rows.shuffled) kernels.shuffle(rows.record, start, end);
       this.useMasks(this.seed, this.batchesRun++, start, end - start);
       loss += yield* this.runBatch(rows, KernelPass.gradient, start, end);
-      kernels.step(this.layout.model, end - start);
+      kernels.step(this.layout.vectors.record, end - start);
       this.countVectorPasses(3);
     }
     this.removeMasks();
@@ -227,11 +206,11 @@ export class Engine<Kind extends AnyLayer = AnyLayer> {
    */
   private *runBatch(rows: PlacedRows, pass: number, start: number, end: number): Task<never, number> {
     const { arena, kernels, layout } = this;
-    const middle = start + roundUp((end - start) / 2, rows.packed ? layout.tileRows : 4);
+    const middle = start + roundUp((end - start) / 2, rows.packed ? layout.passes.chunkRows : 4);
     if (!this.isLarge(end - start) || middle >= end) return yield* this.runRange(rows, pass, start, end);
     const bounds = [start, middle, end];
     const own = this.partner?.half ?? 0;
-    const bytes = pass === KernelPass.gradient ? layout.bytes : 0;
+    const bytes = pass === KernelPass.gradient ? layout.vectors.bytes : 0;
     if (bytes) this.otherGradient ||= arena.zeros(bytes);
 
     const loss = yield* this.runRange(rows, pass, bounds[own], bounds[own + 1]);
@@ -241,11 +220,11 @@ export class Engine<Kind extends AnyLayer = AnyLayer> {
       arena.bytes(this.otherGradient, bytes).set(other.gradient.subarray(0, bytes));
       otherLoss = other.loss;
     } else {
-      kernels.setGradient(layout.model, this.otherGradient);
+      layout.passes.setGradient(this.otherGradient);
       otherLoss = yield* this.runRange(rows, pass, bounds[1 - own], bounds[2 - own]);
-      kernels.setGradient(layout.model, layout.negativeGradient);
+      layout.passes.setGradient(layout.vectors.negativeGradient);
     }
-    if (bytes) kernels.addAndClear(layout.negativeGradient, this.otherGradient, bytes);
+    if (bytes) kernels.addAndClear(layout.vectors.negativeGradient, this.otherGradient, bytes);
     return loss + otherLoss;
   }
 
@@ -253,7 +232,7 @@ export class Engine<Kind extends AnyLayer = AnyLayer> {
   private *swap(loss: number, bytes: number): Task<never, HalfResult | undefined> {
     const { partner } = this;
     if (!partner || partner.gone || this.stopRequested) return undefined;
-    partner.send(loss, this.arena.bytes(this.layout.negativeGradient, bytes));
+    partner.send(loss, this.arena.bytes(this.layout.vectors.negativeGradient, bytes));
     while (!partner.gone && !this.stopRequested) {
       const result = partner.receive();
       if (result) return result;

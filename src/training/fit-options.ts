@@ -13,7 +13,7 @@ export type Flat = Float32Array | Float64Array;
 export interface TrainingRows {
   input: Flat;
   target: Flat;
-  /** How much each row counts. Only their proportions matter. */
+  /** How much each row counts. Only their proportions matter. For dense layers without dropout. */
   weights?: Flat;
 }
 

@@ -2,10 +2,11 @@ import type { Task } from "../core/task";
 import type { AnyLayer } from "../network/layers/kinds";
 import { type Shape, sizeOf } from "../network/layers/shape";
 import { Checkpoints } from "./checkpoints";
-import { Engine, KernelPass, type PlacedRows } from "./engine";
+import { Engine } from "./engine";
 import { FIT_OPTIMIZERS, type FitOptions, type FitProgress, type FitResult, type Flat } from "./fit-options";
 import { LBfgs } from "./l-bfgs";
 import { modelInputShape } from "./layout";
+import { KernelPass, type PlacedRows } from "./passes";
 
 export type * from "./fit-options";
 
@@ -32,10 +33,10 @@ export function batchSizeOf(options: FitOptions<AnyLayer>): number {
 
 function miniBatchSolver(engine: Engine, rows: PlacedRows, options: FitOptions<AnyLayer>): Solver {
   const { optimizer, epochs, learningRate = 0.001, schedule, weightDecay = 0, seed = 1 } = options;
-  const { model } = engine.layout;
+  const { record } = engine.layout.vectors;
   const batchSize = batchSizeOf(options);
   const fall = schedule === "linear" ? 1 / (epochs * Math.ceil(rows.count / batchSize)) : 0;
-  engine.kernels.startOptimizer(model, FIT_OPTIMIZERS.indexOf(optimizer), learningRate, fall, weightDecay, 0);
+  engine.kernels.startOptimizer(record, FIT_OPTIMIZERS.indexOf(optimizer), learningRate, fall, weightDecay, 0);
   engine.startBatches(batchSize, seed);
   function* runPass(pass: number): Task<never, boolean> {
     yield* engine.runPass(rows, pass);
@@ -132,7 +133,7 @@ export function predictFlat(layers: readonly AnyLayer[], input: Flat, inputShape
     // The last slice overlaps the one before, so that all are the same size.
     const start = Math.min(next, count - rows.count);
     arena.numbers(rows.input, rows.count * inputs).set(input.subarray(start * inputs, (start + rows.count) * inputs));
-    engine.kernels.advance(engine.layout.model, rows.record, KernelPass.predict, 0, rows.count, rows.count);
+    engine.layout.passes.advance(rows, KernelPass.predict, 0, rows.count, rows.count);
     output.set(arena.numbers(rows.target, rows.count * outputs), start * outputs);
   }
   arena.release();

@@ -1,12 +1,13 @@
 // L-BFGS on a network in the engine's memory.
 import type { Task } from "../core/task";
-import { type Engine, KernelPass, type PlacedRows } from "./engine";
+import type { Engine } from "./engine";
 import type { FitOptions } from "./fit-options";
 import type { Address } from "./kernel-pool";
 import { LBfgsMethod, type ParameterSpace } from "./l-bfgs-method";
+import { KernelPass, type PlacedRows } from "./passes";
 
 function spaceOf(engine: Engine): ParameterSpace<Address> {
-  const { parameters, bytes } = engine.layout;
+  const { parameters, bytes } = engine.layout.vectors;
   return {
     parameters,
     newVector: () => engine.arena.reserve(bytes),
@@ -36,7 +37,7 @@ export class LBfgs extends LBfgsMethod<Address> {
   *evaluate(): Task<never, void> {
     const { engine, rows, weightDecay, gradient } = this;
     const { kernels } = engine;
-    const { parameters, negativeGradient, bytes, decayedBytes } = engine.layout;
+    const { parameters, negativeGradient, bytes, decayedBytes } = engine.layout.vectors;
     kernels.clear(negativeGradient, bytes);
     yield* engine.runPass(rows, KernelPass.gradient);
     kernels.linearCombination(gradient, -1 / rows.count, negativeGradient, 0, negativeGradient, bytes);

@@ -1,14 +1,20 @@
-// Places a network in the kernels' memory. The records' fields are explained, in this order, in kernels/records.ts.
-import { type Matrix, sum } from "../core/matrix";
-import { ACTIVATION_NAMES, type ActivationName, suitsHiddenLayer } from "../network/activations";
-import { parametersIn, shapesOf } from "../network/forward-graph";
-import { type AnyLayer, configOf, isDense, mapParameters, outputLayer, parametersOf } from "../network/layers/kinds";
-import { type Shape, sizeOf } from "../network/layers/shape";
+// Places a network in the kernels' memory, from its graph.
+import { sum } from "../core/matrix";
+import { exampleRows, type ForwardGraph, forwardGraph } from "../network/forward-graph";
+import { cellCount } from "../network/graph/axis";
+import { inOrder, is, type Node } from "../network/graph/node";
+import { PRODUCT } from "../network/graph/operations/product";
+import { type AnyLayer, configOf, mapParameters, outputLayer, parametersOf } from "../network/layers/kinds";
+import type { Shape } from "../network/layers/shape";
+import { targetColumns } from "../network/loss-graph";
 import type { LossName } from "../network/network";
-import { type Arena, padded, roundUp } from "./arena";
+import type { Arena } from "./arena";
+import { densePasses, matchDense } from "./dense-passes";
+import { DropoutMasks } from "./dropout-masks";
+import { GraphPasses } from "./graph/passes";
 import type { Address } from "./kernel-pool";
-import { type Fields, LAYER_RECORDS, recordOf } from "./layer-records";
-import { ParameterPlaces } from "./parameters";
+import { ParameterVectors } from "./parameters";
+import type { Passes } from "./passes";
 
 export interface ModelOptions<Kind extends AnyLayer> {
   layers: readonly Kind[];
@@ -23,189 +29,64 @@ export interface ModelOptions<Kind extends AnyLayer> {
   maskRows?: number;
 }
 
-export interface MaskPlace {
-  layer: number;
-  units: number;
-  rate: number;
-  address: Address;
-}
-
 export interface MemoryLayout<Kind extends AnyLayer> {
-  model: Address;
-  parameters: Address;
-  negativeGradient: Address;
-  /** The size of the parameters, and so of their gradient and of each slot. */
-  bytes: number;
-  decayedBytes: number;
-  places: ParameterPlaces;
-  masks: MaskPlace[];
-  /** The numbers in a row of input, then in a row of each layer's output. */
-  widths: number[];
-  tileRows: number;
-  /** A row's multiply-adds in the forward pass. */
+  vectors: ParameterVectors;
+  passes: Passes;
+  masks?: DropoutMasks;
+  /** The numbers in a row of input, and in a row of the target or, for a model that only predicts, of the output. */
+  inputs: number;
+  outputs: number;
+  /** What a row costs in the forward pass, in multiply-adds. */
   forwardCost: number;
   /** The layers that a copy of the parameters stands for. */
   readLayers(parameters: Address): Kind[];
 }
 
-const KINDS = Object.keys(LAYER_RECORDS);
-const DROPOUT_KIND = KINDS.length;
-const LINEAR = "linear";
-const TILE_BYTES = 32_768;
+const COST_OF_A_CELL = 20;
 
-function activationOf(layer: AnyLayer): ActivationName {
-  return layer.activation ?? LINEAR;
-}
-
+/** Without an input shape, the first layer's weights have a column for each input. */
 export function modelInputShape({ layers: [first], inputShape }: ModelOptions<AnyLayer>): Shape {
-  if (inputShape) return inputShape;
-  if (!isDense(first)) throw new Error(`A first ${first.kind} layer needs an input shape.`);
-  return [first.weights[0].length];
+  return inputShape ?? [first.weights?.[0].length ?? 0];
 }
 
-/** The kernels check nothing, and would give a wrong answer where the reference throws. */
-function checkedShapes(options: ModelOptions<AnyLayer>, matrices: readonly [string, Matrix][][]): Shape[] {
-  const { layers, loss } = options;
-  const configs = layers.map(configOf);
-  const shapes = shapesOf(configs, modelInputShape(options));
-  layers.forEach((layer, i) => {
-    const given = Object.fromEntries(matrices[i]);
-    const fits = parametersIn(configs, shapes[0]).every(
-      ({ key, node: { rows, columns, label } }) =>
-        label.layer !== i ||
-        (rows.size && columns.size && given[key].length === rows.size && given[key][0].length === columns.size),
-    );
-    if (!fits) throw new Error(`Layer ${i + 1} has the wrong shape.`);
-    const activation = activationOf(layer);
-    if (i < layers.length - 1 && !suitsHiddenLayer(activation)) throw new Error(`${activation} cannot be hidden.`);
-  });
-  const { activation, dropout } = outputLayer(layers);
-  if (dropout) throw new Error("The output layer cannot have dropout.");
-  const suits = loss === "squared" ? activation !== "softmax" : activation === "softmax" || activation === "sigmoid";
-  if (loss && !suits) throw new Error(`A ${activation} output does not go with the ${loss} loss.`);
-  return shapes;
+function multiplyAdds(node: Node): number {
+  if (!is(node, PRODUCT)) return 0;
+  return cellCount(node.operands[0]) * node.columns.size;
 }
 
-/** As many rows as keep a tile near the fastest cache, yet enough to repay reading the weights. The kernels take 256 at most. */
-function tileRowsFor(widths: readonly number[], size: number): number {
-  const rows = TILE_BYTES / (2 * sum(widths) * size);
-  return Math.min(roundUp(Math.max(rows, 64), 16), 256);
-}
-
-interface KernelLayer {
-  kind: number;
-  units: number;
-  activation: ActivationName;
-  fields: Fields;
-}
-
-/** Writes the layers' records as a doubly linked list, and gives their addresses. */
-function linkLayers(
-  arena: Arena,
-  layers: readonly KernelLayer[],
-  input: { units: number; values: Address },
-  tile: (units: number) => Address,
-): Address[] {
-  const commonFields = 10;
-  const addresses = layers.map(({ fields }) => arena.reserve(4 * (commonFields + Object.keys(fields).length)));
-  let before = { ...input, deltas: 0 };
-  layers.forEach(({ kind, units, activation, fields }, i) => {
-    const own = { units, values: tile(units), deltas: tile(units) };
-    const record = Object.values({
-      kind,
-      previous: addresses[i - 1] ?? 0,
-      next: addresses[i + 1] ?? 0,
-      inputs: before.units,
-      units,
-      activation: ACTIVATION_NAMES.indexOf(activation),
-      input: before.values,
-      inputErrors: before.deltas,
-      values: own.values,
-      deltas: own.deltas,
-    }).concat(Object.values(fields));
-    arena.integers(addresses[i], record.length).set(record);
-    before = own;
-  });
-  return addresses;
+function forwardCostOf({ input, blocks }: ForwardGraph): number {
+  // A layer's sums and its activations are two blocks, and are counted as one.
+  const cells = cellCount(input) + sum(blocks.map(cellCount)) / 2;
+  return sum(inOrder(blocks).map(multiplyAdds)) + COST_OF_A_CELL * cells;
 }
 
 export function layOut<Kind extends AnyLayer>(arena: Arena, options: ModelOptions<Kind>): MemoryLayout<Kind> {
-  const { layers, loss, trainBias = true, decayBias = false, slots = 0, maskRows = 0 } = options;
-  const { size } = arena;
-  const matrices = layers.map(parametersOf);
-  const shapes = checkedShapes(options, matrices);
-  const widths = shapes.map(sizeOf);
-  const tileRows = tileRowsFor(widths, size);
-  const tile = (units: number): Address => arena.zeros(padded(units) * tileRows * size);
-  const record = (fields: Fields): Address => arena.record(fields);
+  const { layers, loss, trainBias = true, maskRows = 0 } = options;
+  const [configs, inputShape] = [layers.map(configOf), modelInputShape(options)];
+  const { activation } = outputLayer(configs);
+  const suits = loss === "squared" ? activation !== "softmax" : activation === "softmax" || activation === "sigmoid";
+  if (loss && !suits) throw new Error(`A ${activation} output does not go with the ${loss} loss.`);
+  const forward = forwardGraph(configs, inputShape, exampleRows(1), maskRows > 0);
+  const vectors = new ParameterVectors(arena, forward.parameters, options);
+  const values = layers.map((layer) => new Map(parametersOf(layer)));
+  for (const { node, key } of forward.parameters)
+    vectors.write(vectors.parameters, node, values[node.label.layer].get(key));
 
-  const places = new ParameterPlaces(arena, matrices);
-  const { bytes } = places;
-  const decayedBytes = decayBias ? bytes : places.weightBytes;
-  const parameters = arena.zeros((1 + slots) * bytes);
-  const negativeGradient = arena.zeros(bytes);
-
-  const masks: MaskPlace[] = [];
-  const kernelLayers: KernelLayer[] = [];
-  layers.forEach((layer, i) => {
-    for (const [name, values] of matrices[i]) places.write(parameters, i, name, values);
-    const affine = (name: string): Address => {
-      const { offset, rows, columns } = places.byLayer[i][name]!;
-      const bias = name === "weights" ? places.byLayer[i].bias : undefined;
-      return record({
-        inputs: columns,
-        units: rows,
-        weights: parameters + offset * size,
-        bias: bias ? parameters + bias.offset * size : 0,
-        trainBias: Number(trainBias && bias !== undefined),
-      });
-    };
-    const units = widths[i + 1];
-    const fields = recordOf(layer).fields(layer, { input: shapes[i], output: shapes[i + 1], affine, tile, record });
-    kernelLayers.push({ kind: KINDS.indexOf(layer.kind ?? "dense"), units, activation: activationOf(layer), fields });
-    if (!layer.dropout || !maskRows) return;
-    const mask = arena.reserve(maskRows * units * size);
-    masks.push({ layer: i, units, rate: layer.dropout, address: mask });
-    kernelLayers.push({ kind: DROPOUT_KIND, units, activation: LINEAR, fields: { mask, maskTile: tile(units) } });
-  });
-
-  const inputs = tile(widths[0]);
-  const addresses = linkLayers(arena, kernelLayers, { units: widths[0], values: inputs }, tile);
-  const ones = arena.zeros((tileRows + 4) * size);
-  arena.numbers(ones, tileRows).fill(1);
-  const model = record({
-    first: addresses[0],
-    last: addresses[addresses.length - 1],
-    denseOnly: Number(layers.every(isDense) && masks.length === 0),
-    crossEntropy: Number(loss === "cross-entropy"),
-    tileRows,
-    inputs,
-    targets: tile(widths[layers.length]),
-    rowWeights: tile(1),
-    ones,
-    parameters,
-    negativeGradient,
-    bytes,
-    decayedBytes,
-    maskedFrom: -1,
-    tileStart: 0,
-    tileCount: 0,
-  });
-
-  const forwardCost = sum(layers.map((layer, i) => recordOf(layer).cost(layer, shapes[i], shapes[i + 1])));
-  const readLayers = (address: Address): Kind[] =>
-    layers.map((layer, i) => mapParameters(layer, (_, name) => places.read(address, i, name)));
+  const masks = forward.masks.length > 0 ? new DropoutMasks(arena, forward.masks, maskRows) : undefined;
+  const dense = matchDense(forward);
+  const passes = dense
+    ? densePasses(arena, dense, vectors, options)
+    : new GraphPasses(arena, { forward, layers: configs, inputShape, loss, trainBias, vectors, masks });
+  const nodeOf = (layer: number, key: string): Node =>
+    forward.parameters.find((parameter) => parameter.node.label.layer === layer && parameter.key === key)!.node;
   return {
-    model,
-    parameters,
-    negativeGradient,
-    bytes,
-    decayedBytes,
-    places,
+    vectors,
+    passes,
     masks,
-    widths,
-    tileRows,
-    forwardCost,
-    readLayers,
+    inputs: cellCount(forward.input),
+    outputs: loss ? targetColumns(configs, forward.output).size : cellCount(forward.output.node),
+    forwardCost: forwardCostOf(forward),
+    readLayers: (address) =>
+      layers.map((layer, i) => mapParameters(layer, (_, key) => vectors.read(address, nodeOf(i, key)))),
   };
 }

@@ -1,15 +1,20 @@
 import { UserError } from "../core/errors";
 import { runToEnd, type Task } from "../core/task";
 import { batchRows } from "../network/batches";
-import type { AnyLayer } from "../network/layers/kinds";
+import { exampleRows } from "../network/forward-graph";
+import { calculator } from "../network/graph/calculate";
+import { iterationGraph } from "../network/iteration-graph";
+import { type AnyLayer, configOf } from "../network/layers/kinds";
+import type { Shape } from "../network/layers/shape";
+import type { LossGraph } from "../network/loss-graph";
 import type { Examples } from "../network/network";
-import { divisorOf } from "../network/reference";
+import { OPTIMIZERS } from "../network/optimizers";
 import { DEFAULT_SEED } from "../network/spec";
 import { type Checkpoint, Checkpoints } from "./checkpoints";
-import { Engine, KernelPass, type PlacedRows } from "./engine";
-import { FIT_OPTIMIZERS } from "./fit-options";
+import { Engine } from "./engine";
+import { CompiledUpdate } from "./graph/update";
 import type { LossPoint, MacroJob, MacroProgress, MacroResult } from "./macro-job";
-import { readSlots, slotsOf, writeState } from "./optimizer-state";
+import { KernelPass, type PlacedRows } from "./passes";
 
 const MOST_POINTS = 512;
 const MILLISECONDS_BETWEEN_REPORTS = 50;
@@ -55,7 +60,31 @@ function placeBatches(
   arena.integers(order, count + batchSize).set(batchRows(0, count + batchSize, count));
   const record = arena.record({ count: batchSize, input, target, weights: 0, order, packed: 0 });
   const select = (iteration: number): void => kernels.setOrder(record, order + 4 * ((iteration * batchSize) % count));
-  return [{ record, count: batchSize, input, target, packed: false }, select];
+  return [{ record, count: batchSize, input, target, packed: false, shuffled: true }, select];
+}
+
+/** How many outputs count towards the loss, in `size` rows from row `first`, wrapping round. */
+function outputCounter(
+  { target, count }: LossGraph,
+  rows: Examples["target"],
+): (first: number, size: number) => number {
+  const countOf = (row: number[]): number => calculator((node) => (node === target ? [row] : undefined))(count)[0][0];
+  if (count.operands.length === 0) {
+    const each = countOf(rows[0]);
+    return (_, size) => size * each;
+  }
+  const before = [0];
+  for (const row of rows) before.push(before[before.length - 1] + countOf(row));
+  const upTo = (end: number): number => Math.floor(end / rows.length) * before[rows.length] + before[end % rows.length];
+  return (first, size) => upTo(first + size) - upTo(first);
+}
+
+function inputShapeOf({ network, examples }: MacroJob<AnyLayer>): Shape {
+  return network.inputShape ?? [examples.input[0].length];
+}
+
+function slotCount({ network }: MacroJob<AnyLayer>): number {
+  return OPTIMIZERS[network.optimizer ?? "sgd"].slots.length;
 }
 
 export function batchSizeOfMacro({ network, examples }: MacroJob<AnyLayer>): number {
@@ -65,7 +94,8 @@ export function batchSizeOfMacro({ network, examples }: MacroJob<AnyLayer>): num
 /** The engine for a macro. Whoever makes it releases its arena. */
 export function engineForMacro<Kind extends AnyLayer>(job: MacroJob<Kind>): Engine<Kind> {
   const { network, precision = "float64" } = job;
-  return new Engine({ ...network, slots: slotsOf(network).length, maskRows: batchSizeOfMacro(job) }, precision);
+  const sizes = { inputShape: inputShapeOf(job), slots: slotCount(job), maskRows: batchSizeOfMacro(job) };
+  return new Engine({ ...network, ...sizes }, precision);
 }
 
 export function* runMacroOn<Kind extends AnyLayer>(
@@ -73,16 +103,20 @@ export function* runMacroOn<Kind extends AnyLayer>(
   job: MacroJob<Kind>,
 ): Task<MacroProgress<Kind>, MacroResult<Kind>> {
   const { network, iterations } = job;
-  const { optimizer = "sgd", learningRate, weightDecay = 0, seed = DEFAULT_SEED } = network;
+  const { weightDecay = 0, seed = DEFAULT_SEED } = network;
   const { kernels, layout } = engine;
+  const { vectors } = layout;
+  const isMean = network.reduction === "mean";
   const first = network.state?.iteration ?? 0;
   const [batch, selectBatch] = placeBatches(engine, job);
   const heldOut = job.heldOut?.input.length ? place(engine, job.heldOut) : undefined;
-  const divisor = divisorOf(network.reduction, batch.count);
   const isLarge = engine.isLarge(batch.count);
-  writeState(network, layout);
-  kernels.startOptimizer(layout.model, FIT_OPTIMIZERS.indexOf(optimizer), learningRate, 0, weightDecay, first);
-  const checkpoints = new Checkpoints(engine, (1 + slotsOf(network).length) * layout.bytes);
+  const settings = { ...network, layers: network.layers.map(configOf) };
+  const graph = iterationGraph(settings, inputShapeOf(job), exampleRows(1));
+  const update = new CompiledUpdate(engine.arena, vectors, graph, network);
+  const countOutputs = outputCounter(graph.loss, job.examples.target);
+  const heldOutDivisor = heldOut && isMean ? outputCounter(graph.loss, job.heldOut!.target)(0, heldOut.count) : 1;
+  const checkpoints = new Checkpoints(engine, (1 + slotCount(job)) * vectors.bytes);
   const history = new History();
 
   /** The engine's parameters must be the checkpoint's. */
@@ -90,7 +124,7 @@ export function* runMacroOn<Kind extends AnyLayer>(
     if (!heldOut) return { iteration, loss };
     engine.removeMasks();
     const total = yield* engine.toTheEnd(engine.runRange(heldOut, KernelPass.measure, 0, heldOut.count));
-    const heldOutLoss = total / divisorOf(network.reduction, heldOut.count);
+    const heldOutLoss = total / heldOutDivisor;
     return Number.isFinite(heldOutLoss) ? { iteration, loss, heldOutLoss } : { iteration, loss };
   }
 
@@ -99,7 +133,7 @@ export function* runMacroOn<Kind extends AnyLayer>(
     return {
       iterations: checkpoint.count,
       layers: checkpoints.layersAt(checkpoint),
-      state: { iteration: first + checkpoint.count, slots: readSlots(network, layout, checkpoint.address) },
+      state: { iteration: first + checkpoint.count, slots: update.readSlots(checkpoint.address) },
       history: history.endingAt(yield* pointAt(checkpoint)),
     };
   }
@@ -109,15 +143,17 @@ export function* runMacroOn<Kind extends AnyLayer>(
   for (let iteration = 0; ; iteration++) {
     const pass = iteration < iterations ? KernelPass.gradient : KernelPass.measure;
     selectBatch(first + iteration);
-    if (layout.masks.length > 0) engine.useMasks(seed, first + iteration, 0, batch.count);
+    if (layout.masks) engine.useMasks(seed, first + iteration, 0, batch.count);
     if (!isLarge) engine.runShortPass(batch, pass);
     else if (iteration === 0) yield* engine.toTheEnd(engine.runPass(batch, pass));
     else yield* engine.runPass(batch, pass);
     if (engine.stopRequested && iteration > 0) return { ...(yield* describe(checkpoints.latest)), outcome: "stopped" };
 
-    const squares = weightDecay && kernels.dot(layout.parameters, layout.parameters, layout.decayedBytes);
+    const counted = countOutputs((first + iteration) * batch.count, batch.count);
+    const divisor = isMean ? counted : 1;
+    const squares = weightDecay && kernels.dot(vectors.parameters, vectors.parameters, vectors.decayedBytes);
     const loss = engine.loss / divisor + (weightDecay / 2) * squares;
-    if (iteration === 0) checkpoints.setFirstLoss(loss, batch.count / divisor);
+    if (iteration === 0) checkpoints.setFirstLoss(loss, counted / divisor);
     if (!checkpoints.accept(iteration, loss)) {
       if (iteration > 0) return { ...(yield* describe(checkpoints.best)), outcome: "diverged" };
       throw new UserError(
@@ -135,7 +171,7 @@ export function* runMacroOn<Kind extends AnyLayer>(
       if (reporting) lastReport = performance.now();
       if (reporting || engine.pauseIsDue) engine.resume(yield progress);
     }
-    kernels.step(layout.model, divisor);
+    update.step(first + iteration, divisor);
   }
 }
 

@@ -80,7 +80,7 @@ async function runPartner(
   if (context.signal?.aborted || !engine.isLarge(batchSize) || engine.trainingCost(totalRows) < COST_OF_A_LONG_RUN)
     return;
   const { port1, port2 } = new MessageChannel();
-  const memory = sharedMemoryFor(engine.layout.bytes);
+  const memory = sharedMemoryFor(engine.layout.vectors.bytes);
   const partner = new Partner({ port: port1, memory }, 0);
   const close = (): void => partner.close();
   // However the second thread ends, or fails to start, this one carries on alone.

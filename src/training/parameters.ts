@@ -1,63 +1,87 @@
 import type { Matrix } from "../core/matrix";
-import type { ByParameter } from "../network/network";
+import type { Node } from "../network/graph/node";
+import type { Parameter } from "../network/layers/builder";
+import { isBias, isVector } from "../network/layers/kinds";
 import { type Arena, padded } from "./arena";
 import type { Address } from "./kernel-pool";
 
-interface Place {
-  /** In numbers, from the start of the vector. */
+export interface Place {
+  /** In numbers, from the start of a vector. */
   offset: number;
   rows: number;
   columns: number;
-  rowLength: number;
+  stride: number;
 }
 
-/** Where each layer's matrices lie in one long vector: the parameters, their gradient, or an optimizer's slot. */
-export class ParameterPlaces {
-  readonly byLayer: ByParameter<Place>[];
+/** Parameters that lie next to each other, and that an update treats alike. */
+export interface ParameterRun {
+  parameters: Parameter[];
+  offset: number;
+  length: number;
+}
+
+/** All the parameters as one long vector. Their gradient, and each slot of an optimizer's state, are laid out likewise. */
+export class ParameterVectors {
+  /** The slots follow them. */
+  readonly parameters: Address;
+  /** Summed over the rows since the last step. */
+  readonly negativeGradient: Address;
+  /** The size of each vector. */
   readonly bytes: number;
-  /** The weights come first, and the biases after them. */
-  readonly weightBytes: number;
+  readonly decayedBytes: number;
+  /** The weights, which decay; the gains; and the biases, which may be frozen. */
+  readonly runs: ParameterRun[];
+  /** ParameterVectors in kernels/records.ts. */
+  readonly record: Address;
+  /** By name, which is the same in the graphs for every number of rows. */
+  private readonly places = new Map<string, Place>();
 
   constructor(
     private readonly arena: Arena,
-    /** For each layer. */
-    parameters: readonly [string, Matrix][][],
+    all: readonly Parameter[],
+    { slots = 0, decayBias = false }: { slots?: number; decayBias?: boolean },
   ) {
-    this.byLayer = parameters.map(() => ({}));
-    let offset = 0;
-    const placeAll = (biases: boolean): number => {
-      parameters.forEach((ofLayer, layer) => {
-        for (const [name, values] of ofLayer) {
-          if ((name === "bias") !== biases) continue;
-          const [rows, columns] = [values.length, values[0].length];
-          const rowLength = biases ? 1 : padded(columns);
-          this.byLayer[layer][name] = { offset, rows, columns, rowLength };
-          offset += padded(rows * rowLength);
-        }
-      });
-      return offset * arena.size;
-    };
-    this.weightBytes = placeAll(false);
-    this.bytes = placeAll(true);
+    let end = 0;
+    this.runs = [0, 1, 2].map((run) => {
+      const parameters = all.filter(({ key }) => Number(isVector(key)) + Number(isBias(key)) === run);
+      const offset = end;
+      for (const { node, key } of parameters) {
+        const [rows, columns] = [node.rows.size, node.columns.size];
+        const stride = isVector(key) ? 1 : padded(columns);
+        this.places.set(node.label.name, { offset: end, rows, columns, stride });
+        end += padded(rows * stride);
+      }
+      return { parameters, offset, length: end - offset };
+    });
+    const bytes = (this.bytes = end * arena.size);
+    const decayedBytes = (this.decayedBytes = decayBias ? bytes : this.runs[0].length * arena.size);
+    const parameters = (this.parameters = arena.zeros((1 + slots) * bytes));
+    const negativeGradient = (this.negativeGradient = arena.zeros(bytes));
+    this.record = arena.record({ parameters, negativeGradient, bytes, decayedBytes });
   }
 
-  write(vector: Address, layer: number, name: string, values: Matrix): void {
-    const { offset, rows, columns, rowLength } = this.byLayer[layer][name]!;
-    if (values.length !== rows || values.some((row) => row.length !== columns)) {
-      throw new Error(`Layer ${layer + 1} has the wrong shape.`);
+  placeOf(parameter: Node): Place {
+    return this.places.get(parameter.label!.name)!;
+  }
+
+  write(vector: Address, parameter: Node, values: Matrix | undefined): void {
+    const { offset, rows, columns, stride } = this.placeOf(parameter);
+    // The kernels check nothing, and would give a wrong answer where the reference throws.
+    if (!rows || !columns || values?.length !== rows || values.some((row) => row.length !== columns)) {
+      throw new Error(`Layer ${parameter.label!.layer + 1} has the wrong shape.`);
     }
     const numbers = this.arena.numbers(vector, this.bytes / this.arena.size);
-    for (let i = 0, start = offset; i < rows; i++, start += rowLength) {
+    for (let i = 0, start = offset; i < rows; i++, start += stride) {
       const row = values[i];
       for (let column = 0; column < columns; column++) numbers[start + column] = row[column];
     }
   }
 
-  read(vector: Address, layer: number, name: string): Matrix {
-    const { offset, rows, columns, rowLength } = this.byLayer[layer][name]!;
+  read(vector: Address, parameter: Node): Matrix {
+    const { offset, rows, columns, stride } = this.placeOf(parameter);
     const numbers = this.arena.numbers(vector, this.bytes / this.arena.size);
     const values: Matrix = [];
-    for (let start = offset; values.length < rows; start += rowLength) {
+    for (let start = offset; values.length < rows; start += stride) {
       const row: number[] = [];
       for (let column = 0; column < columns; column++) row.push(numbers[start + column]);
       values.push(row);

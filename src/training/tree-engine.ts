@@ -16,7 +16,7 @@ const MOST_DEPTH = 6;
 const PAIRED_HISTOGRAM_BYTES = 4 * (MOST_BINS * 32 * 8 + 64);
 /** As an output sum, it has a probability of 0. */
 const IMPOSSIBLE = -1e4;
-const TILE_ROWS = 8;
+const CHUNK_ROWS = 8;
 
 export interface BoostingJob {
   rows: number;
@@ -128,23 +128,23 @@ export function forestSums(
   const fields = {
     ...{ trees: features.length / depth, depth, outputs, features: arena.reserve(4 * features.length) },
     ...{ thresholds: arena.reserve(8 * thresholds.length), leaves: arena.reserve(8 * leaves.length) },
-    ...{ values: arena.reserve(8 * TILE_ROWS * (Math.max(0, ...tested) + 1)) },
-    sums: arena.reserve(8 * TILE_ROWS * outputs),
+    ...{ values: arena.reserve(8 * CHUNK_ROWS * (Math.max(0, ...tested) + 1)) },
+    sums: arena.reserve(8 * CHUNK_ROWS * outputs),
   };
   const record = arena.record(fields);
   arena.integers(fields.features, features.length).set(features);
   doubles(arena, fields.thresholds, thresholds.length).set(thresholds);
   doubles(arena, fields.leaves, leaves.length).set(leaves);
   const values = doubles(arena, fields.values, (fields.sums - fields.values) / 8);
-  const tileSums = doubles(arena, fields.sums, TILE_ROWS * outputs);
+  const chunkSums = doubles(arena, fields.sums, CHUNK_ROWS * outputs);
   const sums = new Float64Array(rows * outputs);
-  for (let first = 0; first < rows; first += TILE_ROWS) {
-    const count = Math.min(TILE_ROWS, rows - first);
+  for (let first = 0; first < rows; first += CHUNK_ROWS) {
+    const count = Math.min(CHUNK_ROWS, rows - first);
     for (const feature of tested) {
-      for (let row = 0; row < count; row++) values[feature * TILE_ROWS + row] = featureOf(first + row, feature);
+      for (let row = 0; row < count; row++) values[feature * CHUNK_ROWS + row] = featureOf(first + row, feature);
     }
     (arena.kernels as TreeKernels).addLeaves(record);
-    for (let i = 0; i < count * outputs; i++) sums[first * outputs + i] = tileSums[i];
+    for (let i = 0; i < count * outputs; i++) sums[first * outputs + i] = chunkSums[i];
   }
   arena.release();
   return sums;

@@ -1,12 +1,11 @@
 // A small convolutional network on optdigits, by the macro and by TensorFlow.js, from the same weights and on the same
 // batches. Prints the held-out accuracy and the CPU seconds, as JSON: node digits.cjs CONTENDER.
 import { readFileSync } from "node:fs";
-import { transpose } from "../../src/core/matrix";
+import { build, transpose } from "../../src/core/matrix";
 import { seededRandom, shuffled } from "../../src/core/random";
 import { runToEnd } from "../../src/core/task";
 import { batchOf } from "../../src/network/batches";
 import { networkOf } from "../../src/network/from-spec";
-import { patchIndices } from "../../src/network/layers/convolution";
 import { parseSpec } from "../../src/network/spec";
 import { predictFlat } from "../../src/training/fit";
 import { runMacro } from "../../src/training/macro";
@@ -39,7 +38,7 @@ const gridprop = (precision) => async () => (count) => {
 /** The wasm back end has no gradient for conv2d's filters, so both are given ready-made patches and a fused product. */
 const tensorFlow = (backend) => async () => {
   const tf = await tensorFlowOn(backend);
-  const indices = patchIndices([8, 8], [3, 3]);
+  const indices = build(36, 9, (at, cell) => 8 * (Math.floor(at / 6) + Math.floor(cell / 3)) + (at % 6) + (cell % 3));
   const patchesOf = (input) => tf.tensor2d(input.flatMap((row) => indices.map((patch) => patch.map((i) => row[i]))));
   const batches = Array.from({ length: examples.input.length / batchSize }, (_, i) => {
     const { input, target } = batchOf(examples, i, batchSize);

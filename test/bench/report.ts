@@ -4,6 +4,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { cpus } from "node:os";
 import path from "node:path";
+import { GRAPH_WORKLOADS, graphJob } from "./graph-workloads";
 import {
   dataFor,
   DIGITS,
@@ -106,6 +107,23 @@ function printDigits() {
   );
 }
 
+function printGraphs() {
+  const script = path.join(__dirname, "graphs.cjs");
+  const rows = Object.entries(GRAPH_WORKLOADS).map(([name, { label }]) => {
+    const run = (contender) => JSON.parse(output(process.execPath, [script, contender, name]));
+    const torch = JSON.parse(output(PYTHON, ["graphs.py"], JSON.stringify(graphJob(name))));
+    const [single, double, tensorFlow] = [...OURS, "TF.js wasm"].map(run);
+    // All take the same steps from the same weights, so a contender that did other work would show here.
+    for (const { loss } of [single, double, tensorFlow])
+      if (!(Math.abs(loss / torch.loss - 1) < 1e-3)) throw new Error(`${label}: loss ${loss}, not ${torch.loss}.`);
+    const milliseconds = [single, double, torch, tensorFlow].map(({ seconds }) => 1000 * median(seconds));
+    const ratios = milliseconds.slice(2).map((peer) => peer / milliseconds[0]);
+    return [label, ...[...milliseconds, ...ratios].map(figure)];
+  });
+  const header = ["Work", ...OURS, "PyTorch", "TF.js wasm", "float32 against PyTorch", "against TF.js"];
+  printTable("Milliseconds a step, and how many times faster", header, rows);
+}
+
 function score(workload: Workload, predictions, target) {
   const outputs = workload.widths.at(-1);
   const rows = target.length / outputs;
@@ -147,6 +165,7 @@ const PARTS = {
   "scikit-learn": printAgainstScikitLearn,
   javascript: printAgainstJavaScript,
   digits: printDigits,
+  graphs: printGraphs,
   scores: printLearning,
   jobs: printWholeJobs,
 };

@@ -8,10 +8,11 @@ import { heldOutLoss, iterate, lossOf, networkOutput as referencePredict } from 
 import { parseSpec } from "../../src/network/spec";
 import { fit, predictFlat } from "../../src/training/fit";
 import { runMacro } from "../../src/training/macro";
+import graphs from "../fixtures/graphs.json";
 import oracle from "../fixtures/layers.json";
-import { anyStack } from "../network/stacks";
 import { expectClose } from "../support/close";
 import { flatten } from "./networks";
+import { anyStack } from "./stacks";
 
 const networkFrom = (spec) => networkOf(parseSpec(spec), spec);
 const numbersOf = (layers) => layers.flatMap(parametersOf).flatMap(([, values]) => values.flat());
@@ -50,16 +51,19 @@ describe.each([
   ["float64", 1e-11],
   ["float32", 1e-4],
 ])("in %s", (precision, tolerance) => {
-  test.each(oracle.cases)("the first and tenth iterations match PyTorch: $name", ({ spec, first, tenth }) => {
-    for (const [count, expected] of [
-      [1, first],
-      [10, tenth],
-    ]) {
-      const { layers, history } = run(networkFrom(spec), spec, count, { precision });
-      expectClose(history[count - 1].loss, expected.loss, tolerance);
-      expectClose(numbersOf(layers), numbersOf(expected.updatedLayers), tolerance);
-    }
-  });
+  test.each([...oracle.cases, ...graphs.cases])(
+    "the first and tenth iterations match PyTorch: $name",
+    ({ spec, first, tenth }) => {
+      for (const [count, expected] of [
+        [1, first],
+        [10, tenth],
+      ]) {
+        const { layers, history } = run(networkFrom(spec), spec, count, { precision });
+        expectClose(history[count - 1].loss, expected.loss, tolerance);
+        expectClose(numbersOf(layers), numbersOf(expected.updatedLayers), tolerance);
+      }
+    },
+  );
 
   test("wide layers match the reference, whatever is left over from their panels", () => {
     const width = fc.integer({ min: 90, max: 150 });
@@ -74,25 +78,30 @@ describe.each([
     );
   });
 
-  test("any stack, under any rule and from any iteration, matches the reference", () => {
-    const stacks = anyStack({ rules: true, activations: ["tanh", "sigmoid", "linear", "relu"] });
-    const rows = fc.oneof(fc.integer({ min: 1, max: 9 }), fc.integer({ min: 60, max: 90 }));
-    fc.assert(
-      fc.property(stacks, rows, fc.nat(3), fc.boolean(), (spec, count, done, trainBias) => {
-        const examples = randomRows(spec, count, 1);
-        let network = { ...networkFrom(spec), learningRate: 0.01 / count, trainBias };
-        // Where the true gradient is 0, Adam magnifies float32's rounding into a whole step.
-        if (precision === "float32" && network.optimizer === "adam") network.optimizer = "momentum";
-        for (let i = 0; i < done; i++) network = iterate(network, examples).updated;
-        const options = { precision, tolerance: Math.max(tolerance, 1e-9) };
-        expectTheReference(network, examples, 3, randomRows(spec, 3, 2), options);
-      }),
-      { seed: 1, numRuns: 80 },
-    );
-  });
+  test.each([
+    [6, 90, 120],
+    [40, 20, 25],
+  ])(
+    "any stack up to %i wide, under any rule and from any iteration, matches the reference",
+    (widest, most, numRuns) => {
+      const rows = fc.oneof(fc.integer({ min: 1, max: 9 }), fc.integer({ min: 1, max: most }));
+      fc.assert(
+        fc.property(anyStack(widest), rows, fc.nat(2), fc.boolean(), ({ spec, rowsOf }, count, done, trainBias) => {
+          const examples = rowsOf(count);
+          let network = { ...networkFrom(spec), learningRate: 0.01 / count, trainBias };
+          // Where the true gradient is 0, Adam magnifies float32's rounding into a whole step.
+          if (precision === "float32" && network.optimizer === "adam") network.optimizer = "momentum";
+          for (let i = 0; i < done; i++) network = iterate(network, examples).updated;
+          const options = { precision, tolerance: Math.max(tolerance, 1e-9) };
+          expectTheReference(network, examples, 3, rowsOf(3), options);
+        }),
+        { seed: 1, numRuns },
+      );
+    },
+  );
 });
 
-test("the first of a pooling tile's equal values takes the gradient", () => {
+test("the first of a pooling window's equal values takes the gradient", () => {
   const spec = {
     inputShape: [2, 3],
     input: [[1, 0, 1, 0, 1, 0]],
@@ -120,7 +129,7 @@ test("wide layers and batches that are cut in two match the reference, with drop
 
 test("one long run and several short ones agree, and held-out rows change nothing", () => {
   fc.assert(
-    fc.property(anyStack({ rules: true }), (spec) => {
+    fc.property(anyStack(), ({ spec }) => {
       let network = { ...networkFrom(spec), learningRate: 0.01 };
       const whole = run(network, spec, 12, { heldOut: spec });
       for (const iterations of [1, 0, 7, 4]) {
@@ -157,8 +166,11 @@ test("a stopped run gives the state and the held-out curve of a run of that leng
 
 test("a fit and a prediction take any stack, with dropout only in training", () => {
   fc.assert(
-    fc.property(anyStack({ rules: true }), (spec) => {
+    fc.property(anyStack(), ({ spec }) => {
       const network = { ...networkFrom(spec), learningRate: 0.01, reduction: "mean", batchSize: undefined };
+      // A fit's mean is over rows, and the sheet's over steps.
+      fc.pre(!spec.layers.at(-1).eachStep);
+      network.inputShape ??= [spec.input[0].length];
       const rows = flatten(spec);
       const expected = iterate(network, spec).updated;
       const options = {
@@ -172,7 +184,7 @@ test("a fit and a prediction take any stack, with dropout only in training", () 
       expectClose(numbersOf(layers), numbersOf(expected.layers), 1e-9);
       expectClose(validationLoss[0], heldOutLoss(expected, spec), 1e-9);
       const outputs = referencePredict(layers, spec.input, spec.inputShape);
-      expectClose([...predictFlat(layers, rows.input, spec.inputShape)], outputs, 1e-12);
+      expectClose([...predictFlat(layers, rows.input, network.inputShape)], outputs, 1e-12);
     }),
     { seed: 3, numRuns: 40 },
   );

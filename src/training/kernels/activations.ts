@@ -1,5 +1,5 @@
 import { exp, sigmoid, tanh } from "./elementary";
-import { add, divide, isPositive, maximum, multiply, splat, subtract, VECTOR } from "./vector";
+import { add, addProduct, divide, isPositive, maximum, multiply, splat, subtract, VECTOR } from "./vector";
 
 /** In the order of ACTIVATION_NAMES in network/activations.ts. */
 export enum Activation {
@@ -10,62 +10,71 @@ export enum Activation {
   Linear,
   Softmax,
   Step,
+  Gelu,
 }
 
 const LEAK: f64 = 0.01;
 
-/** Going forward, replaces the number at `at` with `value`. Going backward, multiplies its delta by `slope`. */
+/** GELU's tanh form is x × sigmoid(2 √(2/π) × (x + 0.044715 x³)). */
+const GELU_LINEAR: f64 = 1.5957691216057308;
+const GELU_CUBIC: f64 = GELU_LINEAR * 0.044715;
+
 // @inline
-function put(backward: bool, at: usize, toDeltas: usize, value: v128, slope: v128): void {
-  if (backward) v128.store(at + toDeltas, multiply(v128.load(at + toDeltas), slope));
-  else v128.store(at, value);
+function geluGate(x: v128): v128 {
+  return sigmoid(multiply(x, addProduct(splat(GELU_LINEAR), splat(GELU_CUBIC), multiply(x, x))));
 }
 
-/** Each case gives the value from the sum x, and the slope from the value x. The compiler keeps the one in use. */
+/** `activation` is a constant, so the compiler keeps one case. */
+// @inline
+export function activationOf(activation: Activation, x: v128): v128 {
+  if (activation == Activation.Sigmoid) return sigmoid(x);
+  if (activation == Activation.Tanh) return tanh(x);
+  if (activation == Activation.Relu) return maximum(x, splat(0));
+  if (activation == Activation.LeakyRelu) return multiply(x, derivativeOf(activation, x));
+  if (activation == Activation.Step) return v128.and(isPositive(x), splat(1));
+  return activation == Activation.Gelu ? multiply(x, geluGate(x)) : x;
+}
+
+/** From the activation's value, or for GELU, from its argument. */
+// @inline
+export function derivativeOf(activation: Activation, x: v128): v128 {
+  if (activation == Activation.Sigmoid) return multiply(x, subtract(splat(1), x));
+  if (activation == Activation.Tanh) return subtract(splat(1), multiply(x, x));
+  if (activation == Activation.Relu) return v128.and(isPositive(x), splat(1));
+  if (activation == Activation.LeakyRelu) return v128.bitselect(splat(1), splat(LEAK), isPositive(x));
+  const gate = geluGate(x);
+  const inner = multiply(x, addProduct(splat(GELU_LINEAR), splat(3 * GELU_CUBIC), multiply(x, x)));
+  return addProduct(gate, multiply(gate, subtract(splat(1), gate)), inner);
+}
+
 // @inline
 function sweep(activation: Activation, backward: bool, at: usize, end: usize, toDeltas: usize): void {
-  switch (activation) {
-    case Activation.Sigmoid:
-      do {
-        const x = v128.load(at);
-        put(backward, at, toDeltas, sigmoid(x), multiply(x, subtract(splat(1), x)));
-      } while ((at += VECTOR) < end);
-      break;
-    case Activation.Tanh:
-      do {
-        const x = v128.load(at);
-        put(backward, at, toDeltas, tanh(x), subtract(splat(1), multiply(x, x)));
-      } while ((at += VECTOR) < end);
-      break;
-    case Activation.Relu:
-      do {
-        const x = v128.load(at);
-        put(backward, at, toDeltas, maximum(x, splat(0)), v128.and(isPositive(x), splat(1)));
-      } while ((at += VECTOR) < end);
-      break;
-    case Activation.LeakyRelu:
-      do {
-        const x = v128.load(at);
-        const slope = v128.bitselect(splat(1), splat(LEAK), isPositive(x));
-        put(backward, at, toDeltas, multiply(x, slope), slope);
-      } while ((at += VECTOR) < end);
-      break;
-    case Activation.Step:
-      // The perceptron rule takes the error as it is.
-      do put(backward, at, toDeltas, v128.and(isPositive(v128.load(at)), splat(1)), splat(1));
-      while ((at += VECTOR) < end);
-      break;
-  }
+  do {
+    const x = v128.load(at);
+    if (backward) v128.store(at + toDeltas, multiply(v128.load(at + toDeltas), derivativeOf(activation, x)));
+    else v128.store(at, activationOf(activation, x));
+  } while ((at += VECTOR) < end);
+}
+
+// @inline
+function sweepAny(activation: Activation, backward: bool, at: usize, end: usize, toDeltas: usize): void {
+  if (activation == Activation.Relu) sweep(Activation.Relu, backward, at, end, toDeltas);
+  else if (activation == Activation.Sigmoid) sweep(Activation.Sigmoid, backward, at, end, toDeltas);
+  else if (activation == Activation.Tanh) sweep(Activation.Tanh, backward, at, end, toDeltas);
+  else if (activation == Activation.LeakyRelu) sweep(Activation.LeakyRelu, backward, at, end, toDeltas);
+  else if (activation == Activation.Gelu) sweep(Activation.Gelu, backward, at, end, toDeltas);
+  // The perceptron rule takes the error as it is.
+  else if (activation == Activation.Step && !backward) sweep(Activation.Step, false, at, end, 0);
 }
 
 /** Turns sums into activations in place. Softmax, which needs a whole row, has its own function. */
 export function activate(activation: Activation, values: usize, bytes: usize): void {
-  sweep(activation, false, values, values + bytes, 0);
+  sweepAny(activation, false, values, values + bytes, 0);
 }
 
-/** Turns errors into deltas in place. */
-export function multiplyBySlopes(activation: Activation, values: usize, deltas: usize, bytes: usize): void {
-  sweep(activation, true, values, values + bytes, deltas - values);
+/** Turns errors into deltas in place. `values` are what `derivativeOf` takes. */
+export function multiplyByDerivatives(activation: Activation, values: usize, deltas: usize, bytes: usize): void {
+  sweepAny(activation, true, values, values + bytes, deltas - values);
 }
 
 // @inline

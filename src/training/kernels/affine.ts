@@ -1,7 +1,7 @@
-// The three matrix products of an affine map, on one tile. Every kind of layer with weights is built from them.
+// The three matrix products of a dense layer, on one chunk.
 import { addOuterProducts, combineRowsBlocked } from "./blocked-products";
 import { addDotProducts, combineRows } from "./products";
-import { Affine, Model } from "./records";
+import { Layer, Model } from "./records";
 import { addSparseOuterProducts, combineSparseRows, densityOf, STRIP_WIDTH } from "./sparse-products";
 import { paddedBytes, SIZE } from "./vector";
 
@@ -12,13 +12,13 @@ function isLarge(rows: usize, depth: usize, stride: usize): bool {
 }
 
 /**
- * How many of a product's `results` to find by skipping the zeros of a tile of `units`. Listing its numbers must be
+ * How many of a product's `results` to find by skipping the zeros of a chunk of `units`. Listing its numbers must be
  * repaid by several strips of results, and filling a panel by enough units and rows.
  */
 // @inline
-function sparseResults(results: usize, tile: usize, units: usize, stride: usize): usize {
+function sparseResults(results: usize, chunk: usize, units: usize, stride: usize): usize {
   const pays = results >= 4 * STRIP_WIDTH && units >= 32 && stride >= 24 * SIZE;
-  return pays && densityOf(tile, units * stride) < 0.65 ? results - (results % STRIP_WIDTH) : 0;
+  return pays && densityOf(chunk, units * stride) < 0.65 ? results - (results % STRIP_WIDTH) : 0;
 }
 
 // @inline
@@ -46,31 +46,31 @@ function product(
 }
 
 /** sums = W × input + b. */
-export function applyAffine(map: Affine, input: usize, sums: usize, stride: usize): void {
-  product(map.units, map.inputs, map.weights, paddedBytes(map.inputs), SIZE, input, sums, stride, map.bias);
+export function applyAffine(layer: Layer, input: usize, sums: usize, stride: usize): void {
+  product(layer.units, layer.inputs, layer.weights, paddedBytes(layer.inputs), SIZE, input, sums, stride, layer.bias);
 }
 
 /** Adds deltas × inputᵀ to the weights' negative gradient, and the deltas' totals to the bias's. */
-export function addAffineGradient(model: Model, map: Affine, input: usize, deltas: usize, stride: usize): void {
-  const toGradient = model.negativeGradient - model.parameters;
-  const gradient = map.weights + toGradient;
-  const rowBytes = paddedBytes(map.inputs);
+export function addAffineGradient(model: Model, layer: Layer, input: usize, deltas: usize, stride: usize): void {
+  const toGradient = model.vectors.negativeGradient - model.vectors.parameters;
+  const gradient = layer.weights + toGradient;
+  const rowBytes = paddedBytes(layer.inputs);
   // This many of the inputs go by outer products, which are faster once there are enough units to repay a transpose.
-  const outer: usize = map.units >= 32 && map.units * map.inputs >= 8192 ? map.inputs & ~3 : 0;
-  const sparse = sparseResults(outer, deltas, map.units, stride);
-  if (sparse) addSparseOuterProducts(map.units, sparse, deltas, input, stride, gradient, rowBytes);
+  const outer: usize = layer.units >= 32 && layer.units * layer.inputs >= 8192 ? layer.inputs & ~3 : 0;
+  const sparse = sparseResults(outer, deltas, layer.units, stride);
+  if (sparse) addSparseOuterProducts(layer.units, sparse, deltas, input, stride, gradient, rowBytes);
   if (sparse < outer) {
     const rest = input + sparse * stride;
-    addOuterProducts(map.units, outer - sparse, deltas, rest, stride, gradient + sparse * SIZE, rowBytes);
+    addOuterProducts(layer.units, outer - sparse, deltas, rest, stride, gradient + sparse * SIZE, rowBytes);
   }
-  if (outer < map.inputs) {
+  if (outer < layer.inputs) {
     const rest = input + outer * stride;
-    addDotProducts(map.units, map.inputs - outer, deltas, rest, stride, gradient + outer * SIZE, rowBytes);
+    addDotProducts(layer.units, layer.inputs - outer, deltas, rest, stride, gradient + outer * SIZE, rowBytes);
   }
-  if (map.trainBias) addDotProducts(1, map.units, model.ones, deltas, stride, map.bias + toGradient, 0);
+  if (layer.trainBias) addDotProducts(1, layer.units, model.ones, deltas, stride, layer.bias + toGradient, 0);
 }
 
 /** errors = Wᵀ × deltas. */
-export function applyTransposed(map: Affine, deltas: usize, errors: usize, stride: usize): void {
-  product(map.inputs, map.units, map.weights, SIZE, paddedBytes(map.inputs), deltas, errors, stride, 0);
+export function applyTransposed(layer: Layer, deltas: usize, errors: usize, stride: usize): void {
+  product(layer.inputs, layer.units, layer.weights, SIZE, paddedBytes(layer.inputs), deltas, errors, stride, 0);
 }

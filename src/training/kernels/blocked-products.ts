@@ -9,11 +9,11 @@ import { paddedBytes, SIZE, VECTOR } from "./vector";
 const STRIP: usize = 4 * VECTOR;
 const PANEL_DEPTH: usize = 128;
 const PANEL_ROWS: usize = 16;
-export const MOST_TILE_ROWS: usize = 256;
+export const MOST_CHUNK_ROWS: usize = 256;
 const A_PANEL_BYTES: usize = PANEL_DEPTH * PANEL_ROWS * SIZE;
 
 /** The panels come first in free memory, aligned to a cache line. */
-export const PANEL_BYTES: usize = A_PANEL_BYTES + PANEL_DEPTH * MOST_TILE_ROWS * SIZE;
+export const PANEL_BYTES: usize = A_PANEL_BYTES + PANEL_DEPTH * MOST_CHUNK_ROWS * SIZE;
 
 // @inline
 export function panels(): usize {

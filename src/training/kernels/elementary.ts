@@ -10,10 +10,12 @@ const LN2_HIGH: f64 = SINGLE ? 0.693359375 : 0.6931471803691238;
 const LN2_LOW: f64 = SINGLE ? -2.1219444005469057e-4 : 1.9082149292705877e-10;
 /** exp is 0 below this, early enough that products of its results are seldom subnormal. */
 const LOWEST: f64 = SINGLE ? -40 : -700;
+/** exp overflows here, and means nothing above. */
+export const HIGHEST: f64 = SINGLE ? 89 : 710;
 
 // @inline
-function line(constant: f64, slope: f64, x: v128): v128 {
-  return addProduct(splat(constant), splat(slope), x);
+function line(constant: f64, factor: f64, x: v128): v128 {
+  return addProduct(splat(constant), splat(factor), x);
 }
 
 enum Form {
@@ -56,7 +58,7 @@ function zeroBelowLowest(value: v128, x: v128): v128 {
   return v128.andnot(value, v128.lt<Real>(x, splat(LOWEST)));
 }
 
-/** For x ≤ 0. */
+/** For x up to HIGHEST. */
 // @inline
 export function exp(x: v128): v128 {
   return zeroBelowLowest(exponential(Form.Exp, x), x);
@@ -72,14 +74,14 @@ export function tanh(x: v128): v128 {
   return exponential(Form.HalfTanh, v128.pmin<Real>(maximum(add(x, x), splat(-40)), splat(40)));
 }
 
-/** log(1 + x) for x ≥ 0, as n ln 2 + 2 atanh(s), where |s| < 0.172. */
+/** log(offset + x) for a positive sum, as n ln 2 + 2 atanh(s), where |s| < 0.172. */
 // @inline
-export function log1p(x: v128): v128 {
-  const scaled = multiply(add(x, splat(1)), splat(Math.SQRT2));
+function logarithm(offset: f64, x: v128): v128 {
+  const scaled = multiply(add(x, splat(offset)), splat(Math.SQRT2));
   const power = v128.and(scaled, splat(Infinity));
   const exponent = SINGLE ? i32x4.shr_u(power, FRACTION_BITS) : i64x2.shr_u(power, FRACTION_BITS);
   const n = subtract(v128.or(exponent, splat(ROUNDER - (SINGLE ? 127 : 1023))), splat(ROUNDER));
-  const s = divide(add(x, subtract(splat(1), power)), add(x, add(splat(1), power)));
+  const s = divide(add(x, subtract(splat(offset), power)), add(x, add(splat(offset), power)));
   const s2 = multiply(s, s);
   const s4 = multiply(s2, s2);
   let high = line(2.0 / 5, 2.0 / 7, s2);
@@ -88,4 +90,14 @@ export function log1p(x: v128): v128 {
     high = addProduct(high, addProduct(line(2.0 / 9, 2.0 / 11, s2), top, s4), s4);
   }
   return addProduct(multiply(n, splat(Math.LN2)), s, addProduct(line(2, 2.0 / 3, s2), high, s4));
+}
+
+// @inline
+export function log1p(x: v128): v128 {
+  return logarithm(1, x);
+}
+
+// @inline
+export function log(x: v128): v128 {
+  return logarithm(0, x);
 }

@@ -16,16 +16,16 @@ function transposeRows(
   order: usize,
   start: usize,
   count: usize,
-  tile: usize,
+  chunk: usize,
   stride: usize,
 ): void {
   const last = start + count - 1;
-  for (let position = start; position <= last; position += LANES, tile += VECTOR) {
+  for (let position = start; position <= last; position += LANES, chunk += VECTOR) {
     const row0 = matrix + rowAt(order, position, last) * pitch;
     const row1 = matrix + rowAt(order, position + 1, last) * pitch;
     const row2 = SINGLE ? matrix + rowAt(order, position + 2, last) * pitch : 0;
     const row3 = SINGLE ? matrix + rowAt(order, position + 3, last) * pitch : 0;
-    let to = tile;
+    let to = chunk;
     let at: usize = 0;
     for (; at + VECTOR <= bytes; at += VECTOR, to += LANES * stride) {
       const a = v128.load(row0 + at);
@@ -54,7 +54,7 @@ function storeHalves(to: usize, stride: usize, a: v128, b: v128): void {
 }
 
 /**
- * Copies `count` rows of a row-major matrix into a tile, transposed: those at `start` and on in `order`.
+ * Copies `count` rows of a row-major matrix into a chunk, transposed: those at `start` and on in `order`.
  * The last row is repeated to fill the last vector.
  */
 export function gather(
@@ -63,14 +63,14 @@ export function gather(
   order: usize,
   start: usize,
   count: usize,
-  tile: usize,
+  chunk: usize,
   stride: usize,
 ): void {
   const pitch = columns * SIZE;
-  // A few columns at a time, so that their part of the tile stays in the fastest cache until it is full.
+  // A few columns at a time, so that their part of the chunk stays in the fastest cache until it is full.
   for (let column: usize = 0; column < columns; column += COLUMNS_AT_ONCE) {
     const bytes = min(columns - column, COLUMNS_AT_ONCE) * SIZE;
-    transposeRows(matrix + column * SIZE, pitch, bytes, order, start, count, tile + column * stride, stride);
+    transposeRows(matrix + column * SIZE, pitch, bytes, order, start, count, chunk + column * stride, stride);
   }
 }
 

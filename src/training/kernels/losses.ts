@@ -1,6 +1,7 @@
-// Each loss turns a tile's output sums into deltas, and gives the tile's weighted loss. A row that only pads the
-// tile has a weight of 0. `stride` is the distance between two units' values.
-import { activate, largestOf, multiplyBySlopes, softmax } from "./activations";
+// Each loss turns a chunk's output sums into deltas, and gives the chunk's weighted loss. A row that only pads the
+// chunk has a weight of 0. `stride` is the distance between two units' values.
+import { largestOf, softmax } from "./activations";
+import { activateLayer, findDeltas } from "./dense";
 import { exp, log1p } from "./elementary";
 import { Layer } from "./records";
 import { add, addProduct, divide, isPositive, maximum, multiply, splat, subtract, sumOfLanes, VECTOR } from "./vector";
@@ -9,7 +10,7 @@ export function squaredLoss(layer: Layer, targets: usize, rowWeights: usize, str
   const values = layer.values;
   const deltas = layer.deltas;
   const bytes = layer.units * stride;
-  activate(layer.activation, values, bytes);
+  activateLayer(layer, bytes);
   let loss = splat(0);
   for (let at: usize = 0; at < bytes;) {
     for (let row: usize = 0; row < stride; row += VECTOR, at += VECTOR) {
@@ -19,11 +20,11 @@ export function squaredLoss(layer: Layer, targets: usize, rowWeights: usize, str
       loss = addProduct(loss, error, weighted);
     }
   }
-  multiplyBySlopes(layer.activation, values, deltas, bytes);
+  findDeltas(layer, bytes);
   return sumOfLanes(loss) / 2;
 }
 
-/** `unweighted` says that every weight is 1 or 0, so that one logarithm, of a product, can serve for the whole tile. */
+/** `unweighted` says that every weight is 1 or 0, so that one logarithm, of a product, can serve for the whole chunk. */
 export function sigmoidCrossEntropy(
   layer: Layer,
   targets: usize,
@@ -40,7 +41,7 @@ export function sigmoidCrossEntropy(
   }
   let loss = splat(0);
   for (let at: usize = 0; at < bytes;) {
-    // Π(1 + power) − 1: without the 1, a tiny loss keeps its digits. No factor is over 2, so a tile cannot overflow it.
+    // Π(1 + power) − 1: without the 1, a tiny loss keeps its digits. No factor is over 2, so a chunk cannot overflow it.
     let product = splat(0);
     for (let row: usize = 0; row < stride; row += VECTOR, at += VECTOR) {
       const sum = v128.load(sums + at);

@@ -1,5 +1,5 @@
-// The first-order optimizers, with PyTorch's definitions. Each step uses the model's negative gradient, then clears it.
-import { Model } from "./records";
+// The first-order optimizers, with PyTorch's definitions. Each step uses the negative gradient, then clears it.
+import { ParameterVectors } from "./records";
 import { add, addProduct, divide, flushTiny, multiply, splat, TINY, VECTOR } from "./vector";
 
 /** In the order of FIT_OPTIMIZERS in ../fit-options.ts. */
@@ -25,22 +25,37 @@ let momentumPower: f64 = 1;
 let beta2Power: f64 = 1;
 
 /** The rate loses the share `fall` of its first value at each step. `taken` steps came before this run. */
-export function startOptimizer(model: Model, kind: Optimizer, rate: f64, fall: f64, decay: f64, taken: f64): void {
+export function startOptimizer(
+  vectors: ParameterVectors,
+  kind: Optimizer,
+  rate: f64,
+  fall: f64,
+  decay: f64,
+  taken: f64,
+): void {
   optimizer = kind;
   firstRate = rate;
   fallPerStep = fall;
   weightDecay = decay;
-  velocities = model.parameters + model.bytes;
-  squares = velocities + model.bytes;
+  velocities = vectors.parameters + vectors.bytes;
+  squares = velocities + vectors.bytes;
   steps = 0;
   momentumPower = taken > 0 ? Math.pow(MOMENTUM, taken) : 1;
   beta2Power = taken > 0 ? Math.pow(BETA_2, taken) : 1;
 }
 
 // @inline
-function update(kind: Optimizer, model: Model, at: usize, end: usize, rate: f64, share: f64, decay: f64): void {
-  const parameters = model.parameters;
-  const gradients = model.negativeGradient;
+function update(
+  kind: Optimizer,
+  vectors: ParameterVectors,
+  at: usize,
+  end: usize,
+  rate: f64,
+  share: f64,
+  decay: f64,
+): void {
+  const parameters = vectors.parameters;
+  const gradients = vectors.negativeGradient;
   const velocity = velocities;
   const square = squares;
   const decoupled = kind == Optimizer.Sgd || optimizer == Optimizer.AdamW;
@@ -71,19 +86,19 @@ function update(kind: Optimizer, model: Model, at: usize, end: usize, rate: f64,
   } while ((at += VECTOR) < end);
 }
 
-function updateRange(model: Model, from: usize, to: usize, rate: f64, share: f64, decay: f64): void {
-  if (optimizer == Optimizer.Sgd) update(Optimizer.Sgd, model, from, to, rate, share, decay);
-  else if (optimizer == Optimizer.Momentum) update(Optimizer.Momentum, model, from, to, rate, share, decay);
-  else update(Optimizer.Adam, model, from, to, rate, share, decay);
+function updateRange(vectors: ParameterVectors, from: usize, to: usize, rate: f64, share: f64, decay: f64): void {
+  if (optimizer == Optimizer.Sgd) update(Optimizer.Sgd, vectors, from, to, rate, share, decay);
+  else if (optimizer == Optimizer.Momentum) update(Optimizer.Momentum, vectors, from, to, rate, share, decay);
+  else update(Optimizer.Adam, vectors, from, to, rate, share, decay);
 }
 
 /** `divisor` turns the summed gradient into that of the loss: the number of rows for a mean, 1 for a sum. */
-export function step(model: Model, divisor: f64): void {
+export function step(vectors: ParameterVectors, divisor: f64): void {
   const rate = firstRate * (1 - steps * fallPerStep);
   steps++;
   momentumPower = momentumPower < 1e-20 ? 0 : momentumPower * MOMENTUM;
   beta2Power = beta2Power < 1e-20 ? 0 : beta2Power * BETA_2;
-  const decayed = weightDecay == 0 ? model.bytes : model.decayedBytes;
-  updateRange(model, 0, decayed, rate, 1 / divisor, weightDecay);
-  if (decayed < model.bytes) updateRange(model, decayed, model.bytes, rate, 1 / divisor, 0);
+  const decayed = weightDecay == 0 ? vectors.bytes : vectors.decayedBytes;
+  updateRange(vectors, 0, decayed, rate, 1 / divisor, weightDecay);
+  if (decayed < vectors.bytes) updateRange(vectors, decayed, vectors.bytes, rate, 1 / divisor, 0);
 }

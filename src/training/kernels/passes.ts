@@ -1,10 +1,10 @@
-// A pass over the rows runs in slices, so that the caller can pause. Each call takes whole tiles from `start`
+// A pass over the rows runs in slices, so that the caller can pause. Each call takes whole chunks from `start`
 // until it reaches `end` or has done `quota` rows or more, and gives the position that it reached.
+import { backward, measureChunk, packChunk, predictChunk } from "./chunk";
 import { step } from "./optimizers";
-import { Model, Rows } from "./records";
-import { backward, measureTile, packTile, predictTile } from "./tile";
+import { Model, ParameterVectors, Rows } from "./records";
 
-/** Mirrors Pass in ../engine.ts. */
+/** Mirrors KernelPass in ../passes.ts. */
 enum Pass {
   Pack,
   Predict,
@@ -24,13 +24,13 @@ export function takeLoss(): f64 {
   return total;
 }
 
-export function setMaskedFrom(model: Model, position: isize): void {
-  model.maskedFrom = position;
+export function addLoss(value: f64): void {
+  loss += value;
 }
 
 /** Where later passes add their negative gradient. */
-export function setGradient(model: Model, address: usize): void {
-  model.negativeGradient = address;
+export function setGradient(vectors: ParameterVectors, address: usize): void {
+  vectors.negativeGradient = address;
 }
 
 export function setOrder(rows: Rows, order: usize): void {
@@ -42,7 +42,7 @@ export function startBatches(size: usize, seed: u32): void {
   randomState = seed;
 }
 
-/** Fisher and Yates's shuffle, a tile at a time, with the SplitMix64 generator. */
+/** Fisher and Yates's shuffle, a chunk at a time, with the SplitMix64 generator. */
 export function shuffle(rows: Rows, start: usize, end: usize): void {
   const order = rows.order;
   const count = rows.count;
@@ -59,21 +59,21 @@ export function shuffle(rows: Rows, start: usize, end: usize): void {
   randomState = state;
 }
 
-/** A training pass starts at 0, and shuffles the rows as it goes. A pass of packed rows starts on a whole tile. */
+/** A training pass starts at 0, and shuffles the rows as it goes. A pass of packed rows starts on a whole chunk. */
 export function advance(model: Model, rows: Rows, pass: Pass, start: usize, end: usize, quota: usize): usize {
   const batch = pass == Pass.Train ? batchRows : rows.count;
   let batchStart = start - (start % batch);
   for (const limit = min(start + quota, end); start < limit;) {
     const batchEnd = min(batchStart + batch, end);
-    const count = min(batchEnd - start, model.tileRows);
+    const count = min(batchEnd - start, model.chunkRows);
     if (pass == Pass.Train && rows.order) shuffle(rows, start, start + count);
-    if (pass == Pass.Pack) packTile(model, rows, start, count);
-    else if (pass == Pass.Predict) predictTile(model, rows, start, count);
-    else loss += measureTile(model, rows, start, count);
+    if (pass == Pass.Pack) packChunk(model, rows, start, count);
+    else if (pass == Pass.Predict) predictChunk(model, rows, start, count);
+    else loss += measureChunk(model, rows, start, count);
     if (pass >= Pass.Gradient) backward(model, rows, count);
     start += count;
     if (pass == Pass.Train && start == batchEnd) {
-      step(model, <f64>(batchEnd - batchStart));
+      step(model.vectors, <f64>(batchEnd - batchStart));
       batchStart = batchEnd;
     }
   }

@@ -1,17 +1,17 @@
-// The matrix products for a tile that is mostly zeros, as after a ReLU or with one-hot inputs. The numbers that are not
+// The matrix products for a chunk that is mostly zeros, as after a ReLU or with one-hot inputs. The numbers that are not
 // zero are listed, and each adds a multiple of one row of a panel to a strip of results that is held in registers.
 // The terms come in the dense products' order, so finite operands give the same bits.
 import { clear } from "./algebra";
-import { MOST_TILE_ROWS, pack, PANEL_BYTES, panels } from "./blocked-products";
+import { MOST_CHUNK_ROWS, pack, PANEL_BYTES, panels } from "./blocked-products";
 import { transpose } from "./gather";
 import { add, addProduct, SINGLE, SIZE, splat, VECTOR } from "./vector";
 
 const STRIP: usize = 8 * VECTOR;
 /** The results come in whole strips of this many numbers. */
 export const STRIP_WIDTH: usize = STRIP / SIZE;
-/** Either of a product's sides may run along a tile's rows. */
-const MOST_DEPTH: usize = MOST_TILE_ROWS;
-const MOST_ROWS: usize = MOST_TILE_ROWS;
+/** Either of a product's sides may run along a chunk's rows. */
+const MOST_DEPTH: usize = MOST_CHUNK_ROWS;
+const MOST_ROWS: usize = MOST_CHUNK_ROWS;
 /** A number, then the place in the panel of the row that it multiplies. */
 const TERM: usize = 2 * SIZE;
 
@@ -119,19 +119,19 @@ export function combineSparseRows(
   // The lanes must run across units, so this works out C's transpose.
   const panel = workspace();
   const results = panel + RESULTS;
-  const tileRows = stride / SIZE;
+  const chunkRows = stride / SIZE;
   for (let k: usize = 0; k < depth; k += MOST_DEPTH) {
     const count = min(depth - k, MOST_DEPTH);
-    listTerms(tileRows, count, b + k * stride, SIZE, stride);
+    listTerms(chunkRows, count, b + k * stride, SIZE, stride);
     for (let row: usize = 0; row < rows; row += STRIP_WIDTH) {
       const source = a + row * aStride + k * aStep;
       const to = c + row * stride;
       if (aStep == SIZE) transpose(source, aStride, STRIP_WIDTH, count * SIZE, panel, STRIP);
       else pack(panel, source, aStep, count, STRIP);
-      if (k == 0) clear(results, tileRows * STRIP);
+      if (k == 0) clear(results, chunkRows * STRIP);
       else transpose(to, stride, STRIP_WIDTH, stride, results, STRIP);
-      addTerms(tileRows, results, STRIP);
-      transpose(results, STRIP, tileRows, STRIP, to, stride);
+      addTerms(chunkRows, results, STRIP);
+      transpose(results, STRIP, chunkRows, STRIP, to, stride);
     }
   }
   if (bias) addBias(rows, c, stride, bias);

@@ -1,7 +1,7 @@
 // Trees applied to rows, in f64, so that a row takes the same branches as on a sheet or in an export.
 
 /** Rows go through the trees this many at a time. */
-const TILE_ROWS: usize = 8;
+const CHUNK_ROWS: usize = 8;
 
 /** The record that ../../tree-engine.ts writes. */
 // @unmanaged
@@ -13,7 +13,7 @@ class Forest {
   features: usize;
   thresholds: usize;
   leaves: usize;
-  /** The tile: a run of its rows for each feature. */
+  /** The chunk: a run of its rows for each feature. */
   values: usize;
   /** Row after row. */
   sums: usize;
@@ -36,19 +36,19 @@ function addTwoRows(sums: usize, leaves: usize, numbers: v128, bytes: usize): vo
   } while ((at += 8) < bytes);
 }
 
-/** Sets the tile's sums to the total of each row's leaves. */
+/** Sets the chunk's sums to the total of each row's leaves. */
 export function addLeaves(forest: Forest): void {
   const depth = forest.depth;
   const bytes: usize = 8 * forest.outputs;
   const sums = forest.sums;
-  memory.fill(sums, 0, TILE_ROWS * bytes);
+  memory.fill(sums, 0, CHUNK_ROWS * bytes);
   for (let tree: usize = 0; tree < forest.trees; tree++) {
     let a = i64x2.splat(0);
     let b = a;
     let c = a;
     let d = a;
     for (let first = tree * depth, test = first + depth; test-- > first;) {
-      const values = forest.values + 8 * TILE_ROWS * load<usize>(forest.features + 4 * test);
+      const values = forest.values + 8 * CHUNK_ROWS * load<usize>(forest.features + 4 * test);
       const threshold = v128.load64_splat(forest.thresholds + 8 * test);
       a = descend(a, values, threshold);
       b = descend(b, values + 16, threshold);

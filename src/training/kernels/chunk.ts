@@ -1,8 +1,9 @@
-// Forward and backward propagation for one tile of rows.
-import { activate, Activation, largestOf, multiplyBySlopes, softmax } from "./activations";
+// Forward and backward propagation through dense layers, for one chunk of rows.
+import { activate, Activation, largestOf, softmax } from "./activations";
+import { addAffineGradient, applyAffine, applyTransposed } from "./affine";
 import { copy } from "./algebra";
+import { activateLayer, findDeltas } from "./dense";
 import { gather } from "./gather";
-import { propagate } from "./layers";
 import { sigmoidCrossEntropy, softmaxCrossEntropy, squaredLoss } from "./losses";
 import { Model, Rows } from "./records";
 import { backwardSingleRow, forwardSingleRow } from "./single-row";
@@ -14,9 +15,9 @@ function strideOf(count: usize): usize {
   return roundUp(count * SIZE, VECTOR);
 }
 
-/** Where a tile of `matrix` is: in place if the rows are packed, else gathered into `room`. */
+/** Where a chunk of `matrix` is: in place if the rows are packed, else gathered into `room`. */
 // @inline
-function tileOf(rows: Rows, matrix: usize, columns: usize, start: usize, count: usize, room: usize): usize {
+function chunkOf(rows: Rows, matrix: usize, columns: usize, start: usize, count: usize, room: usize): usize {
   if (rows.packed) return matrix + start * columns * SIZE;
   gather(matrix, columns, rows.order, start, count, room, strideOf(count));
   return room;
@@ -27,32 +28,30 @@ function packMatrix(matrix: usize, columns: usize, start: usize, count: usize, r
   copy(matrix + start * columns * SIZE, room, columns * strideOf(count));
 }
 
-export function packTile(model: Model, rows: Rows, start: usize, count: usize): void {
+export function packChunk(model: Model, rows: Rows, start: usize, count: usize): void {
   packMatrix(rows.input, model.first.inputs, start, count, model.inputs);
   packMatrix(rows.target, model.last.units, start, count, model.targets);
 }
 
 // @inline
-function isSingleRow(model: Model, rows: Rows, count: usize): bool {
-  return count == 1 && !rows.packed && model.denseOnly != 0;
+function isSingleRow(rows: Rows, count: usize): bool {
+  return count == 1 && !rows.packed;
 }
 
 /** Leaves the output layer's sums in its `values`. */
 function forward(model: Model, rows: Rows, start: usize, count: usize): void {
   const stride = strideOf(count);
   let layer = model.first;
-  if (isSingleRow(model, rows, count)) return forwardSingleRow(model, rows, start);
-  model.tileStart = start;
-  model.tileCount = count;
-  layer.input = tileOf(rows, rows.input, layer.inputs, start, count, model.inputs);
+  if (isSingleRow(rows, count)) return forwardSingleRow(model, rows, start);
+  layer.input = chunkOf(rows, rows.input, layer.inputs, start, count, model.inputs);
   for (; ; layer = layer.next) {
-    propagate(model, layer, stride, true);
+    applyAffine(layer, layer.input, layer.values, stride);
     if (layer == model.last) return;
-    activate(layer.activation, layer.values, layer.units * stride);
+    activateLayer(layer, layer.units * stride);
   }
 }
 
-export function predictTile(model: Model, rows: Rows, start: usize, count: usize): void {
+export function predictChunk(model: Model, rows: Rows, start: usize, count: usize): void {
   forward(model, rows, start, count);
   const stride = strideOf(count);
   const units = model.last.units;
@@ -69,17 +68,17 @@ export function predictTile(model: Model, rows: Rows, start: usize, count: usize
   }
 }
 
-/** Gives the tile's loss, and leaves the output layer's deltas. */
-export function measureTile(model: Model, rows: Rows, start: usize, count: usize): f64 {
+/** Gives the chunk's loss, and leaves the output layer's deltas. */
+export function measureChunk(model: Model, rows: Rows, start: usize, count: usize): f64 {
   forward(model, rows, start, count);
   const stride = strideOf(count);
   const layer = model.last;
-  const targets = tileOf(rows, rows.target, layer.units, start, count, model.targets);
+  const targets = chunkOf(rows, rows.target, layer.units, start, count, model.targets);
 
   let weights = model.rowWeights;
   if (rows.weights) gather(rows.weights, 1, rows.order, start, count, weights, stride);
   // The run of ones is followed by zeros.
-  else weights = model.ones + (model.tileRows - count) * SIZE;
+  else weights = model.ones + (model.chunkRows - count) * SIZE;
   for (let at = count * SIZE; at < stride; at += SIZE) store<Real>(model.rowWeights + at, 0);
 
   if (!model.crossEntropy) return squaredLoss(layer, targets, weights, stride);
@@ -87,14 +86,15 @@ export function measureTile(model: Model, rows: Rows, start: usize, count: usize
   return sigmoidCrossEntropy(layer, targets, weights, stride, !rows.weights);
 }
 
-/** Adds to the negative gradient, for the tile that was just measured. */
+/** Adds to the negative gradient, for the chunk that was just measured. */
 export function backward(model: Model, rows: Rows, count: usize): void {
-  if (isSingleRow(model, rows, count)) return backwardSingleRow(model);
+  if (isSingleRow(rows, count)) return backwardSingleRow(model);
   const stride = strideOf(count);
   for (let layer = model.last; ; layer = layer.previous) {
-    propagate(model, layer, stride, false);
+    addAffineGradient(model, layer, layer.input, layer.deltas, stride);
     if (layer == model.first) return;
     const hidden = layer.previous;
-    multiplyBySlopes(hidden.activation, hidden.values, hidden.deltas, hidden.units * stride);
+    applyTransposed(layer, layer.deltas, hidden.deltas, stride);
+    findDeltas(hidden, hidden.units * stride);
   }
 }

@@ -1,0 +1,130 @@
+// An iteration's update, compiled from its nodes, with the optimizer's state that it carries.
+import { ONE } from "../../network/graph/axis";
+import { inOrder, type Node } from "../../network/graph/node";
+import { APPLY, ARITHMETIC } from "../../network/graph/operations/elementwise";
+import { CONSTANT } from "../../network/graph/operations/leaves";
+import type { IterationGraph, Update } from "../../network/iteration-graph";
+import type { AnyNetwork, TrainingState } from "../../network/network";
+import type { Arena } from "../arena";
+import type { Address } from "../kernel-pool";
+import type { ParameterVectors, Place } from "../parameters";
+import { Assembler, type Program } from "./assemble";
+import { type Instruction, matrix, placed, type View } from "./instructions";
+import { Lowering } from "./lower";
+
+/** A sweep takes this many numbers at a time, so that its working stays in the fastest cache. */
+const STRIP_BYTES = 4096;
+const CELL_BY_CELL: readonly unknown[] = [APPLY, ARITHMETIC, CONSTANT];
+
+export class CompiledUpdate {
+  /** Missing for the delta rule, which has a fused kernel. */
+  private readonly program: Program | undefined;
+  private readonly scalars = new Map<Node, View>();
+  private readonly iteration: Address;
+  private readonly count: Address;
+
+  /** Starts from the network's state. */
+  constructor(
+    private readonly arena: Arena,
+    private readonly vectors: ParameterVectors,
+    private readonly graph: IterationGraph,
+    private readonly network: AnyNetwork,
+  ) {
+    const scalar = (node: Node | undefined, value = 0): Address => {
+      const address = arena.zeros(arena.size);
+      arena.kernels.setNumber(address, value);
+      if (node) this.scalars.set(node, matrix(1, 1, { address }));
+      return address;
+    };
+    scalar(graph.rate, network.learningRate);
+    scalar(graph.loss.decay, network.weightDecay);
+    [this.iteration, this.count] = [scalar(graph.iteration), scalar(graph.loss.count)];
+
+    const trained = graph.updates.filter(({ gradient }) => gradient);
+    for (const { parameter, state } of trained) {
+      const held = network.state?.slots[parameter.node.label.layer]?.[parameter.key];
+      state.forEach(({ slot }, i) => {
+        if (held?.[slot.name]) vectors.write(this.slot(vectors.parameters, i), parameter.node, held[slot.name]);
+      });
+    }
+    if (trained.every(({ updated }) => updated.label.kind === "deltaRule"))
+      arena.kernels.startOptimizer(vectors.record, 0, network.learningRate, 0, 0, 0);
+    else this.program = new Assembler(arena).assemble(this.schedule(trained));
+  }
+
+  /** Uses the summed gradient, and clears it. `divisor` is what the loss divides its sum by. */
+  step(iteration: number, divisor: number): void {
+    const { kernels } = this.arena;
+    if (!this.program) return kernels.step(this.vectors.record, divisor);
+    kernels.setNumber(this.iteration, iteration);
+    kernels.setNumber(this.count, divisor);
+    this.program();
+  }
+
+  /** From a copy of the parameters and the slots that follow them. */
+  readSlots(copy: Address): TrainingState["slots"] {
+    const slots: TrainingState["slots"] = this.network.layers.map(() => ({}));
+    for (const { parameter, gradient, state } of this.graph.updates) {
+      const values = state.map(({ slot }, i) => [slot.name, this.vectors.read(this.slot(copy, i), parameter.node)]);
+      if (gradient) slots[parameter.node.label.layer][parameter.key] = Object.fromEntries(values);
+    }
+    return slots;
+  }
+
+  private slot(parameters: Address, index: number): Address {
+    return parameters + (1 + index) * this.vectors.bytes;
+  }
+
+  /** A rule that goes cell by cell sweeps a whole run of parameters as if they were one. */
+  private schedule(trained: readonly Update[]): Instruction[] {
+    const strip = STRIP_BYTES / this.arena.size;
+    return this.vectors.runs.flatMap(({ parameters, offset, length }) => {
+      const names = new Set(parameters.map(({ node }) => node.label.name));
+      const updates = trained.filter(({ parameter }) => names.has(parameter.node.label.name));
+      const sample = updates.find(({ parameter }) => this.graph.backward.errors.has(parameter.node));
+      if (!sample || !this.nodesOf(sample).every(({ operation }) => CELL_BY_CELL.includes(operation)))
+        return updates.flatMap((update) => this.lower(update, this.vectors.placeOf(update.parameter.node)));
+      return Array.from({ length: Math.ceil(length / strip) }, (_, i) => {
+        const columns = Math.min(strip, length - i * strip);
+        return this.lower(sample, { offset: offset + i * strip, rows: 1, columns, stride: columns }, true);
+      }).flat();
+    });
+  }
+
+  /** The vector that each of the update's matrices is read from. */
+  private sourcesOf({ parameter: { node }, state }: Update): Map<Node, Address> {
+    const { parameters, negativeGradient } = this.vectors;
+    const sources = new Map<Node, Address>(state.map(({ old }, i) => [old, this.slot(parameters, i)]));
+    const error = this.graph.backward.errors.get(node);
+    return (error ? sources.set(error, negativeGradient) : sources).set(node, parameters);
+  }
+
+  private nodesOf(update: Update): Node[] {
+    const sources = this.sourcesOf(update);
+    const isGiven = (node: Node): boolean => sources.has(node) || this.scalars.has(node);
+    const roots = [update.updated, ...update.state.map(({ updated }) => updated)];
+    return inOrder(roots, isGiven).filter((node) => !isGiven(node));
+  }
+
+  private lower(update: Update, place: Place, isStrip = false): Instruction[] {
+    const { parameters, negativeGradient } = this.vectors;
+    const sources = this.sourcesOf(update);
+    const givens = new Map(this.scalars);
+    for (const [node, address] of sources) givens.set(node, placed(address, place));
+
+    // For a strip, each node that has the parameter's shape takes the strip's.
+    const resized = new Map<Node, Node>([...sources.keys()].map((node) => [node, node]));
+    const axes = { rows: ONE, columns: { ...ONE, size: place.columns } };
+    for (const node of isStrip ? this.nodesOf(update) : []) {
+      if (!node.operands.some((operand) => resized.has(operand))) continue;
+      resized.set(node, { ...node, ...axes, operands: node.operands.map((x) => resized.get(x) ?? x) });
+    }
+    const roots = [update, ...update.state].map(({ updated }) => resized.get(updated) ?? updated);
+    const lowering = new Lowering(this.arena.size, givens, roots);
+    roots.forEach((root, i) =>
+      lowering.apply("flush", lowering.viewOf(root), placed(parameters + i * this.vectors.bytes, place)),
+    );
+    lowering.add({ kernel: "zeros", result: placed(negativeGradient, place) });
+    return lowering.instructions;
+  }
+}
