@@ -4,11 +4,13 @@ import { build, type Matrix } from "../core/matrix";
 import { batchOf } from "./batches";
 import { dropoutMask } from "./dropout";
 import { exampleRows, type ForwardGraph, forwardGraph } from "./forward-graph";
+import { numbered } from "./graph/axis";
 import { calculator, type Values } from "./graph/calculate";
 import type { Node } from "./graph/node";
+import { reshape } from "./graph/operations/reshape";
 import { type IterationGraph, iterationGraph } from "./iteration-graph";
 import { type AnyLayer, configOf, mapParameters, parametersOf } from "./layers/kinds";
-import type { Shape } from "./layers/shape";
+import { type Shape, sizeOf } from "./layers/shape";
 import { lossGraph } from "./loss-graph";
 import type { AnyNetwork, ByParameter, Examples, Network, Reduction, TrainingState } from "./network";
 import { DEFAULT_SEED } from "./spec";
@@ -104,9 +106,11 @@ export function heldOutLoss(network: AnyNetwork, { input, target }: Examples): n
   return calculator((node) => givens.get(node))(graph.dataLoss)[0][0];
 }
 
-/** A row for each example, or if the last layer takes each step, for each example and step. */
+/** What the last of these layers gives, as one flat row for each example. */
 export function networkOutput(layers: readonly AnyLayer[], input: Matrix, inputShape?: Shape): Matrix {
   if (input.length === 0) return [];
   const [forward, givens] = plainForward(layers, input, inputShape);
-  return calculator((node) => givens.get(node))(forward.output.node);
+  const { node, shape } = forward.output;
+  const flat = reshape(node, { rows: forward.input.rows, columns: numbered("value", sizeOf(shape)) });
+  return calculator((other) => givens.get(other))(flat);
 }
