@@ -1,7 +1,7 @@
 // Checking, correcting and explaining networks that were built by hand.
 import type { HandBuiltTutor } from "../audit/explain";
-import type { AuditChoices, AuditJob, CellChange, NetworkAudit } from "../audit/result";
-import type { Cell } from "../core/cells";
+import type { AuditChoices, AuditJob, CellChange, CellEntry, NetworkAudit } from "../audit/result";
+import { type Cell, isError } from "../core/cells";
 import { UserError } from "../core/errors";
 import type { Content, SheetEdit } from "../core/sheet/plan";
 import { SETTINGS_NAMES } from "../core/sheet/settings";
@@ -76,14 +76,27 @@ export async function openTutor(reader: WorkbookReader, sheetId: string): Promis
   return new HandBuiltTutor({ workbook, sheetIds: [sheetId] });
 }
 
-function entryAt(sheet: WholeSheet | undefined, cell: Cell): unknown {
-  return sheet?.formula(cell)?.replaceAll(" ", "").replaceAll("'", "") ?? sheet?.value(cell);
+/** Hosts differ in how they space a formula, and in where they quote a sheet's name. */
+function holds(sheet: WholeSheet | undefined, cell: Cell, entry: CellEntry): boolean {
+  const bare = (formula?: string): string | undefined => formula?.replace(/[ ']/g, "");
+  const value = sheet?.value(cell) ?? null;
+  if ("formula" in entry) return bare(sheet?.formula(cell) ?? (isError(value) ? `=${value.error}` : undefined)) === bare(entry.formula);
+  return !!sheet && !sheet.formula(cell) && value === entry.value;
 }
 
-function editOf({ area, isArray }: CellChange, entry: string | number): SheetEdit {
+function editOf({ area, isArray }: CellChange, entry: CellEntry): SheetEdit {
   const content: Content =
-    typeof entry === "number" ? { values: [[entry]] } : isArray ? { arrayFormula: entry } : { formulas: [[entry]] };
+    "value" in entry ? { values: [[entry.value]] } : isArray ? { arrayFormula: entry.formula } : { formulas: [[entry.formula]] };
   return { kind: "write", area, content };
+}
+
+/** Whether all the cells still hold what they did before a correction, or what it wrote. */
+export async function isAsLeft(workbook: WorkbookReader, changes: readonly CellChange[], side: "before" | "after"): Promise<boolean> {
+  const present = (await workbook.listSheets()).map(({ id }) => id);
+  const sheetIds = [...new Set(changes.map(({ sheetId }) => sheetId))];
+  if (!sheetIds.every((id) => present.includes(id))) return false;
+  const { sheets } = await workbook.readWorkbook({ sheetIds });
+  return changes.every((change) => holds(sheets.find(({ id }) => id === change.sheetId), change.area, change[side]));
 }
 
 async function write(workbook: Workbook, changes: readonly CellChange[], side: "before" | "after"): Promise<void> {
@@ -100,16 +113,7 @@ async function write(workbook: Workbook, changes: readonly CellChange[], side: "
  * Applies a correction, or undoes it if `from` is "after". Writes nothing if any of its cells has been edited since.
  */
 async function exchange(workbook: Workbook, changes: readonly CellChange[], from: "before" | "after"): Promise<void> {
-  const { sheets } = await workbook.readWorkbook({ sheetIds: [...new Set(changes.map(({ sheetId }) => sheetId))] });
-  const isEdited = changes.some((change) => {
-    const expected = change[from];
-    const now = entryAt(
-      sheets.find(({ id }) => id === change.sheetId),
-      change.area,
-    );
-    return now !== (typeof expected === "number" ? expected : expected.replaceAll(" ", "").replaceAll("'", ""));
-  });
-  if (isEdited)
+  if (!(await isAsLeft(workbook, changes, from)))
     throw new UserError(
       "sheet-edited",
       "Those cells have changed since the check, so nothing was written. Check the sheet again.",

@@ -1,106 +1,134 @@
 // Checks the networks that someone built by hand, by differentiating their own formulas.
+import { isError } from "../core/cells";
 import type { Task } from "../core/task";
 import { counted } from "../core/wording";
-import type { CellTape } from "./cell-tape";
-import { axisOf, Corrections } from "./corrections";
-import { doubtAboutFormulas, doubtAboutReview, hasActivation, keepsDoubtfulLoss } from "./doubts";
-import { findingsOf } from "./findings";
+import { FormulaGraph } from "../formulas/graph";
+import { type CellTape, distance } from "./cell-tape";
+import type { Diagnosis } from "./diagnosis";
+import { doubtAboutDiagnosis, doubtAboutExamination, doubtAboutFormulas, hasActivation, speaksOfTraining, weighsSomething } from "./doubts";
+import type { Examination } from "./examination";
+import { findingAt, findingsOf, namesOf } from "./findings";
 import { type PackedAudit, unpackAudit } from "./job";
-import { listed, Naming } from "./naming";
-import { discover, type Discovery, tapeOf } from "./networks";
+import { Naming, namingOf } from "./naming";
+import type { Network } from "./networks";
 import { describe } from "./notes";
-import type { HandBuiltNetwork } from "./passes";
-import type { AuditJob, NetworkAudit } from "./result";
-import { MOST_CORRECTIONS, type Review, review } from "./review";
+import type { Patch } from "./patch";
+import { Program } from "./program";
+import type { AuditFinding, AuditJob, NetworkAudit } from "./result";
+import { type Review, review } from "./review";
+import type { SinglePass } from "./single-pass";
 
-function sheetsAt(tape: CellTape, nodes: readonly number[]): NetworkAudit["sheets"] {
-  const places = [...new Set(nodes.map((node) => tape.cellOf(node).sheet))];
-  return places.map((place) => ({
-    id: tape.graph.workbook.sheets[place].id,
-    name: tape.graph.workbook.sheets[place].name,
-  }));
+const MOST_LOSS_CHOICES = 4;
+
+function sheetsAt(tape: CellTape, places: readonly number[]): NetworkAudit["sheets"] {
+  return [...new Set(places)].map((place) => tape.graph.workbook.sheets[place]).map(({ id, name }) => ({ id, name }));
+}
+
+function sheetsOf({ tape, passes }: Network): number[] {
+  return passes.flatMap(({ results, cells }) => [cells.at(-1) ?? results[0], results[0]]).map((node) => tape.cellOf(node).sheet).sort((a, b) => a - b);
 }
 
 function unjudged(sheets: NetworkAudit["sheets"], verdict: "unsure" | "untrained", reason: string): NetworkAudit {
-  const summary = verdict === "unsure" ? `This looks like a network, but it was not checked: ${reason}.` : reason;
+  const summary = verdict === "unsure" ? `This looks like a network, but it has not passed: ${reason}.` : reason;
   return { sheets, verdict, summary, parts: { iterations: 0 }, notes: [], findings: [] };
 }
 
-function soundSummary({ corrections: { network }, outcomes }: Review): string {
-  const [{ claims }] = network.passes;
-  if (claims[0].kind === "gradient")
-    return claims.length > 1
-      ? `All ${claims.length} gradients agree with the true slopes of the loss.`
-      : "The one gradient agrees with the true slope of the loss.";
-  return `Every update follows the true slope of the loss: ${counted(claims.length, "weight")}, over ${counted(outcomes.size, "iteration")}.`;
+function soundSummary({ kind, passes, chosen }: Network): string {
+  const count = chosen?.size ?? passes[0].weights.length;
+  if (kind === "update") return `Every update follows the true slope of the loss: ${counted(count, "weight")}, over ${counted(passes.length, "iteration")}.`;
+  return count > 1 ? `All ${count} gradients agree with the true slopes of the loss.` : "The one gradient agrees with the true slope of the loss.";
 }
 
-/** Undefined if it turns out not to be a network. `isKnown` says that it is certainly meant as one. */
-function* auditNetwork(network: HandBuiltNetwork, isKnown: boolean): Task<never, NetworkAudit | undefined> {
-  const { tape } = network.training;
-  const [first] = network.passes;
-  const sheets = sheetsAt(
-    tape,
-    network.passes.flatMap(({ terms, claims }) => [terms[0].node, claims[0].result]),
-  );
-  const naming = new Naming(tape, tape.cellOf(first.terms[0].node).sheet, axisOf(new Corrections(network)));
-  const hasLoss = first.objectives[0].kind === "cells";
-  const isLikely = isKnown || hasLoss || hasActivation(network);
-  const doubt = doubtAboutFormulas(network, naming);
-  if (doubt) return isLikely ? unjudged(sheets, "unsure", doubt) : undefined;
-
-  const rightIn = (outcomes: Review["outcomes"]): number =>
-    [...outcomes.values()].reduce(
-      (most, own) => Math.max(most, own.filter((outcome) => outcome === "right").length),
-      0,
-    );
-  const result = yield* review(network, (outcomes) => isLikely || rightIn(outcomes) > 1);
-  const { list } = result.corrections;
-  const hasSlip = list.some(({ formula, changes }) => formula && changes[0].kind !== "rewrite");
-  // If no gradient agrees and some fault has no correction, the audit has probably misread the sheet.
-  const isUnderstood = rightIn(result.outcomes) > 0 || list.every(({ formula }) => formula);
-  const isNetwork =
-    isUnderstood &&
-    (isKnown || rightIn(result.outcomes) > 1 || (isLikely && (hasSlip || rightIn(result.outcomes) > 0)));
-  const description = describe(result, naming);
-  if (list.length > 0 && isNetwork && !keepsDoubtfulLoss(result)) {
-    const findings = findingsOf(result);
-    const more = result.isComplete
-      ? ""
-      : ` The check stopped after ${MOST_CORRECTIONS} formulas, so there may be more.`;
-    return {
-      sheets,
-      verdict: "faulty",
-      summary: `${counted(findings.length, "faulty formula")} found.${more}`,
-      ...description,
-      findings,
-    };
-  }
-  const lastDoubt = doubtAboutReview(result, naming);
-  if (lastDoubt) return isLikely ? { ...unjudged(sheets, "unsure", lastDoubt), ...description } : undefined;
-  return { sheets, verdict: "sound", summary: soundSummary(result), ...description, findings: [] };
+/** The patches to cells that a network reads or makes, and to the other columns of its table. */
+function patchesIn({ patches, patched: tape }: Review, network: Network, losses: readonly number[]): Patch[] {
+  if (patches.length === 0) return [];
+  const { passes, stride, generations } = network;
+  const behind = tape.upstreamOf([...passes.flatMap(({ results }) => results), ...losses]);
+  const after = tape.propagate(new Map(passes[0].weights.map((weight) => [weight, 0])));
+  const isBeside = ({ area }: Patch): boolean =>
+    !!stride && passes.some(({ weights, results }) => [weights[0], results[0]].some((node) => {
+      const cell = tape.cellOf(node);
+      return cell.sheet === area.sheet && (stride.row === 1 ? cell.row === area.row : stride.column === 1 && cell.column === area.column);
+    }));
+  return patches.filter((patch) => {
+    const node = tape.nodeAt(patch.area) ?? -1;
+    return behind[node] || (patch.cause !== "broken" && after[node] === 0) || (patch.cause === "odd" && generations[node] < 0 && isBeside(patch));
+  });
 }
 
-function* auditLonePass(found: Discovery["lone"][number], isChosen: boolean): Task<never, NetworkAudit | undefined> {
-  const { training, pass, evidence, puzzles } = found;
-  const { tape } = training;
-  const network = { training, passes: [pass] };
-  const isLikely = isChosen || hasActivation(network);
-  // A fitted line's cells can match a slope or two by chance.
-  if (!isLikely && (evidence < 2 || pass.objectives[0].kind !== "cells")) return undefined;
-  const sheets = sheetsAt(tape, [pass.terms[0].node]);
-  const naming = new Naming(tape, tape.cellOf(pass.terms[0].node).sheet);
-  const audit = pass.claims.length > 0 ? yield* auditNetwork(network, isChosen || evidence > 0) : undefined;
-  if (puzzles.length > 0 && audit?.verdict !== "faulty" && (audit || puzzles.length > 1)) {
-    const cells = listed(puzzles.map((cell) => naming.node(cell)));
-    return { ...audit, ...unjudged(sheets, "unsure", `it could not be told which weight's gradient is in ${cells}`) };
-  }
-  if (audit || pass.objectives[0].kind !== "cells") return audit;
-  return unjudged(
-    sheets,
-    "untrained",
-    `It has a loss, ${naming.node(pass.objectives[0].nodes[0])}, but no gradients or updates to check.`,
-  );
+/** For faults that no edit corrects: where the backward pass first departs, or else the result itself. */
+function departuresOf({ after, departures, fixes }: Diagnosis, naming: Naming): AuditFinding[] {
+  const { program, claims } = after;
+  const tape = program.cellTape;
+  const explained = tape.propagate(new Map(departures.map((node) => [program.origins[node], 0])));
+  const results = program.pass.results.filter((result, claim) => claims[claim].status === "wrong" && explained[result] < 0);
+  const cells = [...fixes.map(({ suspect }) => suspect.origins[0]), ...departures.map((node) => program.origins[node]), ...results];
+  const first = cells.filter((cell, index) => cells.findIndex((other) => tape.formulaOf(other) === tape.formulaOf(cell)) === index);
+  return first.map((cell) => findingAt(tape, tape.areaOf(cell), `${naming.node(cell)} is where the backward pass departs from the true slopes. No correction was found that makes the whole sheet sound.`));
+}
+
+/** The first error value on the way to the results, if the formulas are right and the numbers overflow all the same. */
+function overflowOf({ tape, passes }: Network, losses: readonly number[], naming: Naming): AuditFinding[] {
+  const roots = [...passes.flatMap(({ results }) => results), ...losses].filter((node) => Number.isNaN(tape.value(node)));
+  const behind = roots.length > 0 ? tape.upstreamOf(roots) : [];
+  const cell = tape.cells.find((node) => behind[node] && Number.isNaN(tape.value(node)));
+  if (cell === undefined) return [];
+  const value = tape.graph.shown(tape.cellOf(cell));
+  const message = `${naming.node(cell)} is the first cell to give ${isError(value) ? value.error : "an error"}. If the weights have grown huge by then, lower the rate.`;
+  return [findingAt(tape, tape.areaOf(cell), message)];
+}
+
+/** Undefined if it turns out not to be a network. */
+function auditOf(result: Review, examination: Examination, isChosen: boolean): NetworkAudit | undefined {
+  const { network, first, latest, diagnosis, alternatives } = examination;
+  const { tape, passes } = network;
+  const program = first?.program ?? new Program(passes[0]);
+  const [naming, places] = [namingOf(network), sheetsOf(network)];
+  const losses = first?.objective.kind === "cells" ? first.objective.cells : [];
+  const patches = patchesIn(result, network, losses);
+  const diagnoses = [...new Set(patches.flatMap((patch) => result.diagnoses.get(patch) ?? []))];
+
+  // Loans, smoothing and ratings also add a correction to an old value.
+  const agreeing = Math.max(first?.right ?? 0, latest?.right ?? 0) - (diagnoses.length > 0 ? 1 : 0);
+  const isModel = weighsSomething(program) && (passes[0].weights.length > 1 || losses.length > 0);
+  const isEvident = diagnoses.every(({ before, fixes }) => before.right > 0 || fixes.every(({ change }) => change.kind !== "rewrite"));
+  const isLikely = isChosen || (isModel && (hasActivation(program) || (agreeing > 0 && isEvident))) || (network.kind === "update" && speaksOfTraining(tape, places[0]) && (isModel || !!latest));
+  if (!isLikely) return undefined;
+
+  const description = { sheets: sheetsAt(tape, places), ...describe(examination, naming) };
+  const unsure = (reason: string): NetworkAudit => {
+    const cells = alternatives.flatMap((objective) => (objective.kind === "cells" && objective.cells.length === 1 ? naming.address(tape.cellOf(objective.cells[0])) : []));
+    const lossChoices = !isChosen && !first?.right && cells.length > 1 ? cells.slice(0, MOST_LOSS_CHOICES) : undefined;
+    return { ...unjudged([], "unsure", reason), ...description, lossChoices };
+  };
+  const rates = latest?.claims.flatMap((claim) => claim.rates.map((node) => latest.program.origins[node])) ?? [];
+ const doubtful = new Map(diagnoses.map((own) => [own, doubtAboutDiagnosis(own, namingOf(own.before.program.pass.network))]));
+  const opaque = doubtAboutFormulas(result.original, network, losses, naming);
+ const doubt = [opaque, ...doubtful.values(), doubtAboutExamination(examination, naming)].find(Boolean);
+  // A fix that leans on a stand-in for a broken cell may only be making up for it.
+  const isWhole = !doubt && !diagnosis && !patches.some((patch) => patch.isPlaceholder && patch.cause === "broken" && diagnoses.length > 0 && !rates.includes(tape.nodeAt(patch.area) ?? -1));
+  const trusted = patches.filter((patch) => patch.cause !== "fix" || (!opaque && !doubtful.get(result.diagnoses.get(patch) as Diagnosis)));
+  const hasRival = (patch: Patch): boolean => !!result.diagnoses.get(patch)?.rivals.some(({ suspect }) => suspect.areas.some((area) => distance(area, (patch.group as Diagnosis["fixes"][0]).suspect.areas[0]) === 0));
+  const findings = findingsOf(result, trusted, naming, (patch) => isWhole && !hasRival(patch));
+  if (diagnosis && !doubt) findings.push(...departuresOf(diagnosis, naming));
+  if (findings.length === 0 && !doubt) findings.push(...overflowOf(network, losses, naming));
+  if (findings.length === 0) return doubt ? unsure(doubt) : { verdict: "sound", summary: soundSummary(network), ...description, findings };
+  const more = doubt ? ` The rest has not passed: ${doubt}.` : "";
+  return { verdict: "faulty", summary: `${counted(findings.length, "faulty formula")} found.${more}`, ...description, findings };
+}
+
+/** A sheet that has a loss, but no cell that could be tied to a weight. */
+function untrainedAudit({ network, objective }: SinglePass, isChosen: boolean): NetworkAudit | undefined {
+  const { tape, unmatched, generations } = network;
+  if (objective?.kind !== "cells") return undefined;
+  const [loss] = objective.cells;
+  const { sheet } = tape.cellOf(loss);
+  const weights = tape.cells.filter((cell) => generations[cell] === 0 && tape.isTyped(cell));
+  if (!isChosen && !hasActivation(new Program({ network, index: 0, weights, results: [], cells: [loss] }))) return undefined;
+  const naming = new Naming(tape, sheet);
+  return unmatched.length > 0
+    ? unjudged(sheetsAt(tape, [sheet]), "unsure", `it could not be told which weight's gradient is in ${namesOf(naming, unmatched)}`)
+    : unjudged(sheetsAt(tape, [sheet]), "untrained", `It has a loss, ${naming.node(loss)}, but no gradients or updates to check.`);
 }
 
 /** The networks in the order of their sheets. Sheets that hold none are not mentioned. */
@@ -109,39 +137,21 @@ export function* auditWorkbook({ workbook, sheetIds, choices }: AuditJob): Task<
   const sheets = sheetIds.map(placeOf);
   const named = workbook.sheets.findIndex(({ name }) => name.toLowerCase() === choices.sheet?.toLowerCase());
   const home = named >= 0 ? named : sheets.includes(workbook.activeSheet) ? workbook.activeSheet : sheets[0];
-  const tape = tapeOf(workbook, sheets);
-  yield;
-  const { trained, lone, strays, weights } = discover(tape, sheets, choices, home);
+  const result = yield* review(new FormulaGraph(workbook), { sheets, choices, home });
+  const { patched: tape, discovery } = result;
   const isChosen = !!(choices.loss || choices.weights);
-  const isWanted = (nodes: number[]): boolean =>
-    nodes.some((node) => (named >= 0 ? [named] : sheets).includes(tape.cellOf(node).sheet));
+  const audits = [
+    ...result.examinations.map((examination) => auditOf(result, examination, isChosen)),
+    ...discovery.single.filter(({ network }) => network.passes[0].weights.length === 0).map((single) => untrainedAudit(single, isChosen)),
+  ].filter((audit) => audit !== undefined);
+  const wanted = audits.filter((audit) => named < 0 || audit.sheets.some(({ id }) => placeOf(id) === named));
+  if (isChosen && wanted.length === 0)
+    return [unjudged(sheetsAt(tape, [home]), "untrained", "No cell was found that holds a gradient or an update of those weights.")];
 
-  const audits: (NetworkAudit | undefined)[] = [];
-  for (const network of trained) {
-    if (!isWanted(network.passes.flatMap(({ terms, claims }) => [terms[0].node, claims[0].result]))) continue;
-    audits.push(
-      yield* auditNetwork(network, isChosen || (hasActivation(network) && network.passes[0].claims.length > 1)),
-    );
-  }
-  for (const found of lone)
-    if (isWanted([found.pass.terms[0].node])) audits.push(yield* auditLonePass(found, isChosen));
-  for (const [sheet, { result }] of strays) {
-    const reason = `${new Naming(tape, sheet).node(result)} seems to update a weight, but no loss or error was found for it`;
-    if (isWanted([result])) audits.push(unjudged(sheetsAt(tape, [result]), "unsure", reason));
-  }
-
-  const claimed = new Set(
-    [...trained.flatMap(({ passes }) => passes), ...lone.map(({ pass }) => pass)].flatMap(({ claims }) =>
-      claims.flatMap(({ weight, result }) => [weight, result]),
-    ),
-  );
-  const idle = weights?.filter((weight) => !claimed.has(weight)) ?? [];
-  const found = audits.filter((audit) => audit !== undefined);
-  if (idle.length > 0) {
-    const note = `No gradient or update was found for ${listed(idle.map((weight) => new Naming(tape, home).node(weight)))}.`;
-    for (const audit of found) audit.notes.push(note);
-  }
-  return found.sort((a, b) => placeOf(a.sheets[0].id) - placeOf(b.sheets[0].id));
+  const claimed = new Set(result.examinations.flatMap(({ network }) => network.passes.flatMap(({ weights, results }) => [...weights, ...results])));
+  const unclaimed = discovery.weights?.filter((weight) => !claimed.has(weight)) ?? [];
+  for (const audit of unclaimed.length > 0 ? wanted : []) audit.notes.push(`No gradient or update was found for ${namesOf(new Naming(tape, home), unclaimed)}.`);
+  return wanted.sort((a, b) => placeOf(a.sheets[0].id) - placeOf(b.sheets[0].id));
 }
 
 /** A partial audit proves nothing, so a stopped one gives no result. */

@@ -1,19 +1,17 @@
 // A workbook's formulas as an autodiff tape, a node for each operation, with the graph queries that the audit needs.
-import { UserError } from "../core/errors";
+import { type Expression, parseExpression } from "../formulas/expression";
 import type { FilledFormula } from "../formulas/formula";
 import type { FormulaGraph } from "../formulas/graph";
-import type { OperationName } from "../formulas/operations";
-import type { OpenRecording } from "../formulas/recording";
+import { CODES, type OperationName, OPERATIONS } from "../formulas/operations";
+import { type OpenRecording, recordCells } from "../formulas/recording";
+import { MOST_OPERANDS } from "../formulas/tape";
 import { UnsupportedError } from "../formulas/values";
 import { areaOfCell, type SheetArea, type SheetCell } from "../formulas/workbook-snapshot";
 
-/** Nodes visited in all walks. It bounds the time that a huge or tangled workbook can take. */
-const MOST_VISITS = 150_000_000;
+export const ARITIES = OPERATIONS.map(({ partials }) => partials.length);
 
-export interface Term {
-  node: number;
-  sign: 1 | -1;
-}
+export const [DOWN, ACROSS] = [{ sheet: 0, row: 1, column: 0 }, { sheet: 0, row: 0, column: 1 }];
+export const NEIGHBOURS: readonly SheetCell[] = [ACROSS, DOWN, { sheet: 0, row: 0, column: -1 }, { sheet: 0, row: -1, column: 0 }];
 
 export function offsetBetween(from: SheetCell, to: SheetCell): SheetCell {
   return { sheet: to.sheet - from.sheet, row: to.row - from.row, column: to.column - from.column };
@@ -35,38 +33,63 @@ export function inReadingOrder(a: SheetCell, b: SheetCell): number {
   return a.sheet - b.sheet || a.row - b.row || a.column - b.column;
 }
 
+export function distance(a: SheetCell, b: SheetCell): number {
+  return 1e6 * Math.abs(a.sheet - b.sheet) + Math.abs(a.row - b.row) + Math.abs(a.column - b.column);
+}
+
+export function groupedBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** The roots, and all that `next` leads to from them. */
+export function reachable(roots: Iterable<number>, next: (node: number) => Iterable<number>): Set<number> {
+  const found = new Set(roots);
+  for (const node of found) for (const neighbour of next(node)) found.add(neighbour);
+  return found;
+}
+
+/** The first nodes of `operands`, laid out as a tape's are, that belong to `node`. */
+export function operandsIn(codes: ArrayLike<number>, operands: ArrayLike<number>, node: number): number[] {
+  const at = MOST_OPERANDS * node;
+  const arity = ARITIES[codes[node]];
+  if (arity === 2) return [operands[at], operands[at + 1]];
+  return arity === 0 ? [] : arity === 1 ? [operands[at]] : [operands[at], operands[at + 1], operands[at + 2]];
+}
+
 export class CellTape {
+  readonly recording: OpenRecording;
   /** How many nodes the workbook's own formulas make. The nodes of trial formulas are appended after them. */
   readonly size: number;
-  /** The longest chain of operations that leads to each node. */
-  readonly depths: Int32Array;
-  /** Whether two cells are multiplied anywhere on the way to a node, as a weight and its input are. */
-  readonly hasProduct: Uint8Array;
+  /** The nodes that are cells' values, each after those that it reads. */
+  readonly cells: number[] = [];
   private readonly cellFlags: Uint8Array;
-  private readonly readsCell: Uint8Array;
+  private readonly readFlags: Uint8Array;
   private readonly sources: Int32Array;
-  private readonly users: number[][] = [];
-  private visits = 0;
 
   constructor(
     readonly graph: FormulaGraph,
-    readonly recording: OpenRecording,
+    formulaCells: readonly SheetCell[],
   ) {
+    const recording = (this.recording = recordCells(graph, formulaCells));
     const size = (this.size = recording.tape.length);
-    [this.depths, this.sources] = [new Int32Array(size), new Int32Array(size)];
-    [this.hasProduct, this.cellFlags, this.readsCell] = [0, 0, 0].map(() => new Uint8Array(size));
+    const { codes, operands } = recording.tape.data;
+    [this.cellFlags, this.readFlags, this.sources] = [new Uint8Array(size), new Uint8Array(size), new Int32Array(size)];
     for (let node = 0; node < size; node++) {
-      const [operation, operands] = [this.operation(node), this.operands(node)];
-      this.cellFlags[node] = Number(recording.nodeAt(recording.cellOf(node)) === node);
-      this.sources[node] = operation === "copy" && this.cellFlags[operands[0]] ? this.sources[operands[0]] : node;
-      this.readsCell[node] = this.cellFlags[node];
-      this.hasProduct[node] = Number(operation === "*" && operands.every((operand) => this.readsCell[operand]));
-      for (const operand of operands) {
-        this.depths[node] = Math.max(this.depths[node], this.depths[operand] + Number(operation !== "copy"));
-        this.readsCell[node] |= this.readsCell[operand];
-        this.hasProduct[node] |= this.hasProduct[operand];
-        (this.users[operand] ??= []).push(node);
+      const at = MOST_OPERANDS * node;
+      if (recording.nodeAt(recording.cellOf(node)) === node) {
+        this.cellFlags[node] = 1;
+        this.cells.push(node);
       }
+      const isLink = codes[node] === CODES.copy && this.cellFlags[operands[at]];
+      this.sources[node] = isLink ? this.sources[operands[at]] : node;
+      for (let index = 0; index < ARITIES[codes[node]]; index++) this.readFlags[operands[at + index]] = 1;
     }
   }
 
@@ -75,15 +98,12 @@ export class CellTape {
   }
 
   operands(node: number): number[] {
-    return this.recording.tape.operands(node);
+    const { codes, operands } = this.recording.tape.data;
+    return operandsIn(codes, operands, node);
   }
 
   value(node: number): number {
     return this.recording.tape.values[node];
-  }
-
-  usersOf(node: number): readonly number[] {
-    return this.users[node] ?? [];
   }
 
   cellOf(node: number): SheetCell {
@@ -100,31 +120,27 @@ export class CellTape {
 
   /** Whether the node is a cell's value, and not a step inside a formula. */
   isCell(node: number): boolean {
-    return this.cellFlags[node] === 1;
+    return node < this.size ? this.cellFlags[node] === 1 : this.operation(node) === "input";
+  }
+
+  isRead(node: number): boolean {
+    return this.readFlags[node] === 1;
   }
 
   /** A number that is typed into a cell, or that a formula makes from no other cell. */
   isTyped(node: number): boolean {
-    return this.isCell(node) && this.operands(node).length === 0;
-  }
-
-  /** Made only of numbers that are written in its formula. */
-  isLiteral(node: number): boolean {
-    if (node < this.size) return !this.readsCell[node];
-    return this.operation(node) !== "input" && this.operands(node).every((operand) => this.isLiteral(operand));
+    return this.isCell(node) && ARITIES[this.recording.tape.data.codes[node]] === 0;
   }
 
   /** The cell at the far end of a chain of plain links, such as =A1. */
   source(node: number): number {
-    return this.sources[node] ?? node;
+    return node < this.size ? this.sources[node] : node;
   }
 
-  /**
-   * Records a trial formula for the area, and returns its cells' nodes row by row. Undefined unless all are numbers.
-   */
-  record(formula: FilledFormula, area: SheetArea): number[] | undefined {
+  /** Records a trial formula for the area, and returns its cells' nodes row by row. Undefined unless all are numbers. */
+  record(text: string, area: SheetArea): number[] | undefined {
     try {
-      const nodes = this.recording.recordFormula(formula.textAt(area), area);
+      const nodes = this.recording.recordFormula(text, area);
       return nodes.every((node) => node !== undefined) ? nodes : undefined;
     } catch (error) {
       if (error instanceof UnsupportedError) return undefined;
@@ -132,46 +148,41 @@ export class CellTape {
     }
   }
 
-  /** The cells that the node's formula fills. */
-  areaOf(node: number): SheetArea {
-    const cell = this.cellOf(node);
+  /** The cells that the formula in `cell` fills. */
+  areaAt(cell: SheetCell): SheetArea {
     return this.graph.arrayAt(cell) ?? areaOfCell(cell);
+  }
+
+  areaOf(node: number): SheetArea {
+    return this.areaAt(this.cellOf(node));
+  }
+
+  formulaAt(cell: SheetCell): FilledFormula | undefined {
+    return this.exists(cell) ? this.graph.formulaAt(cell) : undefined;
   }
 
   formulaOf(node: number): FilledFormula | undefined {
     return this.graph.formulaAt(this.areaOf(node));
   }
 
-  /** The operand whose value a link, ROUND, IF or IFERROR passes through. */
-  passedOn(node: number): number | undefined {
-    const [operation, [first, second, third]] = [this.operation(node), this.operands(node)];
-    if (operation === "IF") return this.value(first) ? second : third;
-    return operation === "copy" || operation === "ROUND" || operation === "IFERROR" ? first : undefined;
+  textOf(node: number): string | undefined {
+    return this.formulaOf(node)?.textAt(this.areaOf(node));
   }
 
-  /** Past any links and roundings, the operation that really makes the value. */
-  origin(node: number): number {
-    let origin = this.source(node);
-    while (["copy", "ROUND"].includes(this.operation(origin))) origin = this.source(this.operands(origin)[0]);
-    return origin;
+  /** The cells that a reference means in a formula in `from`. */
+  areaOfReference(reference: string, from: SheetCell): SheetArea | undefined {
+    return this.areaOfExpression(parseExpression(`=${reference}`, from), from);
   }
 
-  /** The signed terms of a cell's formula, read as a sum. The formulas of other cells are not expanded. */
-  termsOf(cell: number): Term[] {
-    const terms: Term[] = [];
-    const pending: Term[] = [{ node: cell, sign: 1 }];
-    for (let term = pending.pop(); term; term = pending.pop()) {
-      const { node, sign } = term;
-      const operation = node !== cell && this.isCell(node) ? "input" : this.operation(node);
-      const [first, second] = this.operands(node);
-      const [passed, opposite] = [operation === "input" ? undefined : this.passedOn(node), -sign as 1 | -1];
-      if (operation === "+" || operation === "-")
-        pending.push({ node: second, sign: operation === "+" ? sign : opposite }, { node: first, sign });
-      else if (operation === "unary -") pending.push({ node: first, sign: opposite });
-      else if (passed !== undefined) pending.push({ node: passed, sign });
-      else terms.push(term);
+  areaOfExpression(expression: Expression, from: SheetCell): SheetArea | undefined {
+    if (expression.type !== "range" && expression.type !== "name") return undefined;
+    try {
+      const area = this.graph.resolve(expression, from);
+      return "type" in area ? undefined : area;
+    } catch (error) {
+      if (error instanceof UnsupportedError) return undefined;
+      throw error;
     }
-    return terms;
   }
 
   /** The cells that a cell's own formula reads. */
@@ -180,28 +191,31 @@ export class CellTape {
   }
 
   /** The roots and all that they are made from, as far as the nodes that `stopsAt` picks, which are included. */
-  ancestors(roots: Iterable<number>, stopsAt: (node: number) => boolean): Set<number> {
-    return this.walk(roots, (node) => (stopsAt(node) ? [] : this.operands(node)));
+  ancestors(roots: Iterable<number>, stopsAt: (node: number) => boolean = () => false): Set<number> {
+    return reachable(roots, (node) => (stopsAt(node) ? [] : this.operands(node)));
   }
 
-  /** The roots and all that is made from them, by way of the nodes that `admits` picks. */
-  descendants(roots: Iterable<number>, admits: (node: number) => boolean): Set<number> {
-    return this.walk(roots, (node) => this.usersOf(node).filter(admits));
+  /** Flags the roots and all that they are made from. */
+  upstreamOf(roots: Iterable<number>): Uint8Array {
+    const { codes, operands } = this.recording.tape.data;
+    const flags = new Uint8Array(this.size);
+    for (const root of roots) flags[root] = 1;
+    for (let node = flags.lastIndexOf(1); node >= 0; node--)
+      for (let index = 0; flags[node] && index < ARITIES[codes[node]]; index++)
+        flags[operands[MOST_OPERANDS * node + index]] = 1;
+    return flags;
   }
 
-  /** Whether any root is made from a node that `isWanted` picks. No node before `earliest` is looked into. */
-  reaches(roots: Iterable<number>, isWanted: (node: number) => boolean, earliest = 0): boolean {
-    let isFound = false;
-    this.walk(roots, (node) => ((isFound ||= isWanted(node)) || node < earliest ? [] : this.operands(node)));
-    return isFound;
-  }
-
-  walk(roots: Iterable<number>, next: (node: number) => readonly number[]): Set<number> {
-    const found = new Set(roots);
-    for (const node of found) for (const neighbour of next(node)) found.add(neighbour);
-    this.visits += found.size;
-    if (this.visits > MOST_VISITS)
-      throw new UserError("over-limit", "This workbook's formulas are too many or too tangled to check.");
-    return found;
+  /** Gives each node the largest mark among its operands, unless it is among `marks`. The rest get −1. */
+  propagate(marks: ReadonlyMap<number, number>): Int32Array {
+    const { codes, operands } = this.recording.tape.data;
+    const result = new Int32Array(this.size).fill(-1);
+    for (const [node, mark] of marks) result[node] = mark;
+    for (let node = 0; node < this.size; node++) {
+      const at = MOST_OPERANDS * node;
+      if (result[node] < 0 && ARITIES[codes[node]] > 0)
+        result[node] = Math.max(result[operands[at]], result[operands[at + 1]], result[operands[at + 2]]);
+    }
+    return result;
   }
 }

@@ -1,155 +1,121 @@
-// Tells a network from a sheet that only resembles one, and says when one is beyond the audit.
-import { cellAddress } from "../core/cells";
-import { cellsOf } from "../formulas/workbook-snapshot";
-import { isActivation } from "./activations";
-import type { Correction } from "./corrections";
-import { nodeOfReference } from "./findings";
-import { isFault, momentumShares, replayOf } from "./judge";
-import { cellLabelOf } from "./labels";
-import type { LossTerm } from "./losses";
+// The reasons to withhold a verdict or a correction. Each completes "It was not checked: …".
+import { isError } from "../core/cells";
+import { CODES } from "../formulas/operations";
+import type { Agreement } from "./agreement";
+import { type CellTape, placeKey } from "./cell-tape";
+import type { Diagnosis } from "./diagnosis";
+import type { Examination } from "./examination";
+import { namesOf } from "./findings";
+import { unreadCells } from "./irregularities";
 import { listed, type Naming } from "./naming";
-import { groupedBy, type HandBuiltNetwork } from "./passes";
-import type { Review } from "./review";
-import { falseTotals } from "./totals";
+import type { Network } from "./networks";
+import { Program } from "./program";
+import { largest } from "./signatures";
+import { dominatorsOf } from "./update-rule";
 
-const NONE = new Map<number, number>();
+const NETWORK_WORDS = /gradient|learning.?rate|back.?prop|perceptron|neur(on|al)|epoch|[∂∇]/i;
 
-export function hasActivation({
-  training: { tape, varies, losses },
-  passes: [{ forward, terms }],
-}: Pick<HandBuiltNetwork, "training" | "passes">): boolean {
-  return losses.isStep(terms[0].output) || [...forward].some((node) => varies(node) && isActivation(tape, node));
-}
-
-/**
- * Whether the forward pass multiplies a weight by a cell. This rules out running balances and smoothed forecasts, whose
- * formulas also look like updates.
- */
-export function weighsSomething({ training: { tape }, passes: [{ forward, claims }] }: HandBuiltNetwork): boolean {
-  const weights = new Set(claims.map(({ weight }) => weight));
-  return [...forward].some((node) => {
-    const operands = tape.operands(node);
-    return (
-      tape.operation(node) === "*" &&
-      operands.some((own) => weights.has(tape.source(own))) &&
-      !operands.some((own) => tape.isLiteral(own))
-    );
+/** Whether a weight is multiplied by a cell on the way to the results, as in a weighted sum. */
+export function weighsSomething(program: Program): boolean {
+  const isWeight = (node: number): boolean => program.kinds[program.source(node)] === "weight";
+  return program.origins.some((_, node) => {
+    if (program.operation(node) !== "*" || program.owners[node] === -1) return false;
+    const [a, b] = program.operands(node);
+    return (isWeight(a) && program.isCell(b) && !isWeight(b)) || (isWeight(b) && program.isCell(a) && !isWeight(a));
   });
 }
 
-/** Why the slopes that the tape gives might not be those of the sheet. */
-export function doubtAboutFormulas(network: HandBuiltNetwork, naming: Naming): string | undefined {
-  const { tape, varies, owners, losses } = network.training;
-  const { graph, recording } = tape;
-  const passes = new Set(network.passes);
-  const isOurs = (node: number | undefined): boolean => node !== undefined && passes.has(owners.get(node) as never);
-  for (const { cell, reason } of recording.unsupported) {
-    const node = tape.nodeAt(cell);
-    const isRead =
-      node !== undefined &&
-      [...tape.descendants([node], (user) => !varies(user))].some((own) => tape.usersOf(own).some(isOurs));
-    const reads = (): boolean =>
-      graph
-        .precedents(cell)
-        .some((area) => cellsOf(graph.clipped(area)).some((read) => varies(tape.nodeAt(read) ?? -1)));
-    if (isRead && (graph.readingOf(cell).isOpen || reads())) return `the formula in ${naming.address(cell)} ${reason}`;
+/** Whether an exponential, a maximum or a threshold is taken of a weighted sum. */
+export function hasActivation(program: Program): boolean {
+  const isSum: boolean[] = [];
+  return program.origins.some((_, node) => {
+    const [operation, operands] = [program.operation(node), program.operands(node)];
+    const isProduct = (own: number): boolean => program.operation(own) === "*" && program.operands(own).every((factor) => program.isCell(factor));
+    isSum[node] = program.varies[node] && (isProduct(node) || operands.some((operand) => isSum[operand]));
+    return isSum[node] && ["EXP", "TANH", "MAX", "SIGN", ">", ">="].includes(operation);
+  });
+}
+
+/** Whether the text near the top of the sheet speaks of training. */
+export function speaksOfTraining({ graph }: CellTape, sheet: number): boolean {
+  const { used, name } = graph.workbook.sheets[sheet];
+  for (let row = used?.row ?? 0; used && row < used.row + Math.min(used.rows, 60); row++)
+    for (let column = used.column; column < used.column + Math.min(used.columns, 60); column++)
+      if (NETWORK_WORDS.test(`${graph.shown({ sheet, row, column })}`)) return true;
+  return NETWORK_WORDS.test(name);
+}
+
+/** No claim is made about formulas that can't be followed, or whose values we don't reproduce. */
+export function doubtAboutFormulas(original: CellTape, { tape, passes, generations }: Network, losses: readonly number[], naming: Naming): string | undefined {
+  const behind = tape.upstreamOf([...passes.flatMap(({ results }) => results), ...losses]);
+  const readsNetwork = (cell: Parameters<CellTape["nodeAt"]>[0]): boolean => {
+    const { areas, isOpen } = tape.graph.readingOf(cell);
+    return isOpen || areas.some((area) => generations[tape.nodeAt(area) ?? -1] >= 0);
+  };
+  const isInvolved = ({ cell, reason }: (typeof tape.recording.unsupported)[number]): boolean =>
+    (behind[tape.nodeAt(cell) ?? -1] === 1 || isError(tape.graph.shown(cell)) || reason.includes("circular")) && readsNetwork(cell);
+  const opaque = tape.recording.unsupported.find(isInvolved);
+  if (opaque) return `the formula in ${naming.address(opaque.cell)} ${opaque.reason}`;
+  const { codes } = original.recording.tape.data;
+  const unfollowed = new Set(original.recording.unsupported.map(({ cell }) => placeKey(cell)));
+  const stale = original.recording.mismatches.find((cell) => behind[tape.nodeAt(cell) ?? -1] && codes[original.nodeAt(cell) ?? -1] !== CODES.input && unfollowed.size === 0);
+  return stale && tape === original ? `${naming.address(stale)} does not show what its formula gives. Calculate the workbook, and check it again` : undefined;
+}
+
+/** Whether every wrong step still goes downhill at every probe, as it would under a method that we don't know. */
+function isDownhill({ program, probes, claims }: Agreement): boolean {
+  return claims.every(({ status, gradients }, claim) => status !== "wrong" || probes.every((values, probe) => (values[program.results[claim]] - values[program.weights[claim]]) * gradients[probe] <= 0));
+}
+
+/** Whether the wrong claims are within a few per cent of their gradients, as finite differences are. */
+function isApproximate({ program, probes, claims, forward }: Agreement): boolean {
+  return claims.every(({ status, gradients }, claim) => status !== "wrong" || dominatorsOf(program, claim, forward).some((node) => {
+    const peak = gradients.findIndex((gradient) => Math.abs(gradient) === largest(gradients));
+    const ratio = probes[peak]?.[node] / gradients[peak];
+    return probes.every((values, probe) => Math.abs(values[node] - ratio * gradients[probe]) < 0.02 * Math.abs(probes[peak][node]));
+  }));
+}
+
+/** Why a diagnosis may have blamed the wrong cell. */
+export function doubtAboutDiagnosis(diagnosis: Diagnosis, naming: Naming): string | undefined {
+  const { before, after, fixes, rivals, doubts } = diagnosis;
+  const { program } = before;
+  const wrong = program.pass.weights.filter((_, claim) => before.claims[claim].status === "wrong");
+  const results = program.pass.network.kind === "update" ? "updates" : "gradients";
+  const evidence = `the ${results} of ${namesOf(naming, wrong)} do not follow the true slope of the loss`;
+  const isUnfitted = before.claims.every(({ rule }) => !rule);
+  if (before.probes.length === 0) return "its loss is an error at every setting of the weights that was tried";
+  const isSweeping = fixes.some(({ change }) => change.kind === "rewrite" || change.kind === "extra");
+  if (isUnfitted && (isSweeping || after.wrong > 0) && isApproximate(before)) return `its ${results} are near the true slopes but not equal to them, as finite differences are`;
+  const orphans = unreadCells(after.program).length - unreadCells(program).length;
+  const inUpdates = fixes.every(({ suspect }) => program.pass.results.includes(suspect.origins[0]));
+  if (isUnfitted && isSweeping && (orphans > 0 || (inUpdates && isDownhill(before)))) return `${evidence}, and they may follow a method that Gridprop does not know`;
+  if (doubts.length > 0) return `${evidence}, and the cause may be that ${naming.node(after.program.origins[doubts[0].node])} ${doubts[0].reason}`;
+  const cellsOf = (own: typeof fixes): string[] => [...new Set(own.map(({ suspect }) => naming.place(suspect.areas[0])))];
+  const others = cellsOf(rivals).filter((cell) => !cellsOf(fixes).includes(cell));
+  if (others.length > 0) return `${evidence}, and a slip in ${listed(cellsOf(fixes))} would explain that as well as one in ${listed(others)}`;
+  if (after.wrong === 0) return undefined;
+  if (after.right >= 2 && diagnosis.isForwardUsual) return undefined;
+  const places = diagnosis.departures.map((node) => after.program.origins[node]);
+  return `${evidence}, and no small slip explains it${places.length > 0 ? `. The backward pass first departs at ${namesOf(naming, places)}` : ""}`;
+}
+
+export function doubtAboutExamination({ network, disputedLoss, hasNoObjective, latest, diagnosis }: Examination, naming: Naming): string | undefined {
+  const { tape, passes, kind, unmatched } = network;
+  if (hasNoObjective) return `${naming.node(passes[0].results[0])} seems to update a weight, but no loss or error was found for it`;
+  if (disputedLoss?.objective.kind === "cells") {
+    const loss = namesOf(naming, disputedLoss.objective.cells);
+    return disputedLoss.wrong > 0 ? `the updates lower a usual loss, but not the one in ${loss}` : `${loss} is not least where the outputs meet their targets`;
   }
-  const stale = recording.mismatches.find(
-    (cell) =>
-      isOurs(tape.nodeAt(cell)) &&
-      typeof graph.shown(cell) === "number" &&
-      Number.isFinite(tape.value(tape.nodeAt(cell) as number)),
-  );
-  // Spreadsheet engines round halves differently, so a mismatch at a ROUND explains the mismatches after it.
-  const isRounded = recording.mismatches.some((cell) => tape.operation(tape.nodeAt(cell) ?? 0) === "ROUND");
-  if (stale && !isRounded)
-    return `${naming.address(stale)} does not show what its formula gives. Calculate the workbook again, and save it`;
-
-  const replay = replayOf(network, network.passes[0], 0, NONE);
-  const working = replay.order.filter((node) => replay.live.has(node) && !replay.forwardNodes.has(node));
-  const isRoot = (node: number): boolean =>
-    tape.operation(node) === "SQRT" || (tape.operation(node) === "^" && tape.value(tape.operands(node)[1]) === 0.5);
-  if (working.some(isRoot))
-    return "its updates divide by a square root, as Adam's and RMSprop's do, and only plain steps and momentum are understood";
-  const isDifferenced = replay.pass.claims.every(({ result }) =>
-    tape.reaches(
-      [result],
-      (node) => losses.terms.has(node) && !replay.forwardNodes.has(node) && replay.live.has(node),
-      result - 5000,
-    ),
-  );
-  return isDifferenced
-    ? "its gradients are made from losses, as finite differences are, and so are not exact slopes"
-    : undefined;
-}
-
-/**
- * When no loss was recognised, a cell that still seems meant as one: it has a loss's label, and halves or squares
- * something.
- */
-function oddLoss({ training, passes: [pass] }: HandBuiltNetwork, objective: number): number | undefined {
-  const { tape, owners, isWeight } = training;
-  if (pass.objectives[objective].kind === "cells" || pass.terms[0].kind !== "error") return undefined;
-  const isSpare = (node: number): boolean => !owners.has(node) && !isWeight(node);
-  const starts = pass.terms.flatMap(({ node, output }) => [node, output]);
-  const isHalfOrTwo = (node: number): boolean => tape.isLiteral(node) && [0.5, 2].includes(tape.value(node));
-  const isRounding = (node: number): boolean => /^[<=>]|ROUND/.test(tape.operation(node));
-  return [...tape.descendants(starts, isSpare)].find((node) => {
-    const label = isSpare(node) && tape.isCell(node) ? cellLabelOf(tape.graph, tape.cellOf(node)) : undefined;
-    if (!/^E_?(\d|t|$)|total|loss|cost|[ms]se/i.test(label ?? "")) return false;
-    const steps = [...tape.ancestors([node], (other) => !isSpare(other) || !training.varies(other))];
-    return steps.some(isHalfOrTwo) && !steps.some(isRounding);
-  });
-}
-
-/** Two squared errors in the loss that measure one output against different targets. */
-function twiceMeasured({ training: { tape }, passes: [{ terms, forward }] }: HandBuiltNetwork): LossTerm[] | undefined {
-  const squares = terms.filter(({ kind, node }) => kind === "square" && forward.has(node));
-  return [...groupedBy(squares, ({ output }) => output).values()].find(
-    (alike) => new Set(alike.map(({ target }) => tape.source(target as number))).size > 1 && alike.length === 2,
-  );
-}
-
-/**
- * A loss that measures one output twice probably reads the wrong one. Slopes can be made to agree with it by rewriting
- * the total or the backward pass, or by giving both errors one target, but none of these is what its author meant.
- */
-export function keepsDoubtfulLoss({ corrections: { network, list } }: Review): boolean {
-  const twice = twiceMeasured(network);
-  if (!twice) return false;
-  const { tape } = network.training;
-  const targets = twice.map(({ target }) => tape.source(target as number));
-  const placeOf = (node: number): string => `${tape.cellOf(node).sheet}!${cellAddress(tape.cellOf(node))}`;
-  const behind = new Set(
-    [
-      ...tape.ancestors(
-        twice.map(({ node }) => node),
-        (node) => node === twice[0].output,
-      ),
-    ].map(placeOf),
-  );
-  const swapsTargets = (change: Correction["changes"][number]): boolean =>
-    change.kind === "reference" &&
-    [change.from, change.to].every((text) => targets.includes(nodeOfReference(network, text, change.at) ?? NaN));
-  return list.every(({ cell, changes }) => !behind.has(placeOf(cell)) || changes.some(swapsTargets));
-}
-
-/** Why a review that found no fault still proves nothing. */
-export function doubtAboutReview({ corrections, convention, outcomes }: Review, naming: Naming): string | undefined {
-  const all = [...outcomes.values()].flat();
-  if (all.some(isFault)) return "its updates do not follow the slopes of the loss that was found";
-  if (!all.includes("right")) return "every slope of its loss is 0 or an error, so no gradient could be tested";
-  const { network } = corrections;
-  const odd = oddLoss(network, convention.objective) ?? falseTotals(corrections).at(0)?.cell;
-  if (odd !== undefined)
-    return `${naming.node(odd)} seems meant as the loss, but is no sum of squared errors or of logarithms`;
-  const twice = twiceMeasured(network);
-  if (twice)
-    return `${listed(twice.map(({ node }) => naming.node(node)))} both measure ${naming.node(twice[0].output)}, against different targets`;
-  const shares = momentumShares(
-    replayOf(network, network.passes[network.passes.length - 1], convention.objective, NONE),
-  );
-  return new Set(shares.filter((share) => share !== undefined).map((share) => share.toPrecision(3))).size > 1
-    ? "its updates carry something over from earlier iterations that is not plain momentum"
-    : undefined;
+  if (diagnosis) return doubtAboutDiagnosis(diagnosis, naming);
+  if (!latest) return "no weight ever moves";
+  if (unmatched.length > 0)
+    return kind === "update" || tape.isTyped(unmatched[0]) ? `no formula was found for the ${kind} of ${namesOf(naming, unmatched)}` : `it could not be told which weight's gradient is in ${namesOf(naming, unmatched)}`;
+  if (kind === "update") return undefined;
+  const program = new Program(passes[0]);
+  const later = tape.propagate(new Map(passes[0].results.map((result) => [result, 0])));
+  const isUpdate = (cell: number): boolean =>
+    later[program.origins[cell]] === 0 && !passes[0].results.includes(program.origins[cell]) && ["+", "-"].includes(program.operation(cell)) && program.operands(cell).some((operand) => later[program.origins[operand]] < 0);
+  const updates = program.cells.filter(isUpdate).map((cell) => program.origins[cell]);
+  return updates.length > 0 ? `its gradients are right, but ${namesOf(naming, updates)} may update the weights from other cells than the forward pass reads` : undefined;
 }

@@ -1,15 +1,12 @@
-// Small edits to a formula, each of which undoes a common slip.
+// Small edits to a formula's text.
 import { type Token, tokenize, tokenTypes } from "@borgar/fx";
 
 export type Change =
-  | { kind: "reference"; from: string; to: string }
-  | { kind: "anchor"; from: string; to: string }
-  | { kind: "operator"; from: string; to: string }
+  | { kind: "reference" | "anchor" | "operator" | "function"; from: string; to: string }
   | { kind: "swap"; first: string; second: string }
-  | { kind: "missing" | "extra"; factor: string }
-  | { kind: "slope"; unit: string; from: string; to: string }
-  | { kind: "total"; parts: string[] }
-  | { kind: "brackets" | "transpose" | "sign" | "fill" | "typed" | "rewrite" };
+  | { kind: "missing" | "extra"; part: "factor" | "term"; text: string }
+  | { kind: "derivative"; unit: string; from: string; to: string }
+  | { kind: "brackets" | "transpose" | "sign" | "fill" | "form" | "rewrite" };
 
 export interface Edit {
   text: string;
@@ -17,14 +14,16 @@ export interface Edit {
 }
 
 const REFERENCES: string[] = [tokenTypes.REF_RANGE, tokenTypes.REF_NAMED];
-const ARITHMETIC = ["-", "+", "*", "/"];
+const ARITHMETIC = ["-", "+", "*", "/", "^"];
+const COMPARISONS = [">", "<", "=", "<>"];
+const SIMILAR_FUNCTIONS = [["SUM", "AVERAGE"], ["MAX", "MIN"], ["LN", "LOG", "LOG10"], ["EXP", "LN"], ["TANH", "SINH", "COSH"]];
+const ADDRESS = /(?:'(?:[^']|'')+'!|[\w.]+!)?\$?\b[A-Z]{1,3}\$?\d+(?![\w(])/g;
 
-/** Each activation's slope in terms of its value `a`, the usual spelling first. */
-const SLOPES: Record<string, (a: string) => string[]> = {
+/** Each activation's derivative in terms of its value `a`, the usual spelling first. */
+export const DERIVATIVES: Record<string, (a: string) => string[]> = {
   "a sigmoid": (a) => [`${a}*(1-${a})`, `(1-${a})*${a}`],
   tanh: (a) => [`(1-${a}^2)`, `(1-${a}*${a})`, `(1-POWER(${a},2))`],
   ReLU: (a) => [`IF(${a}>0,1,0)`, `(${a}>0)`],
-  "a linear unit": () => ["1"],
 };
 
 export function isReference({ type }: Token): boolean {
@@ -35,12 +34,39 @@ export function tokensOf(text: string): Token[] {
   return tokenize(text, { negativeNumbers: false }).filter(({ type }) => type !== tokenTypes.WHITESPACE);
 }
 
+/** A formula with its addresses numbered: equal for the like formulas of different units. */
+export function shapeOf(text: string): string {
+  const seen = new Map<string, number>();
+  const numbered = (address: string): string => `_${seen.get(address) ?? seen.set(address, seen.size).size - 1}`;
+  return text.replace(ADDRESS, numbered).replaceAll(" ", "");
+}
+
+/** The reference with its $ signs in the given form: "$$", "_$", "$_" or "__". */
+export function anchored(reference: string, form: string): string {
+  const start = reference.lastIndexOf("!") + 1;
+  const [column, row] = [...form].map((sign) => (sign === "$" ? "$" : ""));
+  const address = reference.slice(start).replace(/\$?\b([A-Z]{1,3})\$?(\d+)\b/g, (_, letters, digits) => column + letters + row + digits);
+  return reference.slice(0, start) + address;
+}
+
+/** The change that turns one formula into another, if it is one reference or one operator. */
+export function changeBetween(wrong: string, right: string): Change | undefined {
+  const [before, after] = [tokensOf(wrong), tokensOf(right)];
+  const changed = before.flatMap((token, at) => (token.value === after[at]?.value ? [] : [[token, after[at]]]));
+  if (before.length !== after.length || new Set(changed.map(([a, b]) => `${a.value} ${b.value}`)).size !== 1) return undefined;
+  const [[{ type, value: from }, { value: to }]] = changed;
+  const isAnchor = from.replaceAll("$", "") === to.replaceAll("$", "");
+  return { kind: type === tokenTypes.OPERATOR ? "operator" : isAnchor ? "anchor" : "reference", from, to };
+}
+
 /** A formula's text, to be changed a token at a time. */
 export class Editor {
   private readonly tokens: Token[];
   /** For each token that starts a number, a reference, a call or a bracket, the token that ends it. */
   private readonly ends = new Map<number, number>();
   private readonly depths: number[] = [];
+  /** Where each reference stands. */
+  readonly references: Map<string, number[]>;
 
   constructor(text: string) {
     this.tokens = tokensOf(text);
@@ -51,35 +77,47 @@ export class Editor {
       if (token.value === "(") open.push(this.tokens[index - 1].type === tokenTypes.FUNCTION ? index - 1 : index);
       else if (isReference(token) || token.type === tokenTypes.NUMBER) this.ends.set(index, index);
     });
+    this.references = this.placesOf(isReference);
   }
 
-  /** Every way to put a $ on one reference, or to take it off. */
-  *anchors(): Generator<Edit> {
-    for (const [from, places] of this.references()) {
-      const start = from.lastIndexOf("!") + 1;
-      for (const form of ["$$$1$$$2", "$1$$$2", "$$$1$2", "$1$2"]) {
-        const to = from.slice(0, start) + from.slice(start).replace(/\$?\b([A-Z]{1,3})\$?(\d+)\b/g, form);
-        if (to !== from) yield { text: this.with(places.map((at) => [at, to])), change: { kind: "anchor", from, to } };
+  /** Every way to put a $ on one reference, or to take it off; then on all of `fixed` at once. */
+  *anchors(fixed: readonly string[]): Generator<Edit> {
+    const sets = [...[...this.references.keys()].map((from) => [from]), ...(fixed.length > 1 ? [fixed] : [])];
+    for (const set of sets) {
+      for (const form of ["$$", "__", "_$", "$_"]) {
+        const from = set.find((reference) => anchored(reference, form) !== reference);
+        if (from === undefined) continue;
+        const text = this.renamed((reference) => (set.includes(reference) ? anchored(reference, form) : reference));
+        yield { text, change: { kind: "anchor", from, to: anchored(from, form) } };
       }
     }
   }
 
-  /** Replaces a reference or a typed number with another: first all its occurrences at once, then each one alone. */
-  *substitutions(othersFor: (reference: string) => Iterable<string>): Generator<Edit> {
-    const numbers = this.placesOf(({ type, value }) => type === tokenTypes.NUMBER && !["0", "1", "2"].includes(value));
-    for (const [from, places] of [...this.references(), ...numbers]) {
-      for (const to of othersFor(from)) {
-        for (const some of places.length > 1 ? [places, ...places.map((at) => [at])] : [places])
-          yield { text: this.with(some.map((at) => [at, to])), change: { kind: "reference", from, to } };
+  renamed(rename: (reference: string) => string): string {
+    return this.tokens.map((token) => (isReference(token) ? rename(token.value) : token.value)).join("");
+  }
+
+  /** Replaces a reference or a number with each of its alternatives from `first` up to `end`, the likeliest first. */
+  *substitutions(alternatives: (text: string) => readonly string[], first: number, end: number): Generator<Edit> {
+    const numbers = [...this.placesOf(({ type }) => type === tokenTypes.NUMBER)];
+    const lists = [...this.references, ...numbers].map(([from, places]) => ({ from, places, others: alternatives(from) }));
+    for (let rank = first; rank < end; rank++) {
+      for (const { from, places, others } of lists) {
+        if (rank >= others.length) continue;
+        const change = { kind: "reference", from, to: others[rank] } as const;
+        const pairs = places.length > 2 ? places.slice(1).map((at, index) => [places[index], at]) : [];
+        for (const some of places.length > 1 ? [places, ...places.map((at) => [at]), ...pairs] : [places])
+          yield { text: this.with(some.map((at) => [at, change.to])), change };
       }
     }
   }
 
   *operators(): Generator<Edit> {
-    for (const [at, { value: from }] of this.tokens.entries()) {
-      if (!ARITHMETIC.includes(from) || !this.isBinary(at)) continue;
-      for (const to of ARITHMETIC)
-        if (to !== from) yield { text: this.with([[at, to]]), change: { kind: "operator", from, to } };
+    for (const [at, { value: from, type }] of this.tokens.entries()) {
+      const isFunction = type === tokenTypes.FUNCTION;
+      const families = isFunction ? SIMILAR_FUNCTIONS : at > 0 && this.isBinary(at) ? [ARITHMETIC, COMPARISONS, [">=", "<="]] : [];
+      for (const to of families.filter((family) => family.includes(from.toUpperCase())).flat())
+        if (to !== from) yield { text: this.with([[at, to]]), change: { kind: isFunction ? "function" : "operator", from, to } };
     }
   }
 
@@ -88,7 +126,7 @@ export class Editor {
     const change = { kind: "brackets" } as const;
     for (const [start, firstEnd] of this.ends) {
       let hasSum = false;
-      for (let at = firstEnd + 1; this.depths[at] === this.depths[start] && this.tokens[at].value !== ",";) {
+      for (let at = firstEnd + 1; this.depths[at] === this.depths[start] && this.tokens[at].value !== ","; ) {
         const end = this.ends.get(at);
         hasSum ||= ["+", "-"].includes(this.tokens[at].value);
         if (end !== undefined && hasSum) yield { text: this.wrapped(start, end, "("), change };
@@ -108,85 +146,87 @@ export class Editor {
     }
   }
 
-  /** Swaps two references on either side of a "-", a "/" or a comma. */
+  /** Exchanges two references: in one place, across a "-", a "/" or a comma, or else wherever they stand. */
   *swaps(): Generator<Edit> {
     for (const [at, token] of this.tokens.entries()) {
       const other = this.tokens[at + 2];
-      if (!isReference(token) || !other || !isReference(other) || !["-", "/", ","].includes(this.tokens[at + 1].value))
-        continue;
+      if (!isReference(token) || !other || !isReference(other) || !["-", "/", ","].includes(this.tokens[at + 1].value)) continue;
       const [first, second] = [token.value, other.value];
-      const changes: [number, string][] = [
-        [at, second],
-        [at + 2, first],
-      ];
-      yield { text: this.with(changes), change: { kind: "swap", first, second } };
+      yield { text: this.with([[at, second], [at + 2, first]]), change: { kind: "swap", first, second } };
     }
+    const references = this.references.size <= 6 ? [...this.references.keys()] : [];
+    for (const [index, first] of references.entries())
+      for (const second of references.slice(index + 1))
+        yield { text: this.renamed((own) => (own === first ? second : own === second ? first : own)), change: { kind: "swap", first, second } };
   }
 
-  /** Replaces one activation's slope with another's. */
-  *activationSlopes(): Generator<Edit> {
+  /** Replaces one activation's derivative with another's, or with none. */
+  *derivatives(): Generator<Edit> {
     // Spaces round every token keep A1 from matching inside AA1 or A10.
     const spaced = (tokens: readonly Token[]): string => ` ${tokens.map(({ value }) => value).join("  ")} `;
     const whole = spaced(this.tokens);
-    for (const unit of this.references().keys()) {
-      for (const [from, spellings] of Object.entries(SLOPES).slice(0, -1)) {
-        const found = spellings(unit)
-          .map((text) => spaced(tokensOf(text)))
-          .find((text) => whole.includes(text));
+    for (const unit of whole.includes(" 1 ") || whole.includes(" > ") ? this.references.keys() : []) {
+      for (const [from, spellings] of Object.entries(DERIVATIVES)) {
+        const found = spellings(unit).map((text) => spaced(tokensOf(text))).find((text) => whole.includes(text));
         if (found === undefined) continue;
-        for (const [to, others] of Object.entries(SLOPES)) {
-          const text = tokensOf(whole.split(found).join(others(unit)[0]).trim())
-            .map(({ value }) => value)
-            .join("");
-          if (to !== from) yield { text, change: { kind: "slope", unit, from, to } };
+        for (const to of [...Object.keys(DERIVATIVES), "a linear unit"].filter((name) => name !== from)) {
+          const parts = whole.split(found).join(DERIVATIVES[to]?.(unit)[0] ?? "1");
+          const text = tokensOf(parts.trim()).map(({ value }) => value).join("");
+          yield { text, change: { kind: "derivative", unit, from, to } };
         }
       }
     }
   }
 
-  /** The minus sign that a sigmoid needs in its exponent. */
-  *exponentSigns(): Generator<Edit> {
-    for (const [start, end] of this.ends) {
-      if (!/^exp$/i.test(this.tokens[start].value) || this.tokens[start + 2].value === "-") continue;
-      const isOneOperand = this.ends.get(start + 2) === end - 1;
-      const changes: [number, string][] = isOneOperand
-        ? [[start + 1, "(-"]]
-        : [
-            [start + 1, "(-("],
-            [end, "))"],
-          ];
-      yield { text: this.with(changes), change: { kind: "sign" } };
-    }
-  }
-
-  *negations(): Generator<Edit> {
+  /** Takes a minus sign away, or puts one before the whole formula or a function's argument. */
+  *signs(): Generator<Edit> {
     const change = { kind: "sign" } as const;
     for (const [at, { value }] of this.tokens.entries())
       if (value === "-" && !this.isBinary(at)) yield { text: this.with([[at, ""]]), change };
     yield { text: `=-${this.asFactor()}`, change };
-  }
-
-  *fewerFactors(): Generator<Edit> {
     for (const [start, end] of this.ends) {
-      const before = ["*", "/"].includes(this.tokens[start - 1].value);
-      if (!before && this.tokens[end + 1]?.value !== "*") continue;
-      const places = Array.from({ length: end - start + 2 }, (_, index) => start + index - Number(before));
-      const factor = this.tokens
-        .slice(start, end + 1)
-        .map(({ value }) => value)
-        .join("");
-      yield { text: this.with(places.map((at) => [at, ""])), change: { kind: "extra", factor } };
+      const isCall = this.tokens[start].type === tokenTypes.FUNCTION;
+      if (isCall && this.tokens[start + 2].value !== "-" && /^(exp|tanh)$/i.test(this.tokens[start].value))
+        yield { text: this.with(this.ends.get(start + 2) === end - 1 ? [[start + 1, "(-"]] : [[start + 1, "(-("], [end, "))"]]), change };
+      else if (["(", "^", "="].includes(this.tokens[start - 1].value))
+        yield { text: this.with([[start, `-${this.tokens[start].value}`]]), change };
     }
   }
 
-  /** Multiplies by each factor in turn: only the last term of an update, but the whole of any other formula. */
-  *moreFactors(factors: readonly string[], isUpdate: boolean): Generator<Edit> {
-    const start = isUpdate ? this.with([]) : `=${this.asFactor()}`;
-    for (const factor of factors) yield { text: `${start}*${factor}`, change: { kind: "missing", factor } };
+  /** Leaves out one factor, or one term of a sum. */
+  *removals(): Generator<Edit> {
+    for (const [start, end] of this.ends) {
+      const [before, after] = [this.tokens[start - 1].value, this.tokens[end + 1]?.value];
+      const isTerm = ["+", "-"].includes(before) && this.isBinary(start - 1) && !["*", "/", "^"].includes(after);
+      const takesBefore = isTerm || ["*", "/", "^"].includes(before);
+      if (!takesBefore && after !== "*") continue;
+      const places = Array.from({ length: end - start + 2 }, (_, index) => start + index - Number(takesBefore));
+      const text = this.tokens.slice(start, end + 1).map(({ value }) => value).join("");
+      yield { text: this.with(places.map((at) => [at, ""])), change: { kind: "extra", part: isTerm ? "term" : "factor", text } };
+    }
   }
 
-  private references(): Map<string, number[]> {
-    return this.placesOf(isReference);
+  /** Adds each part, which starts with its operator, at the end of every term, the outermost first. */
+  *additions(parts: readonly string[]): Generator<Edit> {
+    const places = [...this.ends.values()]
+      .filter((end) => [undefined, "+", "-", ")", ","].includes(this.tokens[end + 1]?.value))
+      .sort((a, b) => this.depths[a] - this.depths[b] || b - a);
+    const changeOf = (part: string): Change => ({ kind: "missing", part: /^[+-]/.test(part) ? "term" : "factor", text: part.replace(/^[*+]/, "") });
+    if (this.asFactor().length + 1 > this.with([]).length)
+      for (const part of parts) if (part[0] === "*" || part[0] === "/") yield { text: `=${this.asFactor()}${part}`, change: changeOf(part) };
+    for (const end of places) {
+      const isLastTerm = !["+", "-"].includes(this.tokens[end + 1]?.value);
+      for (const part of parts)
+        if (isLastTerm || !/^[+-]/.test(part)) yield { text: this.with([[end, this.tokens[end].value + part]]), change: changeOf(part) };
+    }
+  }
+
+  /** Puts a missing first term, such as the old weight, before the rest. */
+  *prefixes(terms: readonly string[]): Generator<Edit> {
+    const body = this.with([]).slice(1);
+    for (const text of terms)
+      for (const sign of body[0] === "-" ? [""] : ["-", "+"])
+        yield { text: `=${text}${sign}${body}`, change: { kind: "missing", part: "term", text } };
   }
 
   private placesOf(isWanted: (token: Token) => boolean): Map<string, number[]> {
@@ -202,9 +242,7 @@ export class Editor {
   }
 
   private asFactor(): string {
-    const isSum = this.tokens.some(
-      ({ value }, at) => this.depths[at] === 0 && ["+", "-"].includes(value) && this.isBinary(at),
-    );
+    const isSum = this.tokens.some(({ value }, at) => this.depths[at] === 0 && ["+", "-"].includes(value) && this.isBinary(at));
     const body = this.with([]).slice(1);
     return isSum ? `(${body})` : body;
   }

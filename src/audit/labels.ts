@@ -16,7 +16,8 @@ function textBefore(
   for (let distance = 1, blanks = 0; distance <= cell[axis] && blanks <= MOST_BLANKS; distance++) {
     const value = graph.shown({ ...cell, [axis]: cell[axis] - distance });
     const text = typeof value === "string" ? value.replace(/\s+/g, " ").replace(/^ |[ =:]+$/g, "") : undefined;
-    if (text) return text.length <= LONGEST_LABEL ? { text, distance } : undefined;
+    // An arrow or a rule between cells names nothing.
+    if (text && /[\p{L}\p{N}]/u.test(text)) return text.length <= LONGEST_LABEL ? { text, distance } : undefined;
     blanks = value === null ? blanks + 1 : 0;
   }
   return undefined;
@@ -38,3 +39,11 @@ export function cellLabelOf(graph: FormulaGraph, cell: SheetCell, along?: LabelA
     ? left.text
     : above.text;
 }
+
+/** Labels only break ties between readings that the numbers allow. */
+export const LABELS = {
+  loss: /loss|cost|err|total|objective|entropy|\b(r?mse|sse|ssr|rss|[EJL][\d_]*)\b/i,
+  /** Training raises it. */
+  reward: /likelihood|reward|profit|utility|\bLL\b/i,
+  derivative: /[∂∇]|grad|deriv|slope of|\b[dδ] ?\w+ ?\/ ?[dδ]|^d_?[wb]/i,
+};

@@ -2,7 +2,7 @@
 import { areaOfCell, type SheetArea, type SheetCell } from "../formulas/workbook-snapshot";
 import { type CellTape, inReadingOrder } from "./cell-tape";
 import { cellLabelOf, type LabelAxis } from "./labels";
-import { areaOfReference } from "./references";
+import type { Network } from "./networks";
 
 export function listed(items: readonly string[], most = 6): string {
   const shown = items.length > most ? [...items.slice(0, most - 1), `${items.length - most + 1} more`] : items;
@@ -37,7 +37,7 @@ export class Naming {
 
   /** A reference as a formula in `from` has it. Anything else is given back as it is. */
   reference(text: string, from: SheetCell): string {
-    const area = /^[\d.(]|\*/.test(text) ? undefined : areaOfReference(this.tape, text, from);
+    const area = /^[\d.(#]|[*(]/.test(text) ? undefined : this.tape.areaOfReference(text, from);
     return area ? this.place(area) : text;
   }
 
@@ -65,4 +65,11 @@ export class Naming {
       .map((area) => this.address(area))
       .join(",");
   }
+}
+
+/** For a network's own sheet, with its labels read across the way that its iterations run. */
+export function namingOf({ tape, passes, stride }: Network): Naming {
+  const [{ cells, results }] = passes;
+  const along = stride?.row === 1 && !stride.column ? "row" : stride?.column === 1 && !stride.row ? "column" : undefined;
+  return new Naming(tape, tape.cellOf(cells.at(-1) ?? results[0]).sheet, along);
 }

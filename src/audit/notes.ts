@@ -1,119 +1,73 @@
 // Says what was taken for the loss, the weights and the rate, and which conventions were allowed for.
 import { shown } from "../core/number-display";
-import { mostCommon } from "../core/statistics";
-import { counted } from "../core/wording";
+import type { Agreement } from "./agreement";
 import { inReadingOrder } from "./cell-tape";
-import { momentumShares, replayOf } from "./judge";
+import type { Examination } from "./examination";
+import { namesOf } from "./findings";
 import { listed, type Naming } from "./naming";
-import { forwardOf } from "./passes";
-import type { Replay } from "./replay";
+import { errorsOf } from "./objectives";
 import type { NetworkParts } from "./result";
-import type { Review } from "./review";
+import { isClose } from "./signatures";
+import { decayOf, hasMomentum } from "./update-rule";
 
-function lossNote({ objective, training: { losses } }: Replay, naming: Naming): string {
-  if (objective.kind === "cells") {
-    const names = objective.nodes.map((node) => naming.node(node));
-    return `The loss is ${names.length > 1 ? "the sum of " : ""}${listed(names)}.`;
-  }
-  const [{ output, target }] = objective.errors;
-  const errors = `${naming.node(output)} against ${naming.node(target)}${objective.errors.length > 1 ? ", and the like" : ""}`;
-  if (losses.isStep(output))
-    return `The output is a threshold, which has no slope, so the updates are held to the perceptron rule, for ${errors}.`;
+function lossNote({ program, objective }: Agreement, naming: Naming): string {
+  if (objective.kind === "cells") return `The loss is ${objective.cells.length > 1 ? "the sum of " : ""}${namesOf(naming, objective.cells)}.`;
+  const [first, ...others] = errorsOf(program);
+  const [output, target] = [first.output, first.target].map((node) => (program.kinds[node] === "literal" ? shown(program.tape.values[node]) : `${program.isCell(node) ? "" : "the prediction in "}${naming.node(program.origins[node])}`));
+  const errors = `${output} against ${target}${others.length > 0 ? ", and the like" : ""}`;
+  if (objective.kind.startsWith("perceptron")) return `The output is a threshold, which has no slope, so the updates are held to the perceptron rule, for ${errors}.`;
   return `The loss is taken to be ${objective.kind === "squared" ? "half the squared error" : "the cross-entropy"} of ${errors}, as no cell holds it.`;
 }
 
-function factorNote(factor: number, outputs: number): string {
-  const size = Math.abs(factor);
-  const cause =
-    size === 1
-      ? "the way downhill for the slope"
-      : size === 0.5
-        ? "as when the 2 of a square is dropped"
-        : [size, 1 / size].some((ratio) => [0.5, 1, 2].includes(ratio / outputs)) && outputs > 1
-          ? "as with a sum for a mean, or a mean for a sum"
-          : "which only rescales the rate";
-  return `Every gradient is ${shown(factor)} times the true slope, ${cause}. That is a convention, and it passes.`;
+function factorNote(size: number): string {
+  const cause = isClose(size, 0.5) ? "as when the 2 of a square is dropped" : "which only rescales the rate";
+  return `Every gradient is ${shown(size)} times the true slope, ${cause}. That is a convention, and it passes.`;
 }
 
 /** Numbers that the forward pass adds to a weighted sum, or multiplies a unit by, and that nothing updates. */
-function frozenCells(replay: Replay): number[] {
-  const { training, pass, live } = replay;
-  const { tape, varies } = training;
-  const isFixed = (node: number): boolean => tape.isCell(node) && !varies(node);
-  const frozen = [
-    ...forwardOf(
-      training,
-      pass.terms.flatMap(({ output, kind }) => (kind === "chosen" ? [] : output)),
-    ),
-  ].flatMap((node) => {
-    const [operation, operands] = [tape.operation(node), tape.operands(node)];
-    if (!live.has(node) || (operation !== "+" && operation !== "*")) return [];
-    return operation === "*" && operands.some((operand) => pass.weights.has(tape.source(operand)))
-      ? []
-      : operands.filter(isFixed);
-  });
-  return [...new Set(frozen.map((node) => tape.source(node)))].sort((a, b) =>
-    inReadingOrder(tape.cellOf(a), tape.cellOf(b)),
-  );
+function frozenCells({ program, forward }: Agreement): number[] {
+  const beforeOutputs = program.upstreamOf(errorsOf(program).map(({ output }) => output));
+  const isTrainable = (user: number): boolean =>
+    !!forward[user] && !!beforeOutputs[user] && program.varies[user] &&
+    (program.operation(user) === "+" || (program.operation(user) === "*" && !program.operands(user).some((other) => program.kinds[program.source(other)] === "weight")));
+  const frozen = program.origins.filter((_, node) => program.kinds[node] === "data" && program.users(node).some(isTrainable));
+  return frozen.sort((a, b) => inReadingOrder(program.cellTape.cellOf(a), program.cellTape.cellOf(b)));
 }
 
-export function describe(review: Review, naming: Naming): { parts: NetworkParts; notes: string[] } {
-  const { corrections, convention, outcomes } = review;
-  const { network } = corrections;
-  const { passes, training } = network;
-  const [first, later] = [passes[0], passes[Math.min(2, passes.length - 1)]].map((pass) =>
-    replayOf(network, pass, convention.objective, corrections.replacementsOf(pass)),
-  );
-  const { claims, terms } = first.pass;
-  const updates = claims[0].kind === "update";
-  const rates = [
-    ...new Map(
-      first.steps.filter(({ hasRate }) => hasRate).map((step) => [step.rateCell ?? `${step.rate}`, step]),
-    ).values(),
-  ];
-  const parts: NetworkParts = {
-    loss:
-      first.objective.kind === "cells" && first.objective.nodes.length === 1
-        ? naming.address(training.tape.cellOf(first.objective.nodes[0]))
-        : undefined,
-    weights: naming.ranges(claims.map(({ weight }) => weight)),
-    rate:
-      rates
-        .map(({ rate, rateCell }) =>
-          rateCell === undefined ? shown(rate) : naming.address(training.tape.cellOf(rateCell)),
-        )
-        .join(",") || undefined,
-    iterations: updates ? passes.length : 0,
-  };
-  const rateNames = rates.map(({ rate, rateCell }) =>
-    rateCell === undefined ? shown(rate) : `in ${naming.address(training.tape.cellOf(rateCell))}`,
-  );
-  const notes = [lossNote(first, naming), `The weights are ${parts.weights}.`];
-  if (rates.length > 0 && convention.usesRates)
-    notes.push(`The ${rates.length > 1 ? "rates are" : "rate is"} ${listed(rateNames)}.`);
-  if (!updates) notes.push("It is one pass, with gradients and no updates.");
-  if ((convention.factor ?? 1) !== 1)
-    notes.push(factorNote(convention.factor as number, new Set(terms.map(({ output }) => output)).size));
-  const frozen = updates ? frozenCells(first) : [];
-  if (frozen.length > 0)
-    notes.push(
-      `${listed(frozen.map((node) => naming.node(node)))} ${frozen.length > 1 ? "are" : "is"} never updated. Frozen biases are a convention, and they pass.`,
-    );
-  if (later.steps.some(({ momentum }) => momentum !== 0)) {
-    const share = mostCommon(momentumShares(later).filter((own) => own !== undefined));
-    notes.push(
-      `The updates have momentum${share === undefined ? ", whose size was not checked" : ` of ${shown(share)}`}. That is a convention, and it passes.`,
-    );
-  }
-  if (first.steps.some(({ decay }) => decay > 0))
-    notes.push("The updates shrink the weights, as weight decay does. That is a convention, and it passes.");
-  if (first.rounds) notes.push("The formulas were judged without their rounding.");
-  const [base] = first.meantAsE;
-  if (base !== undefined) notes.push(`${training.tape.value(base)} was taken to mean e.`);
-  const skipped = passes.filter((pass) => !outcomes.has(pass)).length;
-  if (skipped > 0)
-    notes.push(
-      `${counted(skipped, "iteration")} could not be judged, for an error or a typed number in ${skipped > 1 ? "them" : "it"}.`,
-    );
-  return { parts, notes };
+function ruleNotes({ claims }: Agreement): string[] {
+  const rules = claims.flatMap(({ status, rule }) => (status === "right" && rule ? rule : []));
+  const [moving] = rules.filter(hasMomentum);
+  const notes = [];
+  if (rules.some(({ isLinear }) => !isLinear))
+    notes.push("The steps are rescaled or clipped, as in Adam. Each goes downhill, and all follow one rule, but its constants were not judged.");
+  else if (moving) notes.push("The updates have momentum. That is a convention, and it passes.");
+  if (rules.some((rule) => decayOf(rule) > 1e-12)) notes.push("The updates shrink the weights, as weight decay does. That is a convention, and it passes.");
+  return notes;
+}
+
+export function describe({ network, first, latest, diagnosis }: Examination, naming: Naming): { parts: NetworkParts; notes: string[] } {
+  const { tape, passes, kind, chosen, copies } = network;
+  const agreement = diagnosis?.before.program.pass.index === 0 ? diagnosis.after : first;
+  const weights = naming.ranges(passes[0].weights.filter((_, claim) => chosen?.has(claim) !== false));
+  const iterations = kind === "update" ? passes.length : 0;
+  if (!agreement) return { parts: { weights, iterations }, notes: [`The weights are ${weights}.`] };
+  const { program, objective, claims, factor } = agreement;
+  const rateNodes = claims.filter(({ status }) => status === "right").flatMap(({ rates }) => {
+    const cells = rates.flatMap((node) => [node, ...program.operands(node)]).filter((node) => program.kinds[node] === "data");
+    return (cells.length > 0 ? cells : rates).slice(0, 1);
+  });
+  const rates = [...new Set(rateNodes.map((node) => (program.isCell(node) ? naming.address(tape.cellOf(program.origins[node])) : shown(program.probes[0][node]))))];
+  const loss = objective.kind === "cells" && objective.cells.length === 1 ? naming.address(tape.cellOf(objective.cells[0])) : undefined;
+  const notes = [lossNote(agreement, naming), `The weights are ${weights}.`];
+  if (rates.length > 0) notes.push(`The ${rates.length > 1 ? "rates are" : "rate is"} ${listed(rates.map((rate) => (/[A-Z]\d/.test(rate) ? `in ${rate}` : rate)))}.`);
+  if (kind === "gradient") notes.push("It is one pass, with gradients and no updates.");
+  if (factor !== undefined && !isClose(Math.abs(factor), 1) && objective.kind === "cells") notes.push(factorNote(Math.abs(factor)));
+  const frozen = kind === "update" ? frozenCells(agreement) : [];
+  if (frozen.length > 0) notes.push(`${namesOf(naming, frozen)} ${frozen.length > 1 ? "are" : "is"} never updated. Frozen biases are a convention, and they pass.`);
+  notes.push(...ruleNotes(latest ?? agreement));
+  const retyped = [...copies].filter(([, weight]) => passes[0].weights.includes(weight)).map(([copy]) => copy);
+  if (retyped.length > 0) notes.push(`The updates start from typed copies of the weights, in ${naming.ranges(retyped)}, which will not follow a change to them.`);
+  if (program.rounds) notes.push("The formulas were judged without their rounding.");
+  if (program.approximateE !== undefined) notes.push(`${program.approximateE} was taken to mean e.`);
+  return { parts: { loss, weights, rate: rates.join(",") || undefined, iterations }, notes };
 }

@@ -1,134 +1,128 @@
 // The references that a corrected formula may use, spelled as the sheet's own formulas spell them.
-import { formulaOf } from "../formulas/formula";
 import { areaOfCell, type SheetArea, type SheetCell } from "../formulas/workbook-snapshot";
-import { type CellTape, placeKey } from "./cell-tape";
-import { isReference, tokensOf } from "./edits";
-import type { Replay } from "./replay";
-
-/** The limit on alternatives of each kind, nearest first: the right cell is seldom far from the wrong one. */
-const MOST_ALTERNATIVES = 48;
-
-export function areaOfReference(tape: CellTape, reference: string, from: SheetCell): SheetArea | undefined {
-  const { expression } = formulaOf(`=${reference}`, { row: from.row, column: from.column });
-  if (expression.type !== "range" && expression.type !== "name") return undefined;
-  try {
-    const area = tape.graph.resolve(expression, from);
-    return "type" in area ? undefined : area;
-  } catch {
-    // A lost sheet or name refers to no cells.
-    return undefined;
-  }
-}
+import { type CellTape, distance, NEIGHBOURS, placeKey, shifted } from "./cell-tape";
+import { anchored, isReference, tokensOf } from "./edits";
+import type { Program } from "./program";
 
 function areaKey(area: SheetArea): string {
   return `${placeKey(area)},${area.rows},${area.columns}`;
 }
 
-function distance(a: SheetCell, b: SheetCell): number {
-  return 1e6 * Math.abs(a.sheet - b.sheet) + Math.abs(a.row - b.row) + Math.abs(a.column - b.column);
+export function isRange({ rows, columns }: SheetArea): boolean {
+  return rows * columns > 1;
 }
 
 export class References {
-  /** The pass's cells, and those that are made from them and never used. */
-  readonly cells: number[];
+  /** Every cell and range that the pass holds or reads. */
+  private readonly areas = new Map<string, SheetArea>();
+  private readonly read = new Set<string>();
   private readonly spellings = new Map<string, { text: string; sheet: number }>();
-  private readonly ranges = new Map<string, SheetArea>();
+  private readonly holders = new Map<number, SheetArea[]>();
+  private readonly tape: CellTape;
 
-  constructor(private readonly replay: Replay) {
-    const { tape, owners, isWeight } = replay.training;
-    const own = [...replay.held, ...replay.order].filter((node) => node < tape.size);
-    const spare = tape.descendants(
-      own.filter((node) => replay.live.has(node) && !(isWeight(node) && !replay.pass.weights.has(node))),
-      (node) => !owners.has(node) && !isWeight(node),
-    );
-    this.cells = [...new Set([...own, ...spare])].filter((node) => tape.isCell(node));
-    for (const cell of this.cells) this.learnFrom(cell);
+  constructor(private readonly program: Program) {
+    const tape = (this.tape = program.cellTape);
+    const done = new Set<string>();
+    for (const node of [...program.weights, ...program.cells]) {
+      const own = tape.areaOf(program.origins[node]);
+      this.add(areaOfCell(tape.cellOf(program.origins[node])));
+      if (done.has(areaKey(own)) || program.kinds[node] === "weight") continue;
+      done.add(areaKey(own));
+      this.add(own);
+      for (const area of tape.graph.precedents(own)) {
+        this.add(area);
+        this.read.add(areaKey(area));
+      }
+      const text = tape.textOf(program.origins[node]) ?? "";
+      const isPlain = !/\$|\b[a-z_]\w*\b(?<![A-Z]\d+)(?![(!])/i.test(text);
+      for (const { value } of isPlain ? [] : tokensOf(text).filter(isReference)) {
+        const area = /^[A-Z]+\d+$/.test(value) ? undefined : tape.areaOfReference(value, own);
+        const signs = (spelling?: string): number => spelling?.split("$").length ?? 0;
+        if (area && signs(value) > signs(this.spellings.get(areaKey(area))?.text)) this.spellings.set(areaKey(area), { text: value, sheet: own.sheet });
+      }
+    }
   }
 
-  /**
-   * How a formula on `sheet` should refer to the area: as the author did, with any $ or name, or else by its address.
-   */
+  /** As the author refers to it, with any $ or name. Failing that, it is fixed unless each iteration has its own. */
   spelling(area: SheetArea, sheet: number): string {
+    const { tape, program } = this;
+    const { stride, generations } = program.pass.network;
     const known = this.spellings.get(areaKey(area));
-    return known?.sheet === sheet ? known.text : this.replay.training.tape.graph.address(area, sheet);
+    const address = tape.graph.address(area, sheet);
+    const isGiven = !(generations[tape.nodeAt(area) ?? -1] >= 0);
+    if (known && (isGiven || !stride || stride.row + stride.column !== 1))
+      return known.sheet === sheet ? known.text : anchored(address, known.text.includes("$") ? "$$" : "__");
+    const next = stride && shifted(area, stride);
+    const isFixed = isGiven && next && (!tape.exists(next) || typeof tape.graph.shown(next) !== "number" || (isRange(area) && distance(area, next) < 2));
+    return isFixed ? anchored(address, "$$") : address;
   }
 
-  /** A reference to the node's value: of the cells that hold it or link to it, the nearest to `from`. */
-  toCell(node: number, from: SheetCell): string {
-    const { tape } = this.replay.training;
-    const [nearest = node] = this.byDistance(
-      this.cells.filter((cell) => tape.source(cell) === tape.source(node)),
-      from,
-    );
-    return this.spelling(areaOfCell(tape.cellOf(nearest)), from.sheet);
+  /** A reference to a node's value: of the cells that hold it or link to it, the nearest to `from`. */
+  toNode(node: number, from: SheetCell): string {
+    const origin = this.tape.source(this.program.origins[node]);
+    const [nearest] = this.byDistance(this.holders.get(origin) ?? [areaOfCell(this.tape.cellOf(origin))], from);
+    return this.spelling(nearest, from.sheet);
   }
 
-  /** What a formula in `from` might have meant by a reference or a number, the likeliest first. */
-  alternatives(reference: string, from: SheetCell, admits: (cell: number) => boolean): string[] {
-    const { tape } = this.replay.training;
-    const area = areaOfReference(tape, reference, from);
-    if (area && area.rows * area.columns > 1)
-      return this.otherRanges(area).map((other) => this.spelling(other, from.sheet));
-    const node = area && tape.nodeAt(area);
-    const others = this.cells.filter((cell) => cell !== node && admits(cell));
-    const isAlike = (cell: number): boolean => node !== undefined && this.roleOf(cell) === this.roleOf(node);
-    const texts = [true, false]
-      .flatMap((alike) =>
-        this.byDistance(
-          others.filter((cell) => isAlike(cell) === alike),
-          area ?? from,
-        ).slice(0, MOST_ALTERNATIVES),
-      )
-      .map((cell) => this.spelling(areaOfCell(tape.cellOf(cell)), from.sheet));
-    const rates = area
-      ? []
-      : this.replay.steps.filter(({ rateCell }) => rateCell === undefined).map(({ rate }) => String(rate));
-    return [...new Set([...rates, ...texts])];
-  }
-
-  byDistance(cells: number[], from: SheetCell): number[] {
-    const { tape } = this.replay.training;
-    return cells.sort((a, b) => distance(tape.cellOf(a), from) - distance(tape.cellOf(b), from));
-  }
-
-  private roleOf(node: number): string {
-    const { training, forwardNodes, pass } = this.replay;
-    const source = training.tape.source(node);
-    if (pass.weights.has(source) || training.isWeight(source)) return "weight";
-    if (!training.varies(source)) return "data";
-    return forwardNodes.has(source) ? "forward" : "backward";
-  }
-
-  private otherRanges(area: SheetArea): SheetArea[] {
-    const alike = [...this.ranges.values()].filter(
-      (other) => other.rows * other.columns === area.rows * area.columns && areaKey(other) !== areaKey(area),
-    );
+  /** What a formula in `from` might have meant by a reference, the likeliest first. */
+  alternatives(area: SheetArea, from: SheetCell, most: number): string[] {
+    const { tape } = this;
+    const beside = NEIGHBOURS.map((step) => ({ ...area, ...shifted(area, step) }));
     const resized = [1, -1].flatMap((by) => [
       { ...area, rows: area.rows + by },
       { ...area, columns: area.columns + by },
       { ...area, row: area.row - by, rows: area.rows + by },
       { ...area, column: area.column - by, columns: area.columns + by },
-      { ...area, row: area.row + by },
-      { ...area, column: area.column + by },
     ]);
-    return [
-      ...alike.sort((a, b) => distance(a, area) - distance(b, area)).slice(0, MOST_ALTERNATIVES),
-      ...resized.filter(({ row, column, rows, columns }) => Math.min(row, column, rows - 1, columns - 1) >= 0),
-    ];
+    const alike = [...this.areas.values()].filter((other) => isRange(other) === isRange(area) && areaKey(other) !== areaKey(area));
+    const role = this.roleOf(area);
+    // The right cell is often one that the formulas next to this one read.
+    const neighbours = NEIGHBOURS.map((step) => shifted(from, step));
+    const related = new Set([area, from, ...neighbours].flatMap((cell) => (tape.exists(cell) ? tape.graph.precedents(cell).slice(0, 8).map(areaKey) : [])));
+    const remoteness = (other: SheetArea): number =>
+      Math.min(distance(other, area), 4 + distance(other, from), related.has(areaKey(other)) ? 2.5 : Infinity, this.read.has(areaKey(other)) || isRange(other) ? Infinity : 3) +
+      (this.roleOf(other) === role ? 0 : 2.5) + (this.isSecondName(other) ? 30 : 0) +
+      (other.rows * other.columns === area.rows * area.columns ? 0 : 4);
+    const unknown = [...beside, ...(isRange(area) ? resized : [])].filter(
+      (other) => tape.exists(other) && other.rows * other.columns > 0 && !this.areas.has(areaKey(other)) && typeof tape.graph.shown(other) === "number",
+    );
+    const ranked = [...alike, ...unknown].map((other) => ({ other, rank: remoteness(other) + (unknown.includes(other) ? 3 : 0) }));
+    return ranked
+      .sort((a, b) => a.rank - b.rank)
+      .slice(0, most)
+      .map(({ other }) => this.spelling(other, from.sheet));
   }
 
-  private learnFrom(cell: number): void {
-    const { tape } = this.replay.training;
-    const own = tape.areaOf(cell);
-    if (this.ranges.has(areaKey(own))) return;
-    if (own.rows * own.columns > 1) this.ranges.set(areaKey(own), own);
-    const text = this.replay.inputsOf(cell).length > 0 ? tape.formulaOf(cell)?.textAt(own) : undefined;
-    for (const { value } of tokensOf(text ?? "=").filter(isReference)) {
-      const area = areaOfReference(tape, value, own);
-      if (!area) continue;
-      if (area.rows * area.columns > 1) this.ranges.set(areaKey(area), area);
-      if (!this.spellings.get(areaKey(area))?.text.includes("$"))
-        this.spellings.set(areaKey(area), { text: value, sheet: own.sheet });
-    }
+  /** The cells, or else the ranges, nearest to `from`. Those that no formula reads come first. */
+  near(from: SheetCell, ranges: boolean, most: number): SheetArea[] {
+    const areas = this.byDistance([...this.areas.values()].filter((area) => isRange(area) === ranges), from);
+    const isUnread = (area: SheetArea): boolean => !ranges && !this.tape.isRead(this.tape.nodeAt(area) ?? 0);
+    const isGiven = (area: SheetArea): boolean => this.roleOf(area) !== "formula";
+    return [...new Set([...areas.filter(isUnread).slice(0, 4), ...areas.filter(isGiven).slice(0, most / 2), ...areas])].slice(0, most);
+  }
+
+  private byDistance(areas: readonly SheetArea[], from: SheetCell): SheetArea[] {
+    return [...areas].sort((a, b) => distance(a, from) - distance(b, from));
+  }
+
+  /** A link to another formula's cell, such as a bias's gradient is to its delta. */
+  private isSecondName(area: SheetArea): boolean {
+    const node = this.tape.nodeAt(area);
+    return node !== undefined && this.tape.source(node) !== node && this.roleOf(area) === "formula";
+  }
+
+  private roleOf(area: SheetArea): string {
+    const node = this.program.indexOf(this.tape.nodeAt(area) ?? -1);
+    const kind = node === undefined ? "data" : this.program.kinds[this.program.source(node)];
+    return kind === "operation" ? "formula" : kind;
+  }
+
+  private add(area: SheetArea): void {
+    if (this.areas.has(areaKey(area))) return;
+    this.areas.set(areaKey(area), area);
+    const node = isRange(area) ? undefined : this.tape.nodeAt(area);
+    if (node === undefined) return;
+    const source = this.tape.source(node);
+    this.holders.set(source, [...(this.holders.get(source) ?? []), area]);
   }
 }

@@ -1,5 +1,5 @@
 // What the audit says of a workbook. It is plain data, so that a Worker can return it.
-import type { Area } from "../core/cells";
+import type { Area, CellError, CellValue } from "../core/cells";
 import type { WorkbookSnapshot } from "../formulas/workbook-snapshot";
 
 export interface AuditChoices {
@@ -18,14 +18,16 @@ export interface AuditJob {
   choices: AuditChoices;
 }
 
-/** One formula or array of a correction. */
+/** What a cell holds: a formula, or a typed value. */
+export type CellEntry = { formula: string } | { value: Exclude<CellValue, CellError> };
+
+/** One cell or array of a correction. */
 export interface CellChange {
   sheetId: string;
   area: Area;
   isArray: boolean;
-  /** A formula, or a typed number. */
-  before: string | number;
-  after: string;
+  before: CellEntry;
+  after: CellEntry;
 }
 
 export interface AuditFinding {
@@ -37,7 +39,7 @@ export interface AuditFinding {
   /** What the cell gives where the fault first shows, and what it should give. */
   found?: number;
   expected?: number;
-  /** The corrected formula of that first cell. It has been calculated, and gives the true slopes. */
+  /** The corrected formula of that first cell. It has been calculated, and makes the sheet sound. */
   formula?: string;
   /** The correction, as an edit to each copy of the formula. */
   changes: CellChange[];
@@ -64,4 +66,6 @@ export interface NetworkAudit {
   /** What was found, and the conventions that were allowed for. */
   notes: string[];
   findings: AuditFinding[];
+  /** The verdict rests on which cell is the loss, and these could each be it. */
+  lossChoices?: string[];
 }

@@ -1,84 +1,119 @@
-// Judges one network, and corrects it a formula at a time until nothing is wrong or nothing more can be put right.
+// Works out the sheet that its author meant: patches a copy of it, records that afresh, and judges it again.
 import type { Task } from "../core/task";
-import { type Correction, Corrections } from "./corrections";
-import { type Convention, conventionOf, isFault, judged, type Outcome, replayOf } from "./judge";
-import type { Claim, HandBuiltNetwork, Pass } from "./passes";
-import type { Replay } from "./replay";
-import { Search } from "./search";
-import { totalCorrections } from "./totals";
-import { typedOverFormulas } from "./typed-cells";
+import type { FormulaGraph } from "../formulas/graph";
+import type { SheetArea, SheetCell } from "../formulas/workbook-snapshot";
+import { brokenCells, missingRates, rateCellsOf } from "./broken-cells";
+import { ACROSS, CellTape, distance, DOWN, groupedBy, offsetBetween, placeKey, shifted } from "./cell-tape";
+import type { Diagnosis } from "./diagnosis";
+import { discover, type Discovery, formulaCellsOf, type Scope } from "./discovery";
+import { EditedGraph, filledInto, formulaIn, isSameFormula } from "./edited-graph";
+import { type Examination, examine, placeOfPass } from "./examination";
 
-export const MOST_CORRECTIONS = 60;
+import { type Network, trainedNetworks } from "./networks";
+import { oddCells } from "./odd-cells";
+import { isFault, type Patch } from "./patch";
+import type { Fix } from "./trials";
 
 export interface Review {
-  corrections: Corrections;
-  convention: Convention;
-  /** Each pass's outcomes before any correction. A pass that can't be judged has no entry. */
-  outcomes: Map<Pass, Outcome[]>;
-  /** Whether every fault is accounted for by a correction in the list. */
-  isComplete: boolean;
+  /** The workbook as it is, and as it is with the patches. */
+  original: CellTape;
+  patched: CellTape;
+  patches: Patch[];
+  discovery: Discovery;
+  /** Of the patched workbook. */
+  examinations: Examination[];
+  /** Every diagnosis that a patch came from. */
+  diagnoses: Map<Patch, Diagnosis>;
 }
 
-/**
- * `corrects` decides from the first outcomes whether to search for corrections, which is wasted on a sheet that is no
- * network.
- */
-export function* review(
-  network: HandBuiltNetwork,
-  corrects: (outcomes: Review["outcomes"]) => boolean,
-): Task<never, Review> {
-  const corrections = new Corrections(network);
-  const { tape } = network.training;
-  const typed = typedOverFormulas(corrections);
-  // A typed weight just restarts training, but any other typed number cuts the chain rule, so its pass can't be judged.
-  const spoiled = new Set(typed.filter(({ cell }) => !network.training.isWeight(cell)).map(({ pass }) => pass));
-  const passes = network.passes.filter((pass) => !spoiled.has(pass));
-  const sound = { ...network, passes: passes.length > 0 ? passes : network.passes };
-  for (const correction of typed) corrections.list.push(correction);
-  for (const correction of totalCorrections(corrections)) corrections.add(correction);
+const MOST_ROUNDS = 8;
 
-  let convention = conventionOf(sound, corrections.replacementsOf);
-  const replay = (pass: Pass): Replay =>
-    replayOf(network, pass, convention.objective, corrections.replacementsOf(pass));
-  const outcomes: Review["outcomes"] = new Map();
-  for (const pass of passes) {
-    const own = judged(replay(pass), convention);
-    if (own) outcomes.set(pass, own);
-    yield;
-  }
-  const hasFault = [...outcomes.values()].some((own) => own.some(isFault));
-  if (!hasFault || !corrects(outcomes)) return { corrections, convention, outcomes, isComplete: !hasFault };
 
-  /** Faults that no correction was found for. */
-  const reported = new Set<Claim>();
-  let looksForward = true;
-  for (let place = 0, attempts = 0; place < passes.length;) {
-    const current = replay(passes[place]);
-    const { claims } = current.pass;
-    const own = judged(current, convention);
-    const fault = own?.findIndex((outcome, index) => isFault(outcome) && !reported.has(claims[index])) ?? -1;
+/** A fix, filled into every iteration that has the faulty formula. */
+function patchesOf({ tape, ...rest }: Network, from: number, fix: Fix, weight?: SheetArea): Patch[] {
+  const network = { tape, ...rest };
+  const { areas, origins } = fix.suspect;
+  const right = formulaIn(fix.text, areas[0]);
+  const places = network.kind === "update" ? Array.from({ length: network.passes.length + 1 }, (_, index) => placeOfPass(network, index)) : [];
+  const offsets = places.map((place) => offsetBetween(places[from], place));
+  return areas.flatMap((area) => {
+    const wrong = tape.formulaAt(area);
+    const isCopy = (cell: SheetCell): boolean =>
+      wrong ? isSameFormula(tape.formulaAt(cell), filledInto(tape.graph, wrong, area, cell)) : tape.exists(cell) && !tape.formulaAt(cell) && tape.graph.shown(cell) === tape.value(origins[0]);
+    const copies = offsets.map((offset) => shifted(area, offset)).filter((cell) => distance(cell, area) > 0 && isCopy(cell));
+    return [area, ...copies].map((cell): Patch => ({
+      area: { ...area, ...cell },
+      entry: filledInto(tape.graph, right, area, cell),
+      cause: "fix",
+      change: fix.change,
+      group: fix,
+      weight,
+      isForward: fix.isForward,
+    }));
+  });
+}
+
+function oddCellsOf(tape: CellTape, cells: readonly SheetCell[], networks: readonly Network[]): Patch[] {
+  const generations = networks[0]?.generations ?? new Int32Array();
+  const needed = tape.upstreamOf(networks.flatMap(({ passes }) => passes.flatMap(({ results }) => results)));
+ const starts = new Set(networks.flatMap(({ passes }) => passes[0].weights));
+  const rates = new Set(networks.slice(0, 20).flatMap(({ passes }) => rateCellsOf(passes[0])));
+  return [...groupedBy(cells, ({ sheet }) => networks.find(({ passes }) => tape.cellOf(passes[0].results[0]).sheet === sheet)?.stride ?? networks.find(({ stride }) => stride?.sheet)?.stride)].flatMap(([stride, own]) => {
+    // A slip in the first iterations can hide which way they run.
+    const hasNetwork = networks.some(({ passes }) => tape.cellOf(passes[0].results[0]).sheet === own[0].sheet);
+    const first = networks.find(({ passes }) => passes.length === 1 && own.some(({ sheet }) => sheet === tape.cellOf(passes[0].results[0]).sheet));
+    const guess = first && offsetBetween(tape.cellOf(first.passes[0].weights[0]), tape.cellOf(first.passes[0].results[0]));
+    const strides = stride ? [stride] : guess && hasNetwork ? [guess] : [DOWN, ACROSS];
+    return strides.flatMap((step) => oddCells(tape, own, step, { generations, needed, starts, rates }));
+  });
+}
+
+function* refine(original: CellTape, cells: readonly SheetCell[], scope: Scope, first: readonly Patch[], known?: Network[]): Task<never, Review> {
+  const patches = new Map(first.map((patch) => [placeKey(patch.area), patch]));
+  const diagnoses = new Map<Patch, Diagnosis>();
+  for (let round = 0; ; round++) {
+    const entries = [...patches.values()].map(({ area, entry }): [SheetCell, Patch["entry"]] => [area, entry]);
+    const added = entries.filter(([cell, entry]) => typeof entry !== "number" && !original.formulaAt(cell)).map(([{ sheet, row, column }]) => ({ sheet, row, column }));
+    const patched = patches.size === 0 ? original : new CellTape(new EditedGraph(original.graph, entries), [...cells, ...added]);
     yield;
-    if (!own || fault < 0) {
-      place++;
-      continue;
+    const discovery = discover(patched, scope, patched === original ? known : undefined);
+    const networks = [...discovery.trained, ...discovery.single.map(({ network }) => network).filter(({ passes }) => passes[0].weights.length > 0)];
+    const examinations: Examination[] = [];
+    for (const network of networks) examinations.push(yield* examine(network, discovery.loss));
+    let isSettled = true;
+    for (const { network, diagnosis } of examinations) {
+      if (!diagnosis || diagnosis.after.wrong > 0 || round === MOST_ROUNDS) continue;
+      const { pass } = diagnosis.before.program;
+      for (const fix of diagnosis.fixes) {
+        const weight = fix.claims.length === 1 ? patched.areaOf(pass.weights[fix.claims[0]]) : undefined;
+        for (const patch of patchesOf(network, pass.index, fix, weight)) {
+          patches.set(placeKey(patch.area), patch);
+          diagnoses.set(patch, diagnosis);
+        }
+      }
+      isSettled &&= diagnosis.fixes.length === 0;
     }
-    if (attempts++ >= MOST_CORRECTIONS) return { corrections, convention, outcomes, isComplete: false };
-    const correction: Correction = yield* new Search(corrections, convention, current, own, fault).run(looksForward);
-    looksForward &&= current.forwardNodes.has(correction.cell);
-    corrections.add(correction);
-    if (correction.formula) {
-      convention = conventionOf(sound, corrections.replacementsOf);
-      // Start again from the first pass, which also verifies the correction on all of them.
-      place = 0;
-      continue;
-    }
-    for (const { area, pass } of correction.copies) {
-      const cell = tape.nodeAt(area);
-      const other = pass && replay(pass);
-      for (const claim of pass?.claims ?? [])
-        if (other?.cellsBehind(claim.result).includes(cell as number)) reported.add(claim);
-    }
-    reported.add(claims[fault]);
+    if (isSettled) return { original, patched, patches: [...patches.values()], discovery, examinations, diagnoses };
   }
-  return { corrections, convention, outcomes, isComplete: true };
+}
+
+export function* review(graph: FormulaGraph, scope: Scope): Task<never, Review> {
+  const cells = formulaCellsOf(graph, scope.sheets);
+  const original = new CellTape(graph, cells);
+  yield;
+  const networks = trainedNetworks(original);
+  const broken = [...brokenCells(original, cells), ...networks.flatMap(missingRates)];
+  const odd = oddCellsOf(original, cells, networks);
+  const result = yield* refine(original, cells, scope, [...broken, ...odd], networks);
+  const isClear = ({ examinations }: Review): boolean => examinations.length > 0 && examinations.every(({ diagnosis, latest }) => latest && !diagnosis);
+  const reversible = result.patches.filter((patch) => patch.isReversible && isFault(result, patch));
+  if (reversible.length > 0 && isClear(result)) {
+    // If the sheet agrees with itself either way, the numbers can't say which formula was meant.
+    const other = yield* refine(original, cells, scope, result.patches.filter((patch) => !reversible.includes(patch)));
+    if (isClear(other) && other.diagnoses.size === 0) for (const patch of reversible) patch.isPlaceholder = true;
+  }
+  if (odd.length === 0 || isClear(result)) return result;
+  // What looked odd may have been meant.
+  const without = yield* refine(original, cells, scope, broken, networks);
+  return isClear(without) ? without : result;
 }

@@ -161,9 +161,9 @@ test("the tutor explains a cell in the sheet's labels, and its slopes match Iron
 
   const lastLoss = async (rate: number) =>
     (await (await workbookOf({ S: { ...cells, D4: rate } })).readSheet()).value(cellAt("X13")) as number;
-  expect(tutor.slope(id, cellAt("X13"), "D4").slope).toBeCloseTo(
+  expect(tutor.derivative(id, cellAt("X13"), "D4").derivative).toBeCloseTo(
     ((await lastLoss(0.5001)) - (await lastLoss(0.4999))) / 0.0002,
     8,
   );
-  expect(tutor.slope(id, cellAt("J8"), "H8").sentence).toContain("does not depend on");
+  expect(tutor.derivative(id, cellAt("J8"), "H8").sentence).toContain("does not depend on");
 });

@@ -10,7 +10,7 @@ import {
   quantitiesOf,
   randomStyle,
   type Style,
-  withSlips,
+  
   workbookFor,
 } from "./corpus";
 import { audited, type Cells, workbookOf } from "./workbooks";
@@ -62,17 +62,17 @@ test.each([
   [
     "wrong-weight",
     ["U5", "V5", "W5"],
-    "goes back through v1 (J5), but the path from u21 (G5) to the loss runs through v2 (K5)",
+    "uses v1 (J5) where it needs v2 (K5), so it is wrong for u21 (G5)",
   ],
   [
     "wrong-slope",
     ["U5", "V5", "W5"],
-    "uses a1 (M5) where it needs a2 (N5). It gives 0.0074143, and should give 0.00734625",
+    "uses a1 (M5) where it needs a2 (N5), so it is wrong for u21 (G5). It gives 0.0074143, and should give 0.00734625",
   ],
   ["times-for-minus", ["R5", "S5", "T5"], "multiplies (*) where it should subtract (-)"],
   ["lost-brackets", ["R5", "S5", "T5"], "Use =(P5-C5)*P5*(1-P5)*J5*M5*(1-M5)*A5"],
-  ["uphill", ["J6", "K6"], "takes v1 (J5) uphill"],
-  ["next-column", ["E6"], "is updated by d cost/d c1 (T5)"],
+  ["uphill", ["J6", "K6"], "adds (+) where it should subtract (-)"],
+  ["next-column", ["E6"], "uses d cost/d c1 (T5) where it needs d cost/d u12 (S5)"],
   [
     "sliding-rate",
     ["D6", "E6", "F6", "G6", "H6", "I6", "J6", "K6", "L6"],
@@ -84,24 +84,39 @@ test.each([
   expect(result.findings[0]?.message ?? "").toContain(words);
 });
 
+test.each(
+  "softplus root-activation huber-loss fourth-power-loss expanded-square clipped-gradients moving-start rmsprop adam log-of-the-loss no-loss-cell side-columns bipolar-perceptron".split(" "),
+)("%s.xlsx is sound", async (name) => {
+  expect((await audited(fixture(name))).verdicts).toEqual(["sound"]);
+});
+
+test.each([
+  ["pinned-old-weight", "D6", "=D5-$B$2*W5"],
+  ["no-old-weight", "F6", "=F5-$B$2*Y5"],
+  ["sigmoid-brackets", "R5", "=1/(1+EXP(-Q5))"],
+  ["sigmoid-sign", "O5", "=1/(1+EXP(-M5))"],
+  ["input-twice", "N5", "=G5*A5+H5*B5+I5"],
+  ["sum-for-activation", "Q5", "=J5*O5+K5*P5+L5"],
+  ["forgotten-bias", "M5", "=D5*A5+E5*B5+F5"],
+  ["loss-sign", "S5", "=-(C5*LN(R5)+(1-C5)*LN(1-R5))"],
+  ["no-relu-mask", "V5", "=T5*K5*IF(P5>0,1,0)"],
+  ["step-for-delta", "U5", "=T5*J5*O5*(1-O5)"],
+  ["range-lacks-input", "C5", "=2*SUMPRODUCT((A5*$H$5:$H$9+B5-$I$5:$I$9)*$H$5:$H$9)/5"],
+  ["one-typed-loss", "S11", "=(R11-C11)^2/2"],
+  ["one-typed-gradient", "X9", "=U9*B9"],
+  ["one-odd-delta", "U10", "=T10*J10*O10*(1-O10)"],
+  ["one-text-weight", "D8", "=D7-$B$2*W7"],
+  ["one-lost-reference", "Y13", "=U13"],
+  ["one-stalled-weight", "H12", "=H11-$B$2*AA11"],
+])("%s.xlsx is at fault in %s alone", async (name, cell, formula) => {
+  const { cells, findings } = await audited(fixture(name));
+  expect([cells, findings[0].formula]).toEqual([[cell], formula]);
+});
+
 test("sound sheets pass, whatever their style", async () => {
   for (const seed of seeds(0, 16)) {
     const { verdicts } = await audited(await workbookFor(randomStyle(seed)));
     expect({ seed, verdicts }).toEqual({ seed, verdicts: ["sound"] });
-  }
-});
-
-test("a planted slip is found at its formula, and its correction makes the sheet sound", async () => {
-  for (const seed of seeds(0, 8)) {
-    const style = randomStyle(seed);
-    const { quantities, planted } = withSlips(style, 1);
-    const workbook = await workbookFor(style, quantities);
-    const { findings } = await audited(workbook);
-    expect({ seed, names: namesOf(style, quantities, findings) }).toEqual({
-      seed,
-      names: planted.map(({ name }) => name),
-    });
-    expect({ seed, verdicts: await verdictsOnceCorrected(workbook, findings) }).toEqual({ seed, verdicts: ["sound"] });
   }
 });
 
@@ -237,7 +252,7 @@ describe("Mazur's example", () => {
     ["a dropped 2", {}, { loss: "squares" }, "0.5 times the true slope"],
     ["a mean for a sum", {}, { examples: "batch mean" }, "0.33333 times the true slope"],
     ["frozen biases", {}, { biases: "frozen" }, "never updated"],
-    ["momentum", {}, { momentum: true }, "momentum of 0.9"],
+    ["momentum", {}, { rule: "momentum" }, "have momentum"],
     ["2.718 for e", {}, { activation: "2.718" }, "2.718 was taken to mean e"],
     ["weight decay", { "w...": (f) => f.replace("}-", "}*(1-{rate}*0.01)-") }, {}, "weight decay"],
     ["no loss cell", {}, { loss: "none" }, "half the squared error"],

@@ -1,4 +1,4 @@
-// Builds networks as students do, in many layouts, with slips planted in chosen formulas.
+// Builds networks as students do, in many layouts.
 import { cellAddress } from "../../src/core/cells";
 import { seededRandom } from "../../src/core/random";
 import { type Cells, workbookOf } from "./workbooks";
@@ -6,8 +6,8 @@ import { type Cells, workbookOf } from "./workbooks";
 export interface Style {
   layout: "rows" | "columns" | "blocks" | "sheets" | "one pass" | "one step";
   widths: number[];
-  activation: "sigmoid" | "tanh" | "relu" | "2.718";
-  loss: "half squares" | "squares" | "cross-entropy" | "none";
+  activation: "sigmoid" | "tanh" | "relu" | "2.718" | "softplus" | "root";
+  loss: "half squares" | "squares" | "cross-entropy" | "none" | "huber" | "fourth power";
   /** "online" takes the next example at each iteration. */
   examples: "one" | "online" | "batch" | "batch mean";
   biases: "none" | "trained" | "frozen";
@@ -16,7 +16,7 @@ export interface Style {
   working: "long formulas" | "deltas" | "factors" | "in the update";
   /** The error is target − output, and the updates add. */
   addsSteps: boolean;
-  momentum: boolean;
+  rule: "descent" | "momentum" | "decay" | "clipping" | "rmsprop" | "adam";
   rounds: boolean;
   linksData: boolean;
   labels: boolean;
@@ -33,7 +33,7 @@ export const MAZUR: Style = {
   rate: "cell",
   working: "long formulas",
   addsSteps: false,
-  momentum: false,
+  rule: "descent",
   rounds: false,
   linksData: false,
   labels: true,
@@ -80,7 +80,7 @@ export function quantitiesOf(style: Style): Quantity[] {
 
   const kindAt = (layer: number) => (layer === last && activation !== "2.718" ? "sigmoid" : activation);
   const slope = (layer: number, a: string) =>
-    kindAt(layer) === "tanh" ? `(1-{${a}}^2)` : kindAt(layer) === "relu" ? `IF({${a}}>0,1,0)` : `{${a}}*(1-{${a}})`;
+    ({ tanh: `(1-{${a}}^2)`, relu: `IF({${a}}>0,1,0)`, softplus: `(1-EXP(-{${a}}))`, root: `(1+{${a.slice(2)}}^2)^(-1.5)` })[kindAt(layer)] ?? `{${a}}*(1-{${a}})`;
   const helpers: Quantity[] = [];
   const helper = (name: string, formula: string) => {
     if (!helpers.some((other) => other.name === name)) helpers.push({ name, role: "delta", formula });
@@ -90,7 +90,8 @@ export function quantitiesOf(style: Style): Quantity[] {
   const delta = (layer: number, j: number, n: number): string => {
     const [a, t] = [unit(layer, j, n), of(`t${j + 1}`, n)];
     const paths = () => range(widths[layer + 1]).map((k) => `${delta(layer + 1, k, n)}*{${weight(layer + 1, k, j)}}`);
-    const error = layer < last ? `(${paths().join("+")})` : addsSteps ? `({${t}}-{${a}})` : `({${a}}-{${t}})`;
+    const gap = addsSteps ? `({${t}}-{${a}})` : `({${a}}-{${t}})`;
+    const error = layer < last ? `(${paths().join("+")})` : ({ huber: `MAX(-0.1,MIN(0.1,${gap}))`, "fourth power": `4*${gap}^3` }[loss] ?? gap);
     const whole =
       layer === last && loss === "cross-entropy"
         ? error
@@ -107,15 +108,26 @@ export function quantitiesOf(style: Style): Quantity[] {
     const isInline = working === "in the update" && style.layout !== "one pass";
     if (!isInline) gradients.push({ name: `∂E/∂${name}`, role: "gradient", formula: total });
     const gradient = isInline ? total : `{∂E/∂${name}}`;
-    if (style.momentum)
+    if (style.rule === "momentum")
       gradients.push({
         name: `Δ${name}`,
         role: "velocity",
         start: `${rate.replace("-1", "")}*${gradient}`,
         formula: `0.9*{Δ${name}-1}+${rate.replace("-1", "")}*${gradient}`,
       });
-    const step = style.momentum ? `{Δ${name}-1}` : `${rate}*${gradient.replaceAll("}", "-1}")}`;
-    list.push({ name, role: "weight", start, formula: round(`{${name}-1}${sign}${step}`) });
+    const earlier = gradient.replaceAll("}", "-1}");
+    const average = (letter: string, formula: string) => gradients.push({ name: letter + name, role: "velocity", start: 0, formula });
+    if (style.rule === "adam") average("m", `0.9*{m${name}-1}+0.1*${earlier}`);
+    if (style.rule === "adam" || style.rule === "rmsprop") average("s", `0.99*{s${name}-1}+0.01*(${earlier})^2`);
+    const step =
+      {
+        momentum: `{Δ${name}-1}`,
+        clipping: `${rate}*MAX(-0.05,MIN(0.05,${earlier}))`,
+        rmsprop: `${rate}/50*${earlier}/SQRT({s${name}}+0.00000001)`,
+        adam: `${rate}/50*{m${name}}/(SQRT({s${name}})+0.00000001)`,
+      }[style.rule] ?? `${rate}*${earlier}`;
+    const kept = style.rule === "decay" ? `{${name}-1}*(1-${rate}*0.01)` : `{${name}-1}`;
+    list.push({ name, role: "weight", start, formula: round(`${kept}${sign}${step}`) });
   };
   for (let layer = 1; layer <= last; layer++) {
     const start = () =>
@@ -150,7 +162,7 @@ export function quantitiesOf(style: Style): Quantity[] {
           sigmoid: `1/(1+EXP(-{${sum}}))`,
           "2.718": `1/(1+2.718^(-{${sum}}))`,
           tanh: `TANH({${sum}})`,
-          relu: `MAX(0,{${sum}})`,
+          relu: `MAX(0,{${sum}})`, softplus: `LN(1+EXP({${sum}}))`, root: `{${sum}}/SQRT(1+{${sum}}^2)`,
         }[kindAt(layer)];
         list.push({ name: a, role: "forward", formula: round(formula) });
       }
@@ -163,7 +175,7 @@ export function quantitiesOf(style: Style): Quantity[] {
         "half squares": `0.5*(${t}-${a})^2`,
         squares: `POWER(${t}-${a},2)`,
         "cross-entropy": `-(${t}*LN(${a})+(1-${t})*LN(1-${a}))`,
-        none: `${t}-${a}`,
+        none: `${t}-${a}`, huber: `IF(ABS(${t}-${a})<0.1,(${t}-${a})^2/2,0.1*(ABS(${t}-${a})-0.05))`, "fourth power": `(${t}-${a})^4`,
       }[loss];
       return { name: of(`E${j + 1}`, n), role: "loss", formula };
     }),
@@ -173,41 +185,6 @@ export function quantitiesOf(style: Style): Quantity[] {
     list.push({ name: "E_total", role: "loss", formula: errors.map(({ name }) => `{${name}}`).join("+") });
   return [...list, ...helpers, ...gradients];
 }
-
-/** Each gives the formula with the slip in it, or the same formula if it has no place for one. */
-export const SLIPS: Record<string, { roles: Quantity["role"][]; plant(formula: string): string }> = {
-  "wrong weight": {
-    roles: ["delta", "gradient"],
-    plant: (f) => f.replace(/\{w([2-9]\d)(\d)\}/, (_, a, i) => `{w${a}${i === "1" ? 2 : 1}}`),
-  },
-  "transposed weights": {
-    roles: ["delta", "gradient"],
-    plant: (f) => f.replace(/\{w([2-9])(12|21)\}/, (_, l, ji) => `{w${l}${ji[1]}${ji[0]}}`),
-  },
-  "wrong slope": {
-    roles: ["delta", "gradient"],
-    plant: (f) => f.replace(/\{a_h(\d)1\}\*\(1-\{a_h\d1\}\)/, "{a_h$12}*(1-{a_h$12})"),
-  },
-  "wrong input": { roles: ["gradient"], plant: (f) => f.replace(/\*\{i1(_\d)?\}/, "*{i2$1}") },
-  "times for minus": {
-    roles: ["delta", "gradient"],
-    plant: (f) => f.replace(/(\{(?:a_o|t)[\d_]+\})-(\{(?:a_o|t)[\d_]+\})/, "$1*$2"),
-  },
-  "lost brackets": {
-    roles: ["delta", "gradient"],
-    plant: (f) => f.replace(/\((\{(?:a_o|t)[\d_]+\}-\{(?:a_o|t)[\d_]+\})\)\*/, "$1*"),
-  },
-  "lost slope": { roles: ["delta", "gradient"], plant: (f) => f.replace(/\*\{a_h[\d_]+\}\*\(1-\{a_h[\d_]+\}\)/, "") },
-  "sum for activation": { roles: ["gradient"], plant: (f) => f.replace(/\*\{a_(h[\d_]+)\}$/, "*{$1}") },
-  "two slips": {
-    roles: ["gradient"],
-    plant: (f) => (/\{w2/.test(f) ? f.replace(/\{w2(\d)1\}/g, "{w2$12}").replace(/\{a_h11\}/g, "{a_h12}") : f),
-  },
-  uphill: { roles: ["weight"], plant: (f) => f.replace(/-1\}([+-])/, (_, sign) => `-1}${sign === "-" ? "+" : "-"}`) },
-  "next column": { roles: ["weight"], plant: (f) => f.replace(/(∂E\/∂w\d\d)1-1/, "$12-1") },
-  "sliding rate": { roles: ["weight"], plant: (f) => f.replace("{rate}", "{sliding rate}") },
-  "wrong old weight": { roles: ["weight"], plant: (f) => f.replace(/^\{(w\d\d)1-1\}/, "{$12-1}") },
-};
 
 export function iterationsOf({ layout }: Style): number {
   return { rows: 6, columns: 6, blocks: 4, sheets: 4, "one pass": 1, "one step": 2 }[layout];
@@ -291,14 +268,14 @@ export function randomStyle(seed: number): Style {
   return {
     layout,
     widths: pick([2, 2, 2], [2, 2, 2], [2, 2, 1], [3, 2, 1], [2, 3, 2], [2, 2, 2, 1], [2, 1]),
-    activation: pick("sigmoid", "sigmoid", "sigmoid", "tanh", "relu", "2.718"),
-    loss: pick("half squares", "half squares", "squares", "cross-entropy", "none"),
+    activation: pick("sigmoid", "sigmoid", "sigmoid", "tanh", "relu", "2.718", "softplus", "root"),
+    loss: pick("half squares", "half squares", "squares", "cross-entropy", "none", "huber", "fourth power"),
     examples: pick("one", "one", "online", "batch", "batch mean"),
     biases: pick("none", "trained", "frozen"),
     rate: pick("cell", "cell", "column", "literal"),
     working: pick("long formulas", "deltas", "factors", "in the update"),
     addsSteps: pick(false, false, true),
-    momentum: pick(false, false, false, true) && !layout.startsWith("one"),
+    rule: layout.startsWith("one") ? "descent" : pick("descent", "descent", "descent", "descent", "momentum", "decay", "clipping", "rmsprop", "adam"),
     rounds: pick(false, false, false, true),
     linksData: pick(false, true),
     labels: pick(true, true, false),
@@ -306,29 +283,3 @@ export function randomStyle(seed: number): Style {
   };
 }
 
-/** Plants up to `count` slips, each in a formula of its own. */
-export function withSlips(
-  style: Style,
-  count: number,
-): { quantities: Quantity[]; planted: { name: string; slip: string }[] } {
-  const random = seededRandom(2000 + style.seed);
-  const quantities = quantitiesOf(style);
-  const planted: { name: string; slip: string }[] = [];
-  for (let tries = 0; planted.length < count && tries < 300; tries++) {
-    const [slip, { roles, plant }] = Object.entries(SLIPS)[Math.floor(random() * Object.keys(SLIPS).length)];
-    const quantity = quantities[Math.floor(random() * quantities.length)];
-    if (!roles.includes(quantity.role) || planted.some(({ name }) => name === quantity.name)) continue;
-    if (quantity.role === "weight" && style.layout === "one pass") continue;
-    if (slip === "sliding rate" && !["rows", "columns"].includes(style.layout)) continue;
-    // A ReLU passes a positive sum on unchanged.
-    if (slip === "sum for activation" && style.activation === "relu") continue;
-    const formula = plant(quantity.formula as string);
-    const isKnown = [...formula.matchAll(/\{([^}]+?)(-1)?\}/g)].every(
-      ([, name]) => /rate/.test(name) || quantities.some((other) => other.name === name),
-    );
-    if (formula === quantity.formula || !isKnown) continue;
-    quantity.formula = formula;
-    planted.push({ name: quantity.name, slip });
-  }
-  return { quantities, planted };
-}

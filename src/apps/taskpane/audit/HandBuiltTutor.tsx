@@ -63,7 +63,7 @@ export function HandBuiltExplanation(): ReactElement | undefined {
 
   const account = attempt(() => opened.tutor.explain(sheet.id, selection.area));
   if (typeof account === "string") return <Paragraph>{account}</Paragraph>;
-  const slope = against.trim() && attempt(() => opened.tutor.slope(sheet.id, selection.area, against).sentence);
+  const sentence = against.trim() && attempt(() => opened.tutor.derivative(sheet.id, selection.area, against).sentence);
   return (
     <Section title={account.name}>
       <Paragraph>{account.sentences.join(" ")}</Paragraph>
@@ -74,11 +74,11 @@ export function HandBuiltExplanation(): ReactElement | undefined {
         <SmallTable
           label="The cells that it reads"
           head={["It reads", "Value", "Slope"]}
-          rows={account.inputs.map(({ name, value, slope: own }) => [name, value, own])}
+          rows={account.inputs.map(({ name, value, derivative }) => [name, value, derivative])}
         />
       )}
       <TextField label="Slope against the cell" placeholder="D5" value={against} onChange={setAgainst} />
-      <div role="status">{slope && <Paragraph>{slope}</Paragraph>}</div>
+      <div role="status">{sentence && <Paragraph>{sentence}</Paragraph>}</div>
     </Section>
   );
 }

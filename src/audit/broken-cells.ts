@@ -1,0 +1,83 @@
+// Cells that hold text, an error or nothing where a number is read, each followed back to where it starts.
+import { isError } from "../core/cells";
+import type { Expression } from "../formulas/expression";
+import type { FilledFormula } from "../formulas/formula";
+import { toNumber } from "../formulas/values";
+import { areaOfCell, cellsOf, type SheetCell } from "../formulas/workbook-snapshot";
+import { type CellTape, placeKey } from "./cell-tape";
+import { formulaIn } from "./edited-graph";
+import type { Network, Pass } from "./networks";
+import { type Patch, PLACEHOLDER } from "./patch";
+import { Program } from "./program";
+
+type Range = Extract<Expression, { type: "range" | "name" }>;
+
+const ARITHMETIC = /^([-+*/^]|unary .|EXP|LN|LOG|TANH|SQRT|ABS|POWER|MMULT)$/;
+const SUMS = /^(SUM\w*|AVERAGE)$/;
+const ERROR_TEXT = /(?:'[^']+'!|\w+!)?#(?:REF!|N\/A|VALUE!|NAME\?|DIV\/0!|NUM!)/g;
+
+/** The references that a formula does arithmetic on, and those that it only adds up, which passes text over. */
+function numericReads(expression: Expression, parent = ""): [reference: Range, isSummed: boolean][] {
+  if (expression.type === "call") return expression.operands.flatMap((operand) => numericReads(operand, expression.name));
+  if (expression.type !== "range" && expression.type !== "name") return [];
+  return ARITHMETIC.test(parent) || SUMS.test(parent) ? [[expression, SUMS.test(parent)]] : [];
+}
+
+/** Stands a number in for each, so that the rest of the network can be checked. */
+export function brokenCells(tape: CellTape, formulaCells: readonly SheetCell[]): Patch[] {
+  const { graph } = tape;
+  const patches = new Map<string, Patch>();
+  const reads = new Map<FilledFormula, ReturnType<typeof numericReads>>();
+  const scanned = new Set<string>();
+  const unsupported = new Set(tape.recording.unsupported.map(({ cell }) => placeKey(cell)));
+  for (const cell of formulaCells) {
+    const formula = graph.formulaAt(cell);
+    if (!formula || (unsupported.size > 0 && unsupported.has(placeKey(cell)))) continue;
+    if (isError(graph.shown(cell)) && formula.key.match(ERROR_TEXT) && !/IF|ISN/i.test(formula.key)) {
+      const entry = formulaIn(formula.textAt(cell).replace(ERROR_TEXT, `${PLACEHOLDER}`), cell);
+      patches.set(placeKey(cell), { area: tape.areaAt(cell), entry, cause: "broken", isPlaceholder: true, group: formula });
+    }
+    if (!reads.has(formula)) reads.set(formula, /IF/i.test(formula.key) && !isError(graph.shown(cell)) ? [] : numericReads(formula.expression));
+    for (const [reference, isSummed] of reads.get(formula) ?? []) {
+      const area = tape.areaOfExpression(reference, cell);
+      if (!area) continue;
+      const isOne = area.rows * area.columns === 1;
+      const key = isOne ? "" : `${placeKey(area)},${area.rows},${area.columns}`;
+      if (!isOne && scanned.has(key)) continue;
+      scanned.add(key);
+      for (const read of isOne ? [area] : cellsOf(graph.clipped(area))) {
+        const value = graph.shown(read);
+        if ((typeof value !== "string" && !isError(value)) || graph.anchorOf(read)) continue;
+        const number = toNumber(value);
+        const isNumeral = typeof number === "number";
+        if (isSummed && !isNumeral && !isError(value)) continue;
+        patches.set(placeKey(read), { area: areaOfCell(read), entry: isNumeral ? number : PLACEHOLDER, cause: "broken", isPlaceholder: !isNumeral });
+      }
+    }
+  }
+  return [...patches.values()];
+}
+
+/** The given cells that most of a pass's steps are multiplied by, and that no weight is. */
+export function rateCellsOf(pass: Pass): number[] {
+  const program = new Program({ ...pass, cells: [] });
+  const counts = new Map<number, number>();
+  for (const result of program.results)
+    for (const node of new Set(program.factorsOf(result).map((factor) => factor.node)))
+      if (program.kinds[node] === "data") counts.set(node, (counts.get(node) ?? 0) + 1);
+  const isInput = (node: number): boolean =>
+    program.users(node).some((user) => program.owners[user] === -2 && program.operands(user).some((other) => program.kinds[program.source(other)] === "weight")) ||
+    (program.weights.length === 1 && program.users(node).length > 1);
+  return [...counts].filter(([node, count]) => count > 0.6 * program.results.length && !isInput(node)).map(([node]) => program.origins[node]);
+}
+
+/** A rate that is empty is a fault. One that is 0 is not, but it would hide every other. */
+export function missingRates({ tape, passes }: Network): Patch[] {
+  const isStill = ({ weights, results }: Pass): boolean => results.every((result, claim) => tape.value(result) === tape.value(weights[claim]));
+  // A rate that has slid off its cell is empty in one iteration after another, and the updates are at fault.
+  const suspects = passes.filter((pass, index) => isStill(pass) && (index === 0 || [index - 1, index + 1].every((other) => other in passes && !isStill(passes[other]) && Number.isFinite(tape.value(passes[other].results[0])))));
+  return suspects.slice(0, 20).flatMap((pass) => rateCellsOf(pass).filter((node) => tape.value(node) === 0 && tape.isTyped(node))).map((node): Patch => {
+    const area = tape.areaOf(node);
+    return { area, entry: PLACEHOLDER, cause: tape.graph.shown(area) === null ? "broken" : "zero rate", isPlaceholder: true };
+  });
+}

@@ -1,0 +1,59 @@
+// What a cell is supposed to hold, in place of what it does.
+import type { SheetArea } from "../formulas/workbook-snapshot";
+import type { CellTape } from "./cell-tape";
+import { type Entry, isSameFormula } from "./edited-graph";
+import type { Change } from "./edits";
+
+export interface Patch {
+  area: SheetArea;
+  entry: Entry;
+  /**
+   * "odd": it differs from its filled run. "broken": it holds no number. "zero rate": no fault, but it would hide any.
+   * "fix": the derivatives call for it.
+   */
+  cause: "odd" | "broken" | "zero rate" | "fix";
+  /** The entry only lets the rest be checked, and is no correction. */
+  isPlaceholder?: boolean;
+  /** For an odd cell: its own formula might be the right one, and the run's the wrong one. */
+ isReversible?: boolean;
+ change?: Change;
+  /** Copies of one formula share it. */
+  group?: object;
+  /** For a fix: the weight that it puts right, if it is only one, or where the slip lies. */
+  weight?: SheetArea;
+  isForward?: boolean;
+}
+
+/** Any ordinary number would do. */
+export const PLACEHOLDER = 0.37;
+
+/** The first place at which two lists of values differ, or −1. */
+export function firstDifference(a: readonly number[] | undefined, b: readonly number[] | undefined): number {
+  return (a ?? [NaN]).findIndex((value, index) => !(Math.abs(value - (b?.[index] ?? NaN)) <= 1e-9 * Math.abs(value)));
+}
+
+export function valuesOf(tape: CellTape, text: string, area: SheetArea): number[] | undefined {
+  return tape.record(text, area)?.map((node) => tape.value(node));
+}
+
+/** A number that was copied by hand, to as many digits as it has. */
+function isRounding(typed: number, exact: number): boolean {
+  const decimals = `${typed}`.split(".")[1]?.length ?? 0;
+  return typed === exact || (decimals >= 3 && Math.abs(typed - exact) <= 10 ** -decimals);
+}
+
+/** Whether a patch is a fault of the sheet. One that another has undone, or that only respells a formula, is not. */
+export function isFault({ original, patched }: Record<"original" | "patched", CellTape>, { area, entry, cause, change }: Patch): boolean {
+  const [own, node] = [original.formulaAt(area), patched.nodeAt(area)];
+  if (cause === "zero rate" || node === undefined) return false;
+  if (typeof entry === "number") return true;
+  const typed = original.graph.shown(area);
+  if (!own) return cause !== "fix" || typeof typed !== "number" || !isRounding(typed, patched.value(node));
+  if (isSameFormula(own, entry)) return false;
+  const values = patched.graph.filledBy(area).map((cell) => patched.value(patched.nodeAt(cell) ?? -1));
+  if (firstDifference(values, valuesOf(patched, own.textAt(area), area)) >= 0) return true;
+  const read = change?.kind === "reference" ? original.areaOfReference(change.from, area) : undefined;
+  const isTypedCopy = change?.kind === "reference" && (!read || !original.formulaAt(read));
+  return cause === "fix" && change?.kind !== "fill" && change?.kind !== "rewrite" && !isTypedCopy;
+}
+
