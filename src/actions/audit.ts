@@ -80,23 +80,38 @@ export async function openTutor(reader: WorkbookReader, sheetId: string): Promis
 function holds(sheet: WholeSheet | undefined, cell: Cell, entry: CellEntry): boolean {
   const bare = (formula?: string): string | undefined => formula?.replace(/[ ']/g, "");
   const value = sheet?.value(cell) ?? null;
-  if ("formula" in entry) return bare(sheet?.formula(cell) ?? (isError(value) ? `=${value.error}` : undefined)) === bare(entry.formula);
+  if ("formula" in entry)
+    return bare(sheet?.formula(cell) ?? (isError(value) ? `=${value.error}` : undefined)) === bare(entry.formula);
   return !!sheet && !sheet.formula(cell) && value === entry.value;
 }
 
 function editOf({ area, isArray }: CellChange, entry: CellEntry): SheetEdit {
   const content: Content =
-    "value" in entry ? { values: [[entry.value]] } : isArray ? { arrayFormula: entry.formula } : { formulas: [[entry.formula]] };
+    "value" in entry
+      ? { values: [[entry.value]] }
+      : isArray
+        ? { arrayFormula: entry.formula }
+        : { formulas: [[entry.formula]] };
   return { kind: "write", area, content };
 }
 
 /** Whether all the cells still hold what they did before a correction, or what it wrote. */
-export async function isAsLeft(workbook: WorkbookReader, changes: readonly CellChange[], side: "before" | "after"): Promise<boolean> {
+export async function isAsLeft(
+  workbook: WorkbookReader,
+  changes: readonly CellChange[],
+  side: "before" | "after",
+): Promise<boolean> {
   const present = (await workbook.listSheets()).map(({ id }) => id);
   const sheetIds = [...new Set(changes.map(({ sheetId }) => sheetId))];
   if (!sheetIds.every((id) => present.includes(id))) return false;
   const { sheets } = await workbook.readWorkbook({ sheetIds });
-  return changes.every((change) => holds(sheets.find(({ id }) => id === change.sheetId), change.area, change[side]));
+  return changes.every((change) =>
+    holds(
+      sheets.find(({ id }) => id === change.sheetId),
+      change.area,
+      change[side],
+    ),
+  );
 }
 
 async function write(workbook: Workbook, changes: readonly CellChange[], side: "before" | "after"): Promise<void> {

@@ -1,6 +1,15 @@
 // Holds one pass's updates or gradients to the gradient of an objective.
 import { groupedBy } from "./cell-tape";
-import { adjointsOf, directionOf, heldObjectives, hasLossLabel, IMPLIED_LOSSES, isLossLike, type Objective, seedsOf } from "./objectives";
+import {
+  adjointsOf,
+  directionOf,
+  hasLossLabel,
+  heldObjectives,
+  IMPLIED_LOSSES,
+  isLossLike,
+  type Objective,
+  seedsOf,
+} from "./objectives";
 import type { Program } from "./program";
 import { isClose, largest, ratioOf, type Signature } from "./signatures";
 import { fitRule, isDescent, type UpdateRule } from "./update-rule";
@@ -59,7 +68,11 @@ function layersOf(program: Program, forward: Uint8Array): Pick<Claim, "layer" | 
 }
 
 /** The rate is every setting that a step is multiplied by, and the numbers in the outermost formula that has any. */
-function rateOf(program: Program, claim: number, forward: Uint8Array): Pick<Claim, "rate" | "rates"> & { inputs: number[] } {
+function rateOf(
+  program: Program,
+  claim: number,
+  forward: Uint8Array,
+): Pick<Claim, "rate" | "rates"> & { inputs: number[] } {
   const all = program.factorsOf(program.results[claim], forward);
   const inputs = all.filter(({ node }) => forward[node]).map(({ node }) => node);
   const settings = all.filter(({ node }) => !forward[node] && program.pass.network.kind === "update");
@@ -90,15 +103,28 @@ function factorOf({ rule, rate }: Claim): number {
 }
 
 /** A layer, or the biases, may have a rate or a decay of their own. One weight among its fellows may not. */
-function isDeliberate(claims: readonly Claim[], cluster: readonly number[], clusters: readonly number[][], reference: Claim): boolean {
+function isDeliberate(
+  claims: readonly Claim[],
+  cluster: readonly number[],
+  clusters: readonly number[][],
+  reference: Claim,
+): boolean {
   const [own, members] = [claims[cluster[0]], new Set(cluster)];
   if (!isClose(factorOf(own), factorOf(reference)) || own.rule?.isLinear !== reference.rule?.isLinear) return false;
   const isSameRate = isClose(own.rate, reference.rate);
   const response = (claim: Claim): number[] => claim.rule?.response ?? [];
-  if (isSameRate && !response(own).every((value, point) => point === 0 || isClose(value, response(reference)[point] ?? value))) return false;
+  if (
+    isSameRate &&
+    !response(own).every((value, point) => point === 0 || isClose(value, response(reference)[point] ?? value))
+  )
+    return false;
   if (isSameRate && !own.isBias && !reference.isBias) return false;
-  if (clusters.every(({ length }) => length === 1)) return own.rates.length === reference.rates.length && clusters.length === claims.length;
-  const others = clusters.flat().filter((claim) => !members.has(claim)).map((claim) => claims[claim]);
+  if (clusters.every(({ length }) => length === 1))
+    return own.rates.length === reference.rates.length && clusters.length === claims.length;
+  const others = clusters
+    .flat()
+    .filter((claim) => !members.has(claim))
+    .map((claim) => claims[claim]);
   const layers = new Set(cluster.map((claim) => claims[claim].layer));
   const areBiases = cluster.every((claim) => claims[claim].isBias) && !others.some(({ isBias }) => isBias);
   const areWeights = cluster.every((claim) => !claims[claim].isBias) && others.every(({ isBias }) => isBias);
@@ -106,14 +132,23 @@ function isDeliberate(claims: readonly Claim[], cluster: readonly number[], clus
 }
 
 /** `anchor` is a claim to take as right if it can be, and `factor` is the multiple that earlier passes used. */
-export function agreementOf(program: Program, objective: Objective, { anchor, factor }: { anchor?: number; factor?: number } = {}): Agreement {
+export function agreementOf(
+  program: Program,
+  objective: Objective,
+  { anchor, factor }: { anchor?: number; factor?: number } = {},
+): Agreement {
   const seeds = seedsOf(program, objective);
   const forward = program.upstreamOf(seeds.map(([node]) => node));
-  if (objective.kind !== "cells") for (let node = 0; node < program.size; node++) if (program.kinds[node] === "weight") forward[node] = 1;
+  if (objective.kind !== "cells")
+    for (let node = 0; node < program.size; node++) if (program.kinds[node] === "weight") forward[node] = 1;
   const [probes, adjoints]: Float64Array[][] = [[], []];
   for (const values of seeds.length > 0 && !program.isCircular ? program.probes : []) {
     const own = adjointsOf(program, seeds, values);
-    if (seeds.some(([node]) => Number.isNaN(values[node])) || program.weights.some((weight) => !Number.isFinite(own[weight]))) continue;
+    if (
+      seeds.some(([node]) => Number.isNaN(values[node])) ||
+      program.weights.some((weight) => !Number.isFinite(own[weight]))
+    )
+      continue;
     probes.push(values);
     adjoints.push(own);
   }
@@ -131,15 +166,24 @@ export function agreementOf(program: Program, objective: Objective, { anchor, fa
     if (program.pass.network.chosen?.has(claim) === false) return { ...own, status: "idle" };
     if (probes.length < FEWEST_PROBES) return { ...own, status: "wrong" };
     if (largest(own.gradients) > negligible)
-      return { ...own, status: "wrong", rule: fitRule(program, claim, { gradients: own.gradients, forward, scratch, valuesOf }) };
+      return {
+        ...own,
+        status: "wrong",
+        rule: fitRule(program, claim, { gradients: own.gradients, forward, scratch, valuesOf }),
+      };
     const [after, before] = [valuesOf(result), valuesOf(program.weights[claim])];
     const kept = isUpdate ? (ratioOf(after, before) ?? 0) : Number(largest(after) <= 1e3 * negligible);
     return { ...own, status: kept > 0.7 && kept < 1 + 1e-9 ? "idle" : "wrong" };
   });
 
   // An input that every step is multiplied by agrees as well as a rate does, but it isn't one.
-  const isInput = (node: number): boolean => program.users(node).some((user) => forward[user] && program.operation(user) !== "/");
-  const usesInputAsRate = new Set(claims.map(({ layer, isBias }) => `${layer} ${isBias}`)).size > 1 && !!commonInputs?.some((node) => program.probes[0][node] !== 1 && isInput(node) && claims.every(({ rates }) => rates.length === 0));
+  const isInput = (node: number): boolean =>
+    program.users(node).some((user) => forward[user] && program.operation(user) !== "/");
+  const usesInputAsRate =
+    new Set(claims.map(({ layer, isBias }) => `${layer} ${isBias}`)).size > 1 &&
+    !!commonInputs?.some(
+      (node) => program.probes[0][node] !== 1 && isInput(node) && claims.every(({ rates }) => rates.length === 0),
+    );
   const direction = directionOf(program, objective);
   const valid = [...claims.keys()].filter((claim) => {
     const { rule } = claims[claim];
@@ -154,11 +198,19 @@ export function agreementOf(program: Program, objective: Objective, { anchor, fa
   const clusters = clustersOf(claims, valid).sort((a, b) => scoreOf(b) - scoreOf(a));
   const reference = claims[clusters[0]?.[0]];
   const isKept = reference && (factor === undefined || isClose(factorOf(reference), factor));
-  const accepted = groupedBy(clusters, (cluster) => isKept && (cluster === clusters[0] || isDeliberate(claims, cluster, clusters, reference)));
+  const accepted = groupedBy(
+    clusters,
+    (cluster) => isKept && (cluster === clusters[0] || isDeliberate(claims, cluster, clusters, reference)),
+  );
   for (const claim of accepted.get(true)?.flat() ?? []) claims[claim].status = "right";
   const count = (wanted: Claim["status"]): number => claims.filter(({ status }) => status === wanted).length;
   return {
-    program, objective, probes, adjoints, forward, claims,
+    program,
+    objective,
+    probes,
+    adjoints,
+    forward,
+    claims,
     right: count("right"),
     wrong: count("wrong"),
     factor: isKept ? factorOf(reference) : undefined,
@@ -178,7 +230,13 @@ export function plausibility({ program, objective, claims }: Agreement): number 
   const node = program.indexOf(cell) as number;
   const isLast = objective.cells.every((own) => program.users(program.indexOf(own) as number).length === 0);
   const form = Number(isLossLike(program, objective)) + 0.6 * Number(hasLossLabel(program, cell));
-  return coverage + form - Number(program.owners[node] !== -1) + 0.05 * Number(isLast) + 0.1 * Number(objective.cells.length === 1);
+  return (
+    coverage +
+    form -
+    Number(program.owners[node] !== -1) +
+    0.05 * Number(isLast) +
+    0.1 * Number(objective.cells.length === 1)
+  );
 }
 
 /** Every candidate for the loss, those that explain the most updates first. */
@@ -186,12 +244,21 @@ export function rankedAgreements(program: Program, named?: Objective): Agreement
   const objectives = named ? [named] : [...heldObjectives(program), ...IMPLIED_LOSSES.map((kind) => ({ kind }))];
   return objectives
     .map((objective) => agreementOf(program, objective))
-    .filter(({ claims }) => named || claims.some(({ gradients }) => largest(gradients) > 0) || claims.every(({ gradients }) => gradients.length === 0))
+    .filter(
+      ({ claims }) =>
+        named ||
+        claims.some(({ gradients }) => largest(gradients) > 0) ||
+        claims.every(({ gradients }) => gradients.length === 0),
+    )
     .filter(({ objective }) => named || seedsOf(program, objective).length > 0)
     .map((agreement) => {
       const fitted = agreement.claims.filter(({ rule }) => rule).length;
       // One claim can agree by chance: a straight line's gradient is proportional to many things.
-      const evidence = isSound(agreement) ? 10 * agreement.claims.length + agreement.right : fitted > 1 ? fitted + agreement.right : 0;
+      const evidence = isSound(agreement)
+        ? 10 * agreement.claims.length + agreement.right
+        : fitted > 1
+          ? fitted + agreement.right
+          : 0;
       return { agreement, score: 2 * evidence + plausibility(agreement) };
     })
     .sort((a, b) => b.score - a.score)

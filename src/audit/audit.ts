@@ -5,7 +5,14 @@ import { counted } from "../core/wording";
 import { FormulaGraph } from "../formulas/graph";
 import { type CellTape, distance } from "./cell-tape";
 import type { Diagnosis } from "./diagnosis";
-import { doubtAboutDiagnosis, doubtAboutExamination, doubtAboutFormulas, hasActivation, speaksOfTraining, weighsSomething } from "./doubts";
+import {
+  doubtAboutDiagnosis,
+  doubtAboutExamination,
+  doubtAboutFormulas,
+  hasActivation,
+  speaksOfTraining,
+  weighsSomething,
+} from "./doubts";
 import type { Examination } from "./examination";
 import { findingAt, findingsOf, namesOf } from "./findings";
 import { type PackedAudit, unpackAudit } from "./job";
@@ -25,7 +32,10 @@ function sheetsAt(tape: CellTape, places: readonly number[]): NetworkAudit["shee
 }
 
 function sheetsOf({ tape, passes }: Network): number[] {
-  return passes.flatMap(({ results, cells }) => [cells.at(-1) ?? results[0], results[0]]).map((node) => tape.cellOf(node).sheet).sort((a, b) => a - b);
+  return passes
+    .flatMap(({ results, cells }) => [cells.at(-1) ?? results[0], results[0]])
+    .map((node) => tape.cellOf(node).sheet)
+    .sort((a, b) => a - b);
 }
 
 function unjudged(sheets: NetworkAudit["sheets"], verdict: "unsure" | "untrained", reason: string): NetworkAudit {
@@ -35,8 +45,11 @@ function unjudged(sheets: NetworkAudit["sheets"], verdict: "unsure" | "untrained
 
 function soundSummary({ kind, passes, chosen }: Network): string {
   const count = chosen?.size ?? passes[0].weights.length;
-  if (kind === "update") return `Every update follows the true slope of the loss: ${counted(count, "weight")}, over ${counted(passes.length, "iteration")}.`;
-  return count > 1 ? `All ${count} gradients agree with the true slopes of the loss.` : "The one gradient agrees with the true slope of the loss.";
+  if (kind === "update")
+    return `Every update follows the true slope of the loss: ${counted(count, "weight")}, over ${counted(passes.length, "iteration")}.`;
+  return count > 1
+    ? `All ${count} gradients agree with the true slopes of the loss.`
+    : "The one gradient agrees with the true slope of the loss.";
 }
 
 /** The patches to cells that a network reads or makes, and to the other columns of its table. */
@@ -46,13 +59,23 @@ function patchesIn({ patches, patched: tape }: Review, network: Network, losses:
   const behind = tape.upstreamOf([...passes.flatMap(({ results }) => results), ...losses]);
   const after = tape.propagate(new Map(passes[0].weights.map((weight) => [weight, 0])));
   const isBeside = ({ area }: Patch): boolean =>
-    !!stride && passes.some(({ weights, results }) => [weights[0], results[0]].some((node) => {
-      const cell = tape.cellOf(node);
-      return cell.sheet === area.sheet && (stride.row === 1 ? cell.row === area.row : stride.column === 1 && cell.column === area.column);
-    }));
+    !!stride &&
+    passes.some(({ weights, results }) =>
+      [weights[0], results[0]].some((node) => {
+        const cell = tape.cellOf(node);
+        return (
+          cell.sheet === area.sheet &&
+          (stride.row === 1 ? cell.row === area.row : stride.column === 1 && cell.column === area.column)
+        );
+      }),
+    );
   return patches.filter((patch) => {
     const node = tape.nodeAt(patch.area) ?? -1;
-    return behind[node] || (patch.cause !== "broken" && after[node] === 0) || (patch.cause === "odd" && generations[node] < 0 && isBeside(patch));
+    return (
+      behind[node] ||
+      (patch.cause !== "broken" && after[node] === 0) ||
+      (patch.cause === "odd" && generations[node] < 0 && isBeside(patch))
+    );
   });
 }
 
@@ -61,15 +84,31 @@ function departuresOf({ after, departures, fixes }: Diagnosis, naming: Naming): 
   const { program, claims } = after;
   const tape = program.cellTape;
   const explained = tape.propagate(new Map(departures.map((node) => [program.origins[node], 0])));
-  const results = program.pass.results.filter((result, claim) => claims[claim].status === "wrong" && explained[result] < 0);
-  const cells = [...fixes.map(({ suspect }) => suspect.origins[0]), ...departures.map((node) => program.origins[node]), ...results];
-  const first = cells.filter((cell, index) => cells.findIndex((other) => tape.formulaOf(other) === tape.formulaOf(cell)) === index);
-  return first.map((cell) => findingAt(tape, tape.areaOf(cell), `${naming.node(cell)} is where the backward pass departs from the true slopes. No correction was found that makes the whole sheet sound.`));
+  const results = program.pass.results.filter(
+    (result, claim) => claims[claim].status === "wrong" && explained[result] < 0,
+  );
+  const cells = [
+    ...fixes.map(({ suspect }) => suspect.origins[0]),
+    ...departures.map((node) => program.origins[node]),
+    ...results,
+  ];
+  const first = cells.filter(
+    (cell, index) => cells.findIndex((other) => tape.formulaOf(other) === tape.formulaOf(cell)) === index,
+  );
+  return first.map((cell) =>
+    findingAt(
+      tape,
+      tape.areaOf(cell),
+      `${naming.node(cell)} is where the backward pass departs from the true slopes. No correction was found that makes the whole sheet sound.`,
+    ),
+  );
 }
 
 /** The first error value on the way to the results, if the formulas are right and the numbers overflow all the same. */
 function overflowOf({ tape, passes }: Network, losses: readonly number[], naming: Naming): AuditFinding[] {
-  const roots = [...passes.flatMap(({ results }) => results), ...losses].filter((node) => Number.isNaN(tape.value(node)));
+  const roots = [...passes.flatMap(({ results }) => results), ...losses].filter((node) =>
+    Number.isNaN(tape.value(node)),
+  );
   const behind = roots.length > 0 ? tape.upstreamOf(roots) : [];
   const cell = tape.cells.find((node) => behind[node] && Number.isNaN(tape.value(node)));
   if (cell === undefined) return [];
@@ -91,30 +130,61 @@ function auditOf(result: Review, examination: Examination, isChosen: boolean): N
   // Loans, smoothing and ratings also add a correction to an old value.
   const agreeing = Math.max(first?.right ?? 0, latest?.right ?? 0) - (diagnoses.length > 0 ? 1 : 0);
   const isModel = weighsSomething(program) && (passes[0].weights.length > 1 || losses.length > 0);
-  const isEvident = diagnoses.every(({ before, fixes }) => before.right > 0 || fixes.every(({ change }) => change.kind !== "rewrite"));
-  const isLikely = isChosen || (isModel && (hasActivation(program) || (agreeing > 0 && isEvident))) || (network.kind === "update" && speaksOfTraining(tape, places[0]) && (isModel || !!latest));
+  const isEvident = diagnoses.every(
+    ({ before, fixes }) => before.right > 0 || fixes.every(({ change }) => change.kind !== "rewrite"),
+  );
+  const isLikely =
+    isChosen ||
+    (isModel && (hasActivation(program) || (agreeing > 0 && isEvident))) ||
+    (network.kind === "update" && speaksOfTraining(tape, places[0]) && (isModel || !!latest));
   if (!isLikely) return undefined;
 
   const description = { sheets: sheetsAt(tape, places), ...describe(examination, naming) };
   const unsure = (reason: string): NetworkAudit => {
-    const cells = alternatives.flatMap((objective) => (objective.kind === "cells" && objective.cells.length === 1 ? naming.address(tape.cellOf(objective.cells[0])) : []));
+    const cells = alternatives.flatMap((objective) =>
+      objective.kind === "cells" && objective.cells.length === 1 ? naming.address(tape.cellOf(objective.cells[0])) : [],
+    );
     const lossChoices = !isChosen && !first?.right && cells.length > 1 ? cells.slice(0, MOST_LOSS_CHOICES) : undefined;
     return { ...unjudged([], "unsure", reason), ...description, lossChoices };
   };
   const rates = latest?.claims.flatMap((claim) => claim.rates.map((node) => latest.program.origins[node])) ?? [];
- const doubtful = new Map(diagnoses.map((own) => [own, doubtAboutDiagnosis(own, namingOf(own.before.program.pass.network))]));
+  const doubtful = new Map(
+    diagnoses.map((own) => [own, doubtAboutDiagnosis(own, namingOf(own.before.program.pass.network))]),
+  );
   const opaque = doubtAboutFormulas(result.original, network, losses, naming);
- const doubt = [opaque, ...doubtful.values(), doubtAboutExamination(examination, naming)].find(Boolean);
+  const doubt = [opaque, ...doubtful.values(), doubtAboutExamination(examination, naming)].find(Boolean);
   // A fix that leans on a stand-in for a broken cell may only be making up for it.
-  const isWhole = !doubt && !diagnosis && !patches.some((patch) => patch.isPlaceholder && patch.cause === "broken" && diagnoses.length > 0 && !rates.includes(tape.nodeAt(patch.area) ?? -1));
-  const trusted = patches.filter((patch) => patch.cause !== "fix" || (!opaque && !doubtful.get(result.diagnoses.get(patch) as Diagnosis)));
-  const hasRival = (patch: Patch): boolean => !!result.diagnoses.get(patch)?.rivals.some(({ suspect }) => suspect.areas.some((area) => distance(area, (patch.group as Diagnosis["fixes"][0]).suspect.areas[0]) === 0));
+  const isWhole =
+    !doubt &&
+    !diagnosis &&
+    !patches.some(
+      (patch) =>
+        patch.isPlaceholder &&
+        patch.cause === "broken" &&
+        diagnoses.length > 0 &&
+        !rates.includes(tape.nodeAt(patch.area) ?? -1),
+    );
+  const trusted = patches.filter(
+    (patch) => patch.cause !== "fix" || (!opaque && !doubtful.get(result.diagnoses.get(patch) as Diagnosis)),
+  );
+  const hasRival = (patch: Patch): boolean =>
+    !!result.diagnoses
+      .get(patch)
+      ?.rivals.some(({ suspect }) =>
+        suspect.areas.some((area) => distance(area, (patch.group as Diagnosis["fixes"][0]).suspect.areas[0]) === 0),
+      );
   const findings = findingsOf(result, trusted, naming, (patch) => isWhole && !hasRival(patch));
   if (diagnosis && !doubt) findings.push(...departuresOf(diagnosis, naming));
   if (findings.length === 0 && !doubt) findings.push(...overflowOf(network, losses, naming));
-  if (findings.length === 0) return doubt ? unsure(doubt) : { verdict: "sound", summary: soundSummary(network), ...description, findings };
+  if (findings.length === 0)
+    return doubt ? unsure(doubt) : { verdict: "sound", summary: soundSummary(network), ...description, findings };
   const more = doubt ? ` The rest has not passed: ${doubt}.` : "";
-  return { verdict: "faulty", summary: `${counted(findings.length, "faulty formula")} found.${more}`, ...description, findings };
+  return {
+    verdict: "faulty",
+    summary: `${counted(findings.length, "faulty formula")} found.${more}`,
+    ...description,
+    findings,
+  };
 }
 
 /** A sheet that has a loss, but no cell that could be tied to a weight. */
@@ -124,11 +194,20 @@ function untrainedAudit({ network, objective }: SinglePass, isChosen: boolean): 
   const [loss] = objective.cells;
   const { sheet } = tape.cellOf(loss);
   const weights = tape.cells.filter((cell) => generations[cell] === 0 && tape.isTyped(cell));
-  if (!isChosen && !hasActivation(new Program({ network, index: 0, weights, results: [], cells: [loss] }))) return undefined;
+  if (!isChosen && !hasActivation(new Program({ network, index: 0, weights, results: [], cells: [loss] })))
+    return undefined;
   const naming = new Naming(tape, sheet);
   return unmatched.length > 0
-    ? unjudged(sheetsAt(tape, [sheet]), "unsure", `it could not be told which weight's gradient is in ${namesOf(naming, unmatched)}`)
-    : unjudged(sheetsAt(tape, [sheet]), "untrained", `It has a loss, ${naming.node(loss)}, but no gradients or updates to check.`);
+    ? unjudged(
+        sheetsAt(tape, [sheet]),
+        "unsure",
+        `it could not be told which weight's gradient is in ${namesOf(naming, unmatched)}`,
+      )
+    : unjudged(
+        sheetsAt(tape, [sheet]),
+        "untrained",
+        `It has a loss, ${naming.node(loss)}, but no gradients or updates to check.`,
+      );
 }
 
 /** The networks in the order of their sheets. Sheets that hold none are not mentioned. */
@@ -142,15 +221,28 @@ export function* auditWorkbook({ workbook, sheetIds, choices }: AuditJob): Task<
   const isChosen = !!(choices.loss || choices.weights);
   const audits = [
     ...result.examinations.map((examination) => auditOf(result, examination, isChosen)),
-    ...discovery.single.filter(({ network }) => network.passes[0].weights.length === 0).map((single) => untrainedAudit(single, isChosen)),
+    ...discovery.single
+      .filter(({ network }) => network.passes[0].weights.length === 0)
+      .map((single) => untrainedAudit(single, isChosen)),
   ].filter((audit) => audit !== undefined);
   const wanted = audits.filter((audit) => named < 0 || audit.sheets.some(({ id }) => placeOf(id) === named));
   if (isChosen && wanted.length === 0)
-    return [unjudged(sheetsAt(tape, [home]), "untrained", "No cell was found that holds a gradient or an update of those weights.")];
+    return [
+      unjudged(
+        sheetsAt(tape, [home]),
+        "untrained",
+        "No cell was found that holds a gradient or an update of those weights.",
+      ),
+    ];
 
-  const claimed = new Set(result.examinations.flatMap(({ network }) => network.passes.flatMap(({ weights, results }) => [...weights, ...results])));
+  const claimed = new Set(
+    result.examinations.flatMap(({ network }) =>
+      network.passes.flatMap(({ weights, results }) => [...weights, ...results]),
+    ),
+  );
   const unclaimed = discovery.weights?.filter((weight) => !claimed.has(weight)) ?? [];
-  for (const audit of unclaimed.length > 0 ? wanted : []) audit.notes.push(`No gradient or update was found for ${namesOf(new Naming(tape, home), unclaimed)}.`);
+  for (const audit of unclaimed.length > 0 ? wanted : [])
+    audit.notes.push(`No gradient or update was found for ${namesOf(new Naming(tape, home), unclaimed)}.`);
   return wanted.sort((a, b) => placeOf(a.sheets[0].id) - placeOf(b.sheets[0].id));
 }
 

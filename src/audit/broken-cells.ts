@@ -18,7 +18,8 @@ const ERROR_TEXT = /(?:'[^']+'!|\w+!)?#(?:REF!|N\/A|VALUE!|NAME\?|DIV\/0!|NUM!)/
 
 /** The references that a formula does arithmetic on, and those that it only adds up, which passes text over. */
 function numericReads(expression: Expression, parent = ""): [reference: Range, isSummed: boolean][] {
-  if (expression.type === "call") return expression.operands.flatMap((operand) => numericReads(operand, expression.name));
+  if (expression.type === "call")
+    return expression.operands.flatMap((operand) => numericReads(operand, expression.name));
   if (expression.type !== "range" && expression.type !== "name") return [];
   return ARITHMETIC.test(parent) || SUMS.test(parent) ? [[expression, SUMS.test(parent)]] : [];
 }
@@ -35,9 +36,19 @@ export function brokenCells(tape: CellTape, formulaCells: readonly SheetCell[]):
     if (!formula || (unsupported.size > 0 && unsupported.has(placeKey(cell)))) continue;
     if (isError(graph.shown(cell)) && formula.key.match(ERROR_TEXT) && !/IF|ISN/i.test(formula.key)) {
       const entry = formulaIn(formula.textAt(cell).replace(ERROR_TEXT, `${PLACEHOLDER}`), cell);
-      patches.set(placeKey(cell), { area: tape.areaAt(cell), entry, cause: "broken", isPlaceholder: true, group: formula });
+      patches.set(placeKey(cell), {
+        area: tape.areaAt(cell),
+        entry,
+        cause: "broken",
+        isPlaceholder: true,
+        group: formula,
+      });
     }
-    if (!reads.has(formula)) reads.set(formula, /IF/i.test(formula.key) && !isError(graph.shown(cell)) ? [] : numericReads(formula.expression));
+    if (!reads.has(formula))
+      reads.set(
+        formula,
+        /IF/i.test(formula.key) && !isError(graph.shown(cell)) ? [] : numericReads(formula.expression),
+      );
     for (const [reference, isSummed] of reads.get(formula) ?? []) {
       const area = tape.areaOfExpression(reference, cell);
       if (!area) continue;
@@ -51,7 +62,12 @@ export function brokenCells(tape: CellTape, formulaCells: readonly SheetCell[]):
         const number = toNumber(value);
         const isNumeral = typeof number === "number";
         if (isSummed && !isNumeral && !isError(value)) continue;
-        patches.set(placeKey(read), { area: areaOfCell(read), entry: isNumeral ? number : PLACEHOLDER, cause: "broken", isPlaceholder: !isNumeral });
+        patches.set(placeKey(read), {
+          area: areaOfCell(read),
+          entry: isNumeral ? number : PLACEHOLDER,
+          cause: "broken",
+          isPlaceholder: !isNumeral,
+        });
       }
     }
   }
@@ -66,18 +82,43 @@ export function rateCellsOf(pass: Pass): number[] {
     for (const node of new Set(program.factorsOf(result).map((factor) => factor.node)))
       if (program.kinds[node] === "data") counts.set(node, (counts.get(node) ?? 0) + 1);
   const isInput = (node: number): boolean =>
-    program.users(node).some((user) => program.owners[user] === -2 && program.operands(user).some((other) => program.kinds[program.source(other)] === "weight")) ||
+    program
+      .users(node)
+      .some(
+        (user) =>
+          program.owners[user] === -2 &&
+          program.operands(user).some((other) => program.kinds[program.source(other)] === "weight"),
+      ) ||
     (program.weights.length === 1 && program.users(node).length > 1);
-  return [...counts].filter(([node, count]) => count > 0.6 * program.results.length && !isInput(node)).map(([node]) => program.origins[node]);
+  return [...counts]
+    .filter(([node, count]) => count > 0.6 * program.results.length && !isInput(node))
+    .map(([node]) => program.origins[node]);
 }
 
 /** A rate that is empty is a fault. One that is 0 is not, but it would hide every other. */
 export function missingRates({ tape, passes }: Network): Patch[] {
-  const isStill = ({ weights, results }: Pass): boolean => results.every((result, claim) => tape.value(result) === tape.value(weights[claim]));
+  const isStill = ({ weights, results }: Pass): boolean =>
+    results.every((result, claim) => tape.value(result) === tape.value(weights[claim]));
   // A rate that has slid off its cell is empty in one iteration after another, and the updates are at fault.
-  const suspects = passes.filter((pass, index) => isStill(pass) && (index === 0 || [index - 1, index + 1].every((other) => other in passes && !isStill(passes[other]) && Number.isFinite(tape.value(passes[other].results[0])))));
-  return suspects.slice(0, 20).flatMap((pass) => rateCellsOf(pass).filter((node) => tape.value(node) === 0 && tape.isTyped(node))).map((node): Patch => {
-    const area = tape.areaOf(node);
-    return { area, entry: PLACEHOLDER, cause: tape.graph.shown(area) === null ? "broken" : "zero rate", isPlaceholder: true };
-  });
+  const suspects = passes.filter(
+    (pass, index) =>
+      isStill(pass) &&
+      (index === 0 ||
+        [index - 1, index + 1].every(
+          (other) =>
+            other in passes && !isStill(passes[other]) && Number.isFinite(tape.value(passes[other].results[0])),
+        )),
+  );
+  return suspects
+    .slice(0, 20)
+    .flatMap((pass) => rateCellsOf(pass).filter((node) => tape.value(node) === 0 && tape.isTyped(node)))
+    .map((node): Patch => {
+      const area = tape.areaOf(node);
+      return {
+        area,
+        entry: PLACEHOLDER,
+        cause: tape.graph.shown(area) === null ? "broken" : "zero rate",
+        isPlaceholder: true,
+      };
+    });
 }

@@ -38,22 +38,36 @@ const MOST_ALTERNATIVES = 40;
 const LIKELIEST = 6;
 const MOST_FELLOWS = 6;
 const USUAL_NUMBERS = ["1", "2", "0", "0.5"];
-const USUAL_ACTIVATIONS = [(z: string) => `1/(1+EXP(-${z}))`, (z: string) => `TANH(${z})`, (z: string) => `MAX(0,${z})`];
+const USUAL_ACTIVATIONS = [
+  (z: string) => `1/(1+EXP(-${z}))`,
+  (z: string) => `TANH(${z})`,
+  (z: string) => `MAX(0,${z})`,
+];
 
 /** The formulas that hold these cells of the program: each by itself, and then those that are copies of one another. */
-export function suspectsAmong({ program }: Agreement, cells: readonly number[]): { singles: Suspect[]; groups: Suspect[] } {
+export function suspectsAmong(
+  { program }: Agreement,
+  cells: readonly number[],
+): { singles: Suspect[]; groups: Suspect[] } {
   const { cellTape: tape } = program;
   const seen = new Set<number>();
   const singles = cells.flatMap((cell): Suspect[] => {
     const origin = program.origins[cell];
     const area = tape.areaOf(origin);
     const origins = tape.graph.filledBy(area).map((place) => tape.nodeAt(place) ?? -1);
-    if (seen.has(origin) || origins.includes(-1)) return [];
+    const isOpaque = tape.operation(origin) === "input" && !!tape.formulaOf(origin);
+    if (seen.has(origin) || origins.includes(-1) || isOpaque) return [];
     for (const own of origins) seen.add(own);
     return [{ areas: [area], origins, text: tape.textOf(origin) ?? `=${tape.value(origin)}` }];
   });
-  const copies = [...groupedBy(singles, ({ areas: [area] }) => tape.formulaAt(area)).values()].filter(({ length }) => length > 1);
-  const groups = copies.map((own) => ({ areas: own.flatMap(({ areas }) => areas), origins: own.flatMap(({ origins }) => origins), text: own[0].text }));
+  const copies = [...groupedBy(singles, ({ areas: [area] }) => tape.formulaAt(area)).values()].filter(
+    ({ length }) => length > 1,
+  );
+  const groups = copies.map((own) => ({
+    areas: own.flatMap(({ areas }) => areas),
+    origins: own.flatMap(({ origins }) => origins),
+    text: own[0].text,
+  }));
   return { singles, groups };
 }
 
@@ -86,7 +100,8 @@ export class Candidates {
     yield* this.fills(suspect);
     if (this.onlyFills) return;
     yield* editor.substitutions(alternatives, 0, LIKELIEST);
-    for (const edits of [editor.operators(), editor.signs(), editor.brackets(), editor.derivatives(), editor.swaps()]) yield* edits;
+    for (const edits of [editor.derivatives(), editor.operators(), editor.signs(), editor.brackets(), editor.swaps()])
+      yield* edits;
     if (/MMULT|TRANSPOSE/i.test(suspect.text)) yield* editor.transposes();
     yield* this.skippedActivations(editor, area);
     yield* editor.removals();
@@ -100,13 +115,19 @@ export class Candidates {
     const { program, claims } = this.agreement;
     const area = program.cellTape.areaOfReference(text, from);
     const rates = claims.filter(({ status }) => status === "right").flatMap(({ rates: own }) => own.slice(0, 1));
-    const [rate] = rates.map((node) => (program.isCell(node) ? this.references.toNode(node, from) : `${program.probes[0][node]}`));
-    const isStep = program.results.some((result) => distance(program.cellTape.areaOf(program.origins[result]), from) === 0);
+    const [rate] = rates.map((node) =>
+      program.isCell(node) ? this.references.toNode(node, from) : `${program.probes[0][node]}`,
+    );
+    const isStep = program.results.some(
+      (result) => distance(program.cellTape.areaOf(program.origins[result]), from) === 0,
+    );
     const first = rate !== undefined && isStep && rate !== text ? [rate] : [];
     if (area) return [...first, ...this.references.alternatives(area, from, MOST_ALTERNATIVES), ...USUAL_NUMBERS];
     const counts = [errorsOf(program).length, 2 * errorsOf(program).length].map(String);
     const isUsual = USUAL_NUMBERS.includes(text);
-    const cells = isUsual ? [] : this.references.near(from, false, 24).map((own) => this.references.spelling(own, from.sheet));
+    const cells = isUsual
+      ? []
+      : this.references.near(from, false, 24).map((own) => this.references.spelling(own, from.sheet));
     return [...new Set([...first, ...USUAL_NUMBERS, ...counts, ...cells])].filter((other) => other !== text);
   }
 
@@ -117,11 +138,13 @@ export class Candidates {
     const [area] = areas;
     const formula = tape.formulaAt(area);
     let first: SheetArea = area;
-    while (stride && formula && tape.formulaAt(shifted(first, stride, -1)) === formula) first = { ...first, ...shifted(first, stride, -1) };
+    while (stride && formula && tape.formulaAt(shifted(first, stride, -1)) === formula)
+      first = { ...first, ...shifted(first, stride, -1) };
     for (const home of new Set([first, ...(areas.length > 1 ? [area] : [])])) {
       if (!formula || (home === area && areas.length === 1)) continue;
       const editor = new Editor(formula.textAt(home));
-      const isGiven = (reference: string): boolean => !(generations[tape.nodeAt(tape.areaOfReference(reference, home) ?? home) ?? -1] >= 0);
+      const isGiven = (reference: string): boolean =>
+        !(generations[tape.nodeAt(tape.areaOfReference(reference, home) ?? home) ?? -1] >= 0);
       const given = [...editor.references.keys()].filter(isGiven);
       for (const fixed of [given, given.filter((reference) => reference.includes(":"))]) {
         for (const { text: own, change } of editor.anchors(fixed)) {
@@ -138,13 +161,23 @@ export class Candidates {
     const [area] = areas;
     const { passes } = pass.network;
     const anchorOf = (index: number): SheetArea => tape.areaOf(passes[index].results[0]);
-    const others = [pass.index - 1, 0, pass.index + 1].filter((index) => index in passes).map((index) => {
-      const [from, to] = [anchorOf(pass.index), anchorOf(index)];
-      return shifted(area, { sheet: to.sheet - from.sheet, row: to.row - from.row, column: to.column - from.column });
-    });
+    const others = [pass.index - 1, 0, pass.index + 1]
+      .filter((index) => index in passes)
+      .map((index) => {
+        const [from, to] = [anchorOf(pass.index), anchorOf(index)];
+        return shifted(area, { sheet: to.sheet - from.sheet, row: to.row - from.row, column: to.column - from.column });
+      });
     const own = new Set(origins);
-    const fellows = cells.filter((cell) => !own.has(all[cell])).map((cell) => tape.areaOf(all[cell])).filter((other) => distance(other, area) <= 12);
-    const nearest = [...groupedBy(fellows.sort((a, b) => distance(a, area) - distance(b, area)), (other) => tape.formulaAt(other)).values()];
+    const fellows = cells
+      .filter((cell) => !own.has(all[cell]))
+      .map((cell) => tape.areaOf(all[cell]))
+      .filter((other) => distance(other, area) <= 12);
+    const nearest = [
+      ...groupedBy(
+        fellows.sort((a, b) => distance(a, area) - distance(b, area)),
+        (other) => tape.formulaAt(other),
+      ).values(),
+    ];
     for (const from of [...others, ...nearest.slice(0, MOST_FELLOWS).map(([first]) => first)]) {
       const formula = tape.formulaAt(from);
       if (formula) yield { text: filledInto(tape.graph, formula, from, area).textAt(area), change: { kind: "fill" } };
@@ -160,10 +193,17 @@ export class Candidates {
       const sum = read && program.indexOf(tape.nodeAt(read) ?? -1);
       const unit = this.units().find((cell) => sum !== undefined && program.cellsRead(cell).includes(sum));
       if (unit === undefined || !read) return reference;
-      return this.references.spelling({ ...read, ...tape.cellOf(program.origins[unit]), rows: read.rows, columns: read.columns }, area.sheet);
+      return this.references.spelling(
+        { ...read, ...tape.cellOf(program.origins[unit]), rows: read.rows, columns: read.columns },
+        area.sheet,
+      );
     };
-    const from = editor.references.size > 30 ? undefined : [...editor.references.keys()].find((reference) => activationOf(reference) !== reference);
-    if (from !== undefined) yield { text: editor.renamed(activationOf), change: { kind: "reference", from, to: activationOf(from) } };
+    const from =
+      editor.references.size > 30
+        ? undefined
+        : [...editor.references.keys()].find((reference) => activationOf(reference) !== reference);
+    if (from !== undefined)
+      yield { text: editor.renamed(activationOf), change: { kind: "reference", from, to: activationOf(from) } };
   }
 
   private units(): number[] {
@@ -177,17 +217,40 @@ export class Candidates {
     const { cellTape: tape } = program;
     const spell = (own: SheetArea): string => references.spelling(own, area.sheet);
     const takesRanges = isRange(area) || /SUMPRODUCT|MMULT/i.test(text);
-    const near = [...(takesRanges ? references.near(area, true, most) : []), ...(isRange(area) ? [] : references.near(area, false, most))].map(spell);
-    const errors = errorsOf(program).filter(({ output, target }) => program.isCell(output) && program.isCell(target)).slice(0, 4);
+    const near = [
+      ...(takesRanges ? references.near(area, true, most) : []),
+      ...(isRange(area) ? [] : references.near(area, false, most)),
+    ].map(spell);
+    const errors = errorsOf(program)
+      .filter(({ output, target }) => program.isCell(output) && program.isCell(target))
+      .slice(0, 4);
     const count = errorsOf(program).length;
     const numbers = ["*2", "/2", ...(count > 2 ? [`/${count}`] : []), "^2", "+1"];
-    const unused = program.weights.filter((weight) => !forward[weight]).slice(0, 3).map((weight) => references.toNode(weight, area));
+    const unused = program.weights
+      .filter((weight) => !forward[weight])
+      .slice(0, 3)
+      .map((weight) => references.toNode(weight, area));
     if (isForward)
-      return [...unused.flatMap((weight) => [`+${weight}`, `*${weight}`, ...near.map((input) => `+${weight}*${input}`)]), ...near.flatMap((own) => [`*${own}`, `+${own}`, `-${own}`]), ...numbers];
-    const units = [...new Set(this.units().filter((unit) => forward[unit]).map((unit) => spell(tape.areaOf(program.origins[unit]))))];
+      return [
+        ...unused.flatMap((weight) => [`+${weight}`, `*${weight}`, ...near.map((input) => `+${weight}*${input}`)]),
+        ...near.flatMap((own) => [`*${own}`, `+${own}`, `-${own}`]),
+        ...numbers,
+      ];
+    const units = [
+      ...new Set(
+        this.units()
+          .filter((unit) => forward[unit])
+          .map((unit) => spell(tape.areaOf(program.origins[unit]))),
+      ),
+    ];
     const read = units.filter((unit) => text.includes(unit));
-    const derivatives = [...new Set([...read, ...units.slice(0, most)])].flatMap((unit) => [`*${unit}`, `*(1-${unit})`, ...Object.values(DERIVATIVES).map((spellings) => `*${spellings(unit)[0]}`)]);
-    const rates = agreement.claims.find(({ status }) => status === "right")?.rates.filter((node) => program.isCell(node)) ?? [];
+    const derivatives = [...new Set([...read, ...units.slice(0, most)])].flatMap((unit) => [
+      `*${unit}`,
+      `*(1-${unit})`,
+      ...Object.values(DERIVATIVES).map((spellings) => `*${spellings(unit)[0]}`),
+    ]);
+    const rates =
+      agreement.claims.find(({ status }) => status === "right")?.rates.filter((node) => program.isCell(node)) ?? [];
     return [
       ...rates.map((node) => `*${references.toNode(node, area)}`),
       ...derivatives,
@@ -200,17 +263,26 @@ export class Candidates {
   }
 
   /** Its own references, in the form of a fellow's formula or of a usual one. */
-  private *usualForms(editor: Editor, { areas: [area], origins: [origin] }: Suspect, isForward: boolean): Generator<Edit> {
+  private *usualForms(
+    editor: Editor,
+    { areas: [area], origins: [origin] }: Suspect,
+    isForward: boolean,
+  ): Generator<Edit> {
     const { program } = this.agreement;
     const { cellTape: tape } = program;
     const [own, change] = [[...editor.references.keys()], { kind: "form" } as const];
     const claim = program.pass.results.indexOf(origin);
-    if (claim >= 0 && program.pass.network.kind === "update") yield* editor.prefixes([this.references.toNode(program.weights[claim], area)]);
-    const texts = program.cells.map((cell) => program.origins[cell]).filter((other) => distance(tape.cellOf(other), area) <= 12).map((other) => tape.textOf(other) ?? "=");
+    if (claim >= 0 && program.pass.network.kind === "update")
+      yield* editor.prefixes([this.references.toNode(program.weights[claim], area)]);
+    const texts = program.cells
+      .map((cell) => program.origins[cell])
+      .filter((other) => distance(tape.cellOf(other), area) <= 12)
+      .map((other) => tape.textOf(other) ?? "=");
     for (const [text] of groupedBy(texts, shapeOf).values()) {
       const fellow = new Editor(text);
       const theirs = [...fellow.references.keys()];
-      if (theirs.length === own.length) yield { text: fellow.renamed((reference) => own[theirs.indexOf(reference)]), change };
+      if (theirs.length === own.length)
+        yield { text: fellow.renamed((reference) => own[theirs.indexOf(reference)]), change };
     }
     if (!isForward) return;
     if (own.length === 1) for (const form of USUAL_ACTIVATIONS) yield { text: `=${form(own[0])}`, change };

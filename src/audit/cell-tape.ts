@@ -10,8 +10,16 @@ import { areaOfCell, type SheetArea, type SheetCell } from "../formulas/workbook
 
 export const ARITIES = OPERATIONS.map(({ partials }) => partials.length);
 
-export const [DOWN, ACROSS] = [{ sheet: 0, row: 1, column: 0 }, { sheet: 0, row: 0, column: 1 }];
-export const NEIGHBOURS: readonly SheetCell[] = [ACROSS, DOWN, { sheet: 0, row: 0, column: -1 }, { sheet: 0, row: -1, column: 0 }];
+export const [DOWN, ACROSS] = [
+  { sheet: 0, row: 1, column: 0 },
+  { sheet: 0, row: 0, column: 1 },
+];
+export const NEIGHBOURS: readonly SheetCell[] = [
+  ACROSS,
+  DOWN,
+  { sheet: 0, row: 0, column: -1 },
+  { sheet: 0, row: -1, column: 0 },
+];
 
 export function offsetBetween(from: SheetCell, to: SheetCell): SheetCell {
   return { sheet: to.sheet - from.sheet, row: to.row - from.row, column: to.column - from.column };

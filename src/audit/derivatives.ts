@@ -47,7 +47,12 @@ export class Derivatives {
   }
 
   /** The adjoint of a forward cell as a formula in `cell` could write it, from cells that `isUsable` picks. */
-  chainRule(node: number, cell: SheetCell, references: References, isUsable: (node: number) => boolean): Product | undefined {
+  chainRule(
+    node: number,
+    cell: SheetCell,
+    references: References,
+    isUsable: (node: number) => boolean,
+  ): Product | undefined {
     const { program, objective, forward } = this.agreement;
     const nameOf = (own: number): string => references.toNode(own, cell);
     const seeds = objective.kind === "cells" ? seedsOf(program, objective).map(([seed]) => seed) : [];
@@ -60,19 +65,29 @@ export class Derivatives {
       const scale = holder === undefined || !isUsable(holder) ? undefined : ratioOf(adjoint, this.valuesOf(holder));
       if (holder !== undefined && scale !== undefined) return { scale, factors: [nameOf(holder)] };
       for (const { output, target } of isBare ? errorsOf(program) : []) {
-        const ratio = ratioOf(adjoint, this.agreement.probes.map((values) => values[output] - values[target]));
+        const ratio = ratioOf(
+          adjoint,
+          this.agreement.probes.map((values) => values[output] - values[target]),
+        );
         if (ratio !== undefined && program.isCell(output) && program.isCell(target))
           return { scale: ratio, factors: [`(${nameOf(output)}-${nameOf(target)})`] };
       }
       const inner = reachable(program.users(own), (user) => (program.isCell(user) ? [] : program.users(user)));
-      const paths = [...inner].filter((user) => forward[user] && program.isCell(user)).map((reader) => {
-        if (!written.has(reader)) written.set(reader, write(reader));
-        const [outer, partial] = [written.get(reader), this.partial(reader, own, nameOf)];
-        return outer && partial && { scale: outer.scale * partial.scale, factors: [...outer.factors, ...partial.factors] };
-      });
+      const paths = [...inner]
+        .filter((user) => forward[user] && program.isCell(user))
+        .map((reader) => {
+          if (!written.has(reader)) written.set(reader, write(reader));
+          const [outer, partial] = [written.get(reader), this.partial(reader, own, nameOf)];
+          return (
+            outer && partial && { scale: outer.scale * partial.scale, factors: [...outer.factors, ...partial.factors] }
+          );
+        });
       if (paths.length === 0 || !paths.every((path) => !!path)) return undefined;
       if (paths.length === 1) return paths[0];
-      const sum = paths.map((path) => productText({ ...path, scale: path.scale / paths[0].scale })).join("+").replaceAll("+-", "-");
+      const sum = paths
+        .map((path) => productText({ ...path, scale: path.scale / paths[0].scale }))
+        .join("+")
+        .replaceAll("+-", "-");
       return sum.length > LONGEST_FORMULA ? undefined : { scale: paths[0].scale, factors: [`(${sum})`] };
     };
     return write(node);
@@ -84,7 +99,9 @@ export class Derivatives {
     const isInside = (node: number): boolean => node === reader || !program.isCell(node);
     const inside = reachable([reader], (node) => program.operands(node).filter(isInside));
     const product = program.users(read).find((user) => inside.has(user) && program.operation(user) === "*");
-    const partners = program.operands(product ?? read).filter((other) => product !== undefined && other !== read && program.isCell(other));
+    const partners = program
+      .operands(product ?? read)
+      .filter((other) => product !== undefined && other !== read && program.isCell(other));
     const nodes = [...inside].sort((a, b) => a - b);
     const partials = probes.map((values) => {
       const adjoints = new Float64Array(reader + 1);
@@ -93,9 +110,16 @@ export class Derivatives {
       return adjoints[read];
     });
     for (const name of [undefined, ...Object.keys(DERIVATIVES)]) {
-      const shape = probes.map((values) => (name ? ACTIVATION_DERIVATIVES[name](values[reader]) : 1) * (partners.length > 0 ? values[partners[0]] : 1));
+      const shape = probes.map(
+        (values) =>
+          (name ? ACTIVATION_DERIVATIVES[name](values[reader]) : 1) * (partners.length > 0 ? values[partners[0]] : 1),
+      );
       const scale = largest(partials) + largest(shape) === 0 ? 1 : ratioOf(partials, shape);
-      if (scale !== undefined) return { scale, factors: [...(name ? DERIVATIVES[name](nameOf(reader)).slice(0, 1) : []), ...partners.map(nameOf)] };
+      if (scale !== undefined)
+        return {
+          scale,
+          factors: [...(name ? DERIVATIVES[name](nameOf(reader)).slice(0, 1) : []), ...partners.map(nameOf)],
+        };
     }
     return undefined;
   }
@@ -103,8 +127,11 @@ export class Derivatives {
   /** The first is the delta itself, and the later ones are the gradients that are made from it. */
   private firstCellLike(signature: Signature): number | undefined {
     const { program, forward } = this.agreement;
-    const cells = (): number[] => program.cells.filter((cell) => !forward[cell] && program.owners[cell] === -2).reverse();
-    return (this.firstCells ??= new Map(cells().map((cell) => [directionKey(this.valuesOf(cell)), cell]))).get(directionKey(signature));
+    const cells = (): number[] =>
+      program.cells.filter((cell) => !forward[cell] && program.owners[cell] === -2).reverse();
+    return (this.firstCells ??= new Map(cells().map((cell) => [directionKey(this.valuesOf(cell)), cell]))).get(
+      directionKey(signature),
+    );
   }
 
   private knownKeys(): Set<string> {
@@ -116,7 +143,8 @@ export class Derivatives {
     for (let node = 0; node < program.size; node++) {
       if (!forward[node] || !program.varies[node]) continue;
       add((_, own) => own[node]);
-      if (program.operation(node) === "*") for (const operand of program.operands(node)) add((values, own) => own[node] * values[operand]);
+      if (program.operation(node) === "*")
+        for (const operand of program.operands(node)) add((values, own) => own[node] * values[operand]);
       if (!program.isCell(node)) continue;
       add((values) => values[node]);
       add((values) => 1 - values[node]);

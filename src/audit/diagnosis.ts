@@ -4,7 +4,7 @@ import { type Agreement, agreementOf, isSound } from "./agreement";
 import { groupedBy } from "./cell-tape";
 import { formulaIn } from "./edited-graph";
 import { shapeOf } from "./edits";
-import { type Irregularity, irregularitiesOf, oddInForm, unreadCells, weightsBehind } from "./irregularities";
+import { irregularitiesOf, type Irregularity, oddInForm, unreadCells, weightsBehind } from "./irregularities";
 import { LABELS } from "./labels";
 import { labelOf } from "./objectives";
 import { References } from "./references";
@@ -50,26 +50,48 @@ const COST_OF_A_WRONG_CLAIM = 4;
 function untidiness(agreement: Agreement, fixes: readonly Fix[]): number {
   const { program, claims, factor } = agreement;
   const { cellTape: tape } = program;
-  const edited = new Map(fixes.flatMap(({ suspect, text }) => suspect.origins.map((origin) => [origin, formulaIn(text, suspect.areas[0])] as const)));
-  const formulas = program.cells.flatMap((cell) => edited.get(program.origins[cell]) ?? tape.formulaOf(program.origins[cell]) ?? []);
+  const edited = new Map(
+    fixes.flatMap(({ suspect, text }) =>
+      suspect.origins.map((origin) => [origin, formulaIn(text, suspect.areas[0])] as const),
+    ),
+  );
+  const formulas = program.cells.flatMap(
+    (cell) => edited.get(program.origins[cell]) ?? tape.formulaOf(program.origins[cell]) ?? [],
+  );
   const keys = new Map(formulas.map((formula) => [formula.key, formula]));
   const shapes = new Set([...keys.values()].map((formula) => shapeOf(formula.textAt({ row: 1e5, column: 5000 }))));
   const isMislabelled = ({ rule }: (typeof claims)[number]): boolean =>
-    !!rule?.gradient && rule.gradient.scale < 0 && program.isCell(rule.gradient.node) && LABELS.derivative.test(labelOf(program, program.origins[rule.gradient.node]));
+    !!rule?.gradient &&
+    rule.gradient.scale < 0 &&
+    program.isCell(rule.gradient.node) &&
+    LABELS.derivative.test(labelOf(program, program.origins[rule.gradient.node]));
   return (
     irregularitiesOf(agreement).reduce((total, { isGrave }) => total + (isGrave ? 2 : 1), 0) +
-    0.4 * oddInForm(agreement).length + 0.7 * unreadCells(program).length +
+    0.4 * oddInForm(agreement).length +
+    0.7 * unreadCells(program).length +
     0.4 * shapes.size +
     0.3 * keys.size +
     0.8 * Number(claims.some(isMislabelled)) +
+    0.8 * new Set(claims.flatMap(({ rule }) => (rule?.gradient ? Math.sign(rule.gradient.scale) : []))).size +
     0.5 * Number(factor !== undefined && !isClose(Math.abs(factor), 1))
   );
 }
 
 function explanationOf(before: Agreement, fixes: Fix[], after: Agreement): Explanation {
   const { cellTape: tape } = before.program;
-  const formulas = groupedBy(fixes, ({ suspect: { areas: [area] }, text }) => `${tape.formulaAt(area)?.key} ${formulaIn(text, area).key}`);
-  const edits = [...formulas.values()].reduce((total, [{ cost }, ...copies]) => total + cost + Math.min(0.3, 0.1 * copies.length), 0);
+  const formulas = groupedBy(
+    fixes,
+    ({
+      suspect: {
+        areas: [area],
+      },
+      text,
+    }) => `${tape.formulaAt(area)?.key} ${formulaIn(text, area).key}`,
+  );
+  const edits = [...formulas.values()].reduce(
+    (total, [{ cost }, ...copies]) => total + cost + Math.min(0.3, 0.1 * copies.length),
+    0,
+  );
   const unexplained = after.wrong > 0 ? COST_OF_A_WRONG_CLAIM * (2 + after.wrong) : 0;
   return { fixes, before, after, cost: edits + unexplained + untidiness(after, fixes) };
 }
@@ -77,7 +99,10 @@ function explanationOf(before: Agreement, fixes: Fix[], after: Agreement): Expla
 function giveSameNumbers({ after: a }: Explanation, { after: b }: Explanation): boolean {
   return a.program.cells.every((cell) => {
     const other = b.program.indexOf(a.program.origins[cell]);
-    return other === undefined || [1, 2].every((probe) => isClose(a.program.probes[probe][cell], b.program.probes[probe][other], 1e-15));
+    return (
+      other === undefined ||
+      [1, 2].every((probe) => isClose(a.program.probes[probe][cell], b.program.probes[probe][other], 1e-15))
+    );
   });
 }
 
@@ -96,11 +121,20 @@ class Search {
 
   trialsOf(agreement: Agreement): Trials {
     const anchor = agreement.claims.findIndex(({ status }) => status === "right");
-    return new Trials(agreement, this.references, this.budget, this.options.factor === undefined && anchor >= 0 ? { anchor } : this.options);
+    return new Trials(
+      agreement,
+      this.references,
+      this.budget,
+      this.options.factor === undefined && anchor >= 0 ? { anchor } : this.options,
+    );
   }
 
   /** Corrects the backward pass and the updates, the fixes that put most right first. */
-  *backward(from: Agreement, earlier: readonly Fix[], admits: (fix: Fix) => boolean = () => true): Task<never, Explanation> {
+  *backward(
+    from: Agreement,
+    earlier: readonly Fix[],
+    admits: (fix: Fix) => boolean = () => true,
+  ): Task<never, Explanation> {
     let [agreement, fixes] = [from, [...earlier]];
     for (let round = 0; agreement.wrong > 0 && round < MOST_ROUNDS && this.budget.left > 0; round++) {
       yield;
@@ -124,7 +158,9 @@ class Search {
       yield;
       const trials = this.trialsOf(agreement);
       const done = new Set(fixes.flatMap(({ suspect }) => suspect.origins));
-      const options = trials.forwardFixes(this.forwardSuspects(agreement).filter((cell) => !done.has(agreement.program.origins[cell])));
+      const options = trials.forwardFixes(
+        this.forwardSuspects(agreement).filter((cell) => !done.has(agreement.program.origins[cell])),
+      );
       const most = Math.max(...options.map(({ gain }) => gain));
       const explanations = options
         .filter(({ gain }) => gain >= most)
@@ -134,10 +170,19 @@ class Search {
       if (explanations.length === 0) return;
       const [best, ...others] = explanations;
       const close = others.filter((other) => other.cost < best.cost + MARGIN && !giveSameNumbers(best, other));
-      this.rivals.set(best.fixes[slips], close.map((other) => other.fixes[slips]));
+      this.rivals.set(
+        best.fixes[slips],
+        close.map((other) => other.fixes[slips]),
+      );
       [agreement, fixes] = [best.after, best.fixes];
       if (this.options.onlyLoss) this.found.push(best);
-      else if ((yield* this.backward(agreement, fixes)).after.wrong === 0 && irregularitiesOf(agreement).length === 0 && agreement.wrong > 0 && slips > 0) return;
+      else if (
+        (yield* this.backward(agreement, fixes)).after.wrong === 0 &&
+        irregularitiesOf(agreement).length === 0 &&
+        agreement.wrong > 0 &&
+        slips > 0
+      )
+        return;
     }
   }
 
@@ -146,15 +191,24 @@ class Search {
     const { program, forward, claims } = agreement;
     const unusual = new Set([...irregularitiesOf(agreement).map(({ node }) => node), ...oddInForm(agreement)]);
     const unused = program.weights.filter((weight) => !forward[weight]);
-    const isFormula = (node: number): boolean => program.isCell(node) && program.kinds[node] !== "weight" && !!program.cellTape.formulaOf(program.origins[node]);
-    const cells = [...program.origins.keys()].filter((node) => forward[node] && isFormula(node) && !(this.options.onlyLoss && program.owners[node] !== -1));
+    const isFormula = (node: number): boolean =>
+      program.isCell(node) && program.kinds[node] !== "weight" && !!program.cellTape.formulaOf(program.origins[node]);
+    const cells = [...program.origins.keys()].filter(
+      (node) => forward[node] && isFormula(node) && !(this.options.onlyLoss && program.owners[node] !== -1),
+    );
     const scored = cells.map((cell) => {
       const weights = program.size > 20 * SMALL_PROGRAM ? [] : [...weightsBehind(program, cell), ...unused];
       const wrong = weights.filter((weight) => claims[weight].status === "wrong").length;
       const right = weights.filter((weight) => claims[weight].status === "right").length;
-      return { cell, score: wrong / (agreement.wrong + 0.5 * right) + (unusual.has(cell) ? 1 : 0) + (program.varies[cell] ? 0 : 0.3) };
+      return {
+        cell,
+        score: wrong / (agreement.wrong + 0.5 * right) + (unusual.has(cell) ? 1 : 0) + (program.varies[cell] ? 0 : 0.3),
+      };
     });
-    return scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score).map(({ cell }) => cell);
+    return scored
+      .filter(({ score }) => score > 0)
+      .sort((a, b) => b.score - a.score)
+      .map(({ cell }) => cell);
   }
 
   /** Fixes that touch different claims. Of several for the same claims, the one that leaves the tidiest sheet. */
@@ -166,10 +220,17 @@ class Search {
       if (group[0].claims.some((claim) => taken.has(claim))) continue;
       let [best] = group.sort((a, b) => a.cost - b.cost);
       if (group.length > 1 && trials.agreement.program.size <= SMALL_PROGRAM) {
-        const explanations = group.map((fix) => explanationOf(this.start, [...earlier, fix], trials.judge([fix]))).sort((a, b) => a.cost - b.cost);
+        const explanations = group
+          .map((fix) => explanationOf(this.start, [...earlier, fix], trials.judge([fix])))
+          .sort((a, b) => a.cost - b.cost);
         const [first, ...others] = explanations;
         best = first.fixes[earlier.length];
-        this.rivals.set(best, others.filter((other) => other.cost < first.cost + MARGIN && !giveSameNumbers(first, other)).map((other) => other.fixes[earlier.length]));
+        this.rivals.set(
+          best,
+          others
+            .filter((other) => other.cost < first.cost + MARGIN && !giveSameNumbers(first, other))
+            .map((other) => other.fixes[earlier.length]),
+        );
       }
       chosen.push(best);
       for (const claim of best.claims) taken.add(claim);
@@ -184,8 +245,15 @@ class Search {
 export function* diagnose(agreements: readonly Agreement[], options: DiagnosisOptions = {}): Task<never, Diagnosis> {
   const searches: Search[] = [];
   const [{ program, objective, rivals: otherScales, wrong }] = agreements;
-  const others = options.factor === undefined && !options.onlyLoss && wrong > 1 - Number(agreements[0].right === 1) ? otherScales.slice(0, 1) : [];
-  const starts = [agreements[0], ...others.map((anchor) => agreementOf(program, objective, { anchor })), ...agreements.slice(1)];
+  const others =
+    options.factor === undefined && !options.onlyLoss && wrong > 1 - Number(agreements[0].right === 1)
+      ? otherScales.slice(0, 1)
+      : [];
+  const starts = [
+    agreements[0],
+    ...others.map((anchor) => agreementOf(program, objective, { anchor })),
+    ...agreements.slice(1),
+  ];
   const cheapest = (): Explanation => searches.flatMap(({ found }) => found).sort((a, b) => a.cost - b.cost)[0];
   for (const start of starts) {
     // Another objective is tried only if the first can't be made to agree.
@@ -196,26 +264,56 @@ export function* diagnose(agreements: readonly Agreement[], options: DiagnosisOp
     if (options.onlyLoss) search.found.push(explanationOf(start, [], start));
     const backward = options.onlyLoss ? search.found[0] : yield* search.backward(start, []);
     const isUphill = start.right === 0 && start.claims.every(({ rule, status }) => rule || status === "idle");
-    if (isUphill && !options.onlyLoss) yield* search.backward(start, [], ({ suspect }) => program.pass.results.includes(suspect.origins[0]));
+    if (isUphill && !options.onlyLoss)
+      yield* search.backward(start, [], ({ suspect }) => program.pass.results.includes(suspect.origins[0]));
     const isRegular = irregularitiesOf(start).length === 0 && oddInForm(start).length === 0;
-    const isSimple = backward.fixes.length === 1 ? backward.fixes[0].change.kind !== "rewrite" : program.size > SMALL_PROGRAM;
-    budget.left = BUDGET;
+    const isSimple =
+      backward.fixes.length === 1 ? backward.fixes[0].change.kind !== "rewrite" : program.size > SMALL_PROGRAM;
+    budget.left = isSound(backward.after) && isRegular ? BUDGET / 4 : BUDGET;
     if (!(isSound(backward.after) && isRegular && isSimple)) yield* search.forward();
   }
 
   const best = cheapest();
   const search = searches.find(({ found }) => found.includes(best)) as Search;
-  const close = searches.flatMap(({ found }) => found).filter((other) => other.cost < best.cost + MARGIN && !giveSameNumbers(best, other));
-  const isOwn = (fix: Fix): boolean => best.fixes.some(({ suspect, text }) => suspect.origins[0] === fix.suspect.origins[0] && text === fix.text);
-  const rivals = [...close.flatMap(({ fixes }) => fixes), ...best.fixes.flatMap((fix) => search.rivals.get(fix) ?? [])].filter((fix) => !isOwn(fix));
+  const close = searches
+    .flatMap(({ found }) => found)
+    .filter((other) => other.cost < best.cost + MARGIN && !giveSameNumbers(best, other));
+  const isOwn = (fix: Fix): boolean =>
+    best.fixes.some(({ suspect, text }) => suspect.origins[0] === fix.suspect.origins[0] && text === fix.text);
+  const rivals = [
+    ...close.flatMap(({ fixes }) => fixes),
+    ...best.fixes.flatMap((fix) => search.rivals.get(fix) ?? []),
+  ].filter((fix) => !isOwn(fix));
   const moved = new Set(best.fixes.filter(({ isForward }) => !isForward).flatMap(({ claims }) => claims));
   const isSweeping = best.fixes.some(({ change }) => change.kind === "rewrite");
-  const odd = oddInForm(best.after).map((node): Irregularity => ({ node, reason: "differs from the formulas that do the same job", isGrave: false, canBeConfirmed: true }));
-  const doubts = [...irregularitiesOf(best.after), ...odd].filter(({ node, isGrave, canBeConfirmed }) => {
-    const weights = weightsBehind(best.after.program, node);
-    const isConfirmed = canBeConfirmed && weights.some((weight) => best.before.claims[weight].status === "right");
-    return isGrave ? weights.some((weight) => best.before.claims[weight].status === "wrong") : isSweeping && !isConfirmed && (weights.length === 0 || weights.some((weight) => moved.has(weight)));
-  });
-  const isForwardUsual = irregularitiesOf(best.after).length + odd.length === 0;
-  return { ...best, rivals, doubts, isForwardUsual, departures: best.after.wrong > 0 ? search.trialsOf(best.after).firstDepartures() : [] };
+  const odd = oddInForm(best.after).map((node): Irregularity => ({
+    node,
+    reason: "differs from the formulas that do the same job",
+    isGrave: false,
+    canBeConfirmed: true,
+  }));
+  const edited = new Set(best.fixes.flatMap(({ suspect, isForward }) => (isForward ? suspect.origins : [])));
+  const unusual = irregularitiesOf(best.after);
+  const hasPrecedent =
+    !odd.some(({ node }) => edited.has(best.after.program.origins[node])) &&
+    unusual.some(({ node, canBeConfirmed }) => canBeConfirmed && !edited.has(best.after.program.origins[node]));
+  const doubts = unusual
+    .concat(odd.filter(({ node }) => !edited.has(best.after.program.origins[node])))
+    .filter(({ node, isGrave, canBeConfirmed }) => {
+      // A forward fix that invents an activation has only made the numbers agree.
+      if (canBeConfirmed && edited.has(best.after.program.origins[node])) return !hasPrecedent;
+      const weights = weightsBehind(best.after.program, node);
+      const isConfirmed = canBeConfirmed && weights.some((weight) => best.before.claims[weight].status === "right");
+      return isGrave
+        ? weights.some((weight) => best.before.claims[weight].status === "wrong")
+        : isSweeping && !isConfirmed && (weights.length === 0 || weights.some((weight) => moved.has(weight)));
+    });
+  const isForwardUsual = unusual.length + odd.length === 0;
+  return {
+    ...best,
+    rivals,
+    doubts,
+    isForwardUsual,
+    departures: best.after.wrong > 0 ? search.trialsOf(best.after).firstDepartures() : [],
+  };
 }

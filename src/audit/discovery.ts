@@ -41,7 +41,8 @@ export function formulaCellsOf(graph: FormulaGraph, sheets: readonly number[]): 
 export function chosenNodes(tape: CellTape, text: string, sheet: number, field: string): number[] {
   const cells = areasOf(tape.graph, text, sheet, field).flatMap((area) => cellsOf(tape.graph.clipped(area)));
   const nodes = cells.flatMap((cell) => (tape.graph.shown(cell) === null ? [] : (tape.nodeAt(cell) ?? [])));
-  if (nodes.length === 0) throw new UserError("invalid-option", `${text} holds no number that a formula makes or reads.`, { field });
+  if (nodes.length === 0)
+    throw new UserError("invalid-option", `${text} holds no number that a formula makes or reads.`, { field });
   return nodes;
 }
 
@@ -49,7 +50,9 @@ export function chosenNodes(tape: CellTape, text: string, sheet: number, field: 
 function narrowed(networks: readonly Network[], weights: readonly number[]): Network[] {
   const named = new Set(weights);
   return networks.filter((network) => {
-    const places = network.passes.flatMap((pass) => [...pass.weights.keys()].filter((claim) => named.has(pass.weights[claim]) || named.has(pass.results[claim])));
+    const places = network.passes.flatMap((pass) =>
+      [...pass.weights.keys()].filter((claim) => named.has(pass.weights[claim]) || named.has(pass.results[claim])),
+    );
     network.chosen = new Set(places);
     return places.length > 0;
   });
@@ -62,10 +65,14 @@ export function discover(tape: CellTape, { sheets, choices, home }: Scope, all =
     return text ? chosenNodes(tape, text, home, field).map((node) => tape.source(node)) : undefined;
   });
   if (losses && (losses.length > 1 || tape.isTyped(losses[0])))
-    throw new UserError("invalid-option", `The loss must be one cell with a formula, and ${choices.loss} is not.`, { field: "loss" });
+    throw new UserError("invalid-option", `The loss must be one cell with a formula, and ${choices.loss} is not.`, {
+      field: "loss",
+    });
   const loss = losses?.[0];
   const afterLoss = loss === undefined ? undefined : tape.upstreamOf([loss]);
-  const trained = (weights ? narrowed(all, weights) : all).filter(({ passes }) => !afterLoss || passes[0].weights.some((weight) => afterLoss[weight]));
+  const trained = (weights ? narrowed(all, weights) : all).filter(
+    ({ passes }) => !afterLoss || passes[0].weights.some((weight) => afterLoss[weight]),
+  );
   const isChosen = loss !== undefined || !!weights;
   const generations = trained[0]?.generations;
   const rest = tape.cells.filter((cell) => !(generations?.[cell] >= 0) && !tape.isTyped(cell));

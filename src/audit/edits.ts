@@ -16,7 +16,13 @@ export interface Edit {
 const REFERENCES: string[] = [tokenTypes.REF_RANGE, tokenTypes.REF_NAMED];
 const ARITHMETIC = ["-", "+", "*", "/", "^"];
 const COMPARISONS = [">", "<", "=", "<>"];
-const SIMILAR_FUNCTIONS = [["SUM", "AVERAGE"], ["MAX", "MIN"], ["LN", "LOG", "LOG10"], ["EXP", "LN"], ["TANH", "SINH", "COSH"]];
+const SIMILAR_FUNCTIONS = [
+  ["SUM", "AVERAGE"],
+  ["MAX", "MIN"],
+  ["LN", "LOG", "LOG10"],
+  ["EXP", "LN"],
+  ["TANH", "SINH", "COSH"],
+];
 const ADDRESS = /(?:'(?:[^']|'')+'!|[\w.]+!)?\$?\b[A-Z]{1,3}\$?\d+(?![\w(])/g;
 
 /** Each activation's derivative in terms of its value `a`, the usual spelling first. */
@@ -45,7 +51,9 @@ export function shapeOf(text: string): string {
 export function anchored(reference: string, form: string): string {
   const start = reference.lastIndexOf("!") + 1;
   const [column, row] = [...form].map((sign) => (sign === "$" ? "$" : ""));
-  const address = reference.slice(start).replace(/\$?\b([A-Z]{1,3})\$?(\d+)\b/g, (_, letters, digits) => column + letters + row + digits);
+  const address = reference
+    .slice(start)
+    .replace(/\$?\b([A-Z]{1,3})\$?(\d+)\b/g, (_, letters, digits) => column + letters + row + digits);
   return reference.slice(0, start) + address;
 }
 
@@ -53,7 +61,8 @@ export function anchored(reference: string, form: string): string {
 export function changeBetween(wrong: string, right: string): Change | undefined {
   const [before, after] = [tokensOf(wrong), tokensOf(right)];
   const changed = before.flatMap((token, at) => (token.value === after[at]?.value ? [] : [[token, after[at]]]));
-  if (before.length !== after.length || new Set(changed.map(([a, b]) => `${a.value} ${b.value}`)).size !== 1) return undefined;
+  if (before.length !== after.length || new Set(changed.map(([a, b]) => `${a.value} ${b.value}`)).size !== 1)
+    return undefined;
   const [[{ type, value: from }, { value: to }]] = changed;
   const isAnchor = from.replaceAll("$", "") === to.replaceAll("$", "");
   return { kind: type === tokenTypes.OPERATOR ? "operator" : isAnchor ? "anchor" : "reference", from, to };
@@ -100,7 +109,11 @@ export class Editor {
   /** Replaces a reference or a number with each of its alternatives from `first` up to `end`, the likeliest first. */
   *substitutions(alternatives: (text: string) => readonly string[], first: number, end: number): Generator<Edit> {
     const numbers = [...this.placesOf(({ type }) => type === tokenTypes.NUMBER)];
-    const lists = [...this.references, ...numbers].map(([from, places]) => ({ from, places, others: alternatives(from) }));
+    const lists = [...this.references, ...numbers].map(([from, places]) => ({
+      from,
+      places,
+      others: alternatives(from),
+    }));
     for (let rank = first; rank < end; rank++) {
       for (const { from, places, others } of lists) {
         if (rank >= others.length) continue;
@@ -115,9 +128,14 @@ export class Editor {
   *operators(): Generator<Edit> {
     for (const [at, { value: from, type }] of this.tokens.entries()) {
       const isFunction = type === tokenTypes.FUNCTION;
-      const families = isFunction ? SIMILAR_FUNCTIONS : at > 0 && this.isBinary(at) ? [ARITHMETIC, COMPARISONS, [">=", "<="]] : [];
+      const families = isFunction
+        ? SIMILAR_FUNCTIONS
+        : at > 0 && this.isBinary(at)
+          ? [ARITHMETIC, COMPARISONS, [">=", "<="]]
+          : [];
       for (const to of families.filter((family) => family.includes(from.toUpperCase())).flat())
-        if (to !== from) yield { text: this.with([[at, to]]), change: { kind: isFunction ? "function" : "operator", from, to } };
+        if (to !== from)
+          yield { text: this.with([[at, to]]), change: { kind: isFunction ? "function" : "operator", from, to } };
     }
   }
 
@@ -126,7 +144,7 @@ export class Editor {
     const change = { kind: "brackets" } as const;
     for (const [start, firstEnd] of this.ends) {
       let hasSum = false;
-      for (let at = firstEnd + 1; this.depths[at] === this.depths[start] && this.tokens[at].value !== ","; ) {
+      for (let at = firstEnd + 1; this.depths[at] === this.depths[start] && this.tokens[at].value !== ",";) {
         const end = this.ends.get(at);
         hasSum ||= ["+", "-"].includes(this.tokens[at].value);
         if (end !== undefined && hasSum) yield { text: this.wrapped(start, end, "("), change };
@@ -150,14 +168,24 @@ export class Editor {
   *swaps(): Generator<Edit> {
     for (const [at, token] of this.tokens.entries()) {
       const other = this.tokens[at + 2];
-      if (!isReference(token) || !other || !isReference(other) || !["-", "/", ","].includes(this.tokens[at + 1].value)) continue;
+      if (!isReference(token) || !other || !isReference(other) || !["-", "/", ","].includes(this.tokens[at + 1].value))
+        continue;
       const [first, second] = [token.value, other.value];
-      yield { text: this.with([[at, second], [at + 2, first]]), change: { kind: "swap", first, second } };
+      yield {
+        text: this.with([
+          [at, second],
+          [at + 2, first],
+        ]),
+        change: { kind: "swap", first, second },
+      };
     }
     const references = this.references.size <= 6 ? [...this.references.keys()] : [];
     for (const [index, first] of references.entries())
       for (const second of references.slice(index + 1))
-        yield { text: this.renamed((own) => (own === first ? second : own === second ? first : own)), change: { kind: "swap", first, second } };
+        yield {
+          text: this.renamed((own) => (own === first ? second : own === second ? first : own)),
+          change: { kind: "swap", first, second },
+        };
   }
 
   /** Replaces one activation's derivative with another's, or with none. */
@@ -167,11 +195,15 @@ export class Editor {
     const whole = spaced(this.tokens);
     for (const unit of whole.includes(" 1 ") || whole.includes(" > ") ? this.references.keys() : []) {
       for (const [from, spellings] of Object.entries(DERIVATIVES)) {
-        const found = spellings(unit).map((text) => spaced(tokensOf(text))).find((text) => whole.includes(text));
+        const found = spellings(unit)
+          .map((text) => spaced(tokensOf(text)))
+          .find((text) => whole.includes(text));
         if (found === undefined) continue;
         for (const to of [...Object.keys(DERIVATIVES), "a linear unit"].filter((name) => name !== from)) {
           const parts = whole.split(found).join(DERIVATIVES[to]?.(unit)[0] ?? "1");
-          const text = tokensOf(parts.trim()).map(({ value }) => value).join("");
+          const text = tokensOf(parts.trim())
+            .map(({ value }) => value)
+            .join("");
           yield { text, change: { kind: "derivative", unit, from, to } };
         }
       }
@@ -187,7 +219,17 @@ export class Editor {
     for (const [start, end] of this.ends) {
       const isCall = this.tokens[start].type === tokenTypes.FUNCTION;
       if (isCall && this.tokens[start + 2].value !== "-" && /^(exp|tanh)$/i.test(this.tokens[start].value))
-        yield { text: this.with(this.ends.get(start + 2) === end - 1 ? [[start + 1, "(-"]] : [[start + 1, "(-("], [end, "))"]]), change };
+        yield {
+          text: this.with(
+            this.ends.get(start + 2) === end - 1
+              ? [[start + 1, "(-"]]
+              : [
+                  [start + 1, "(-("],
+                  [end, "))"],
+                ],
+          ),
+          change,
+        };
       else if (["(", "^", "="].includes(this.tokens[start - 1].value))
         yield { text: this.with([[start, `-${this.tokens[start].value}`]]), change };
     }
@@ -201,8 +243,14 @@ export class Editor {
       const takesBefore = isTerm || ["*", "/", "^"].includes(before);
       if (!takesBefore && after !== "*") continue;
       const places = Array.from({ length: end - start + 2 }, (_, index) => start + index - Number(takesBefore));
-      const text = this.tokens.slice(start, end + 1).map(({ value }) => value).join("");
-      yield { text: this.with(places.map((at) => [at, ""])), change: { kind: "extra", part: isTerm ? "term" : "factor", text } };
+      const text = this.tokens
+        .slice(start, end + 1)
+        .map(({ value }) => value)
+        .join("");
+      yield {
+        text: this.with(places.map((at) => [at, ""])),
+        change: { kind: "extra", part: isTerm ? "term" : "factor", text },
+      };
     }
   }
 
@@ -211,13 +259,19 @@ export class Editor {
     const places = [...this.ends.values()]
       .filter((end) => [undefined, "+", "-", ")", ","].includes(this.tokens[end + 1]?.value))
       .sort((a, b) => this.depths[a] - this.depths[b] || b - a);
-    const changeOf = (part: string): Change => ({ kind: "missing", part: /^[+-]/.test(part) ? "term" : "factor", text: part.replace(/^[*+]/, "") });
+    const changeOf = (part: string): Change => ({
+      kind: "missing",
+      part: /^[+-]/.test(part) ? "term" : "factor",
+      text: part.replace(/^[*+]/, ""),
+    });
     if (this.asFactor().length + 1 > this.with([]).length)
-      for (const part of parts) if (part[0] === "*" || part[0] === "/") yield { text: `=${this.asFactor()}${part}`, change: changeOf(part) };
+      for (const part of parts)
+        if (part[0] === "*" || part[0] === "/") yield { text: `=${this.asFactor()}${part}`, change: changeOf(part) };
     for (const end of places) {
       const isLastTerm = !["+", "-"].includes(this.tokens[end + 1]?.value);
       for (const part of parts)
-        if (isLastTerm || !/^[+-]/.test(part)) yield { text: this.with([[end, this.tokens[end].value + part]]), change: changeOf(part) };
+        if (isLastTerm || !/^[+-]/.test(part))
+          yield { text: this.with([[end, this.tokens[end].value + part]]), change: changeOf(part) };
     }
   }
 
@@ -242,7 +296,9 @@ export class Editor {
   }
 
   private asFactor(): string {
-    const isSum = this.tokens.some(({ value }, at) => this.depths[at] === 0 && ["+", "-"].includes(value) && this.isBinary(at));
+    const isSum = this.tokens.some(
+      ({ value }, at) => this.depths[at] === 0 && ["+", "-"].includes(value) && this.isBinary(at),
+    );
     const body = this.with([]).slice(1);
     return isSum ? `(${body})` : body;
   }

@@ -98,7 +98,8 @@ export class HandBuiltTutor {
       );
     const [derivative] = tape.recording.tape.gradient(node, inputs);
     const [of, by] = [naming.node(node), naming.node(inputs[0])];
-    if (!behind.has(inputs[0])) return { derivative: 0, sentence: `${of} does not depend on ${by}, so its slope is 0.` };
+    if (!behind.has(inputs[0]))
+      return { derivative: 0, sentence: `${of} does not depend on ${by}, so its slope is 0.` };
     if (!Number.isFinite(derivative + tape.value(node)))
       return { derivative: NaN, sentence: `${of} has no slope against ${by}, as an error lies between them.` };
     const effect =
@@ -113,7 +114,9 @@ export class HandBuiltTutor {
   }
 
   private namingFor(sheet: number): Naming {
-    const network = this.roles.networks.find(({ passes: [{ results }] }) => results.length > 0 && this.tape.cellOf(results[0]).sheet === sheet);
+    const network = this.roles.networks.find(
+      ({ passes: [{ results }] }) => results.length > 0 && this.tape.cellOf(results[0]).sheet === sheet,
+    );
     return network?.stride?.sheet === 0 ? namingOf(network) : new Naming(this.tape, sheet);
   }
 

@@ -38,7 +38,9 @@ function changeText(change: Change, naming: Naming, cell: SheetCell): string {
         : `has ${change.from} for ${change.to}, so every copy reads the same cell`;
     case "operator": {
       const [from, to] = [OPERATORS[change.from], OPERATORS[change.to]];
-      return from && to ? `${from[0]} (${change.from}) where it should ${to[1]} (${change.to})` : `has ${change.from} where it needs ${change.to}`;
+      return from && to
+        ? `${from[0]} (${change.from}) where it should ${to[1]} (${change.to})`
+        : `has ${change.from} where it needs ${change.to}`;
     }
     case "function":
       return `uses ${change.from} where it needs ${change.to}`;
@@ -64,20 +66,34 @@ function changeText(change: Change, naming: Naming, cell: SheetCell): string {
   }
 }
 
-function causeText({ original }: Review, { area, entry, cause, change, weight, isForward }: Patch, naming: Naming): string {
+function causeText(
+  { original }: Review,
+  { area, entry, cause, change, weight, isForward }: Patch,
+  naming: Naming,
+): string {
   const [value, formula] = [original.graph.shown(area), original.formulaAt(area)];
   if (!formula) {
-    if (value === null) return cause === "broken" ? "is the rate, and it is empty, so no weight moves" : "is empty, where its neighbours have a formula";
+    if (value === null)
+      return cause === "broken"
+        ? "is the rate, and it is empty, so no weight moves"
+        : "is empty, where its neighbours have a formula";
     if (isError(value)) return `holds ${value.error}, where a number is read`;
     if (typeof value !== "string") return "is a typed number, where a formula belongs";
-    return typeof toNumber(value) === "number" ? "is a number stored as text, which SUM and its like pass over" : `holds the text ${quoted(value)}, where a number is read`;
+    return typeof toNumber(value) === "number"
+      ? "is a number stored as text, which SUM and its like pass over"
+      : `holds the text ${quoted(value)}, where a number is read`;
   }
   const lost = /#(REF!|N\/A|VALUE!|NAME\?)/.exec(formula.key);
   if (lost) return `has ${lost[0]} in its formula, where a reference belongs`;
   const difference = typeof entry === "number" ? undefined : changeBetween(formula.textAt(area), entry.textAt(area));
-  if (!change) return `differs from the filled formula round it${difference ? `: it ${changeText(difference, naming, area)}` : ""}`;
+  if (!change)
+    return `differs from the filled formula round it${difference ? `: it ${changeText(difference, naming, area)}` : ""}`;
   const isOwnUpdate = weight && naming.label(weight) === naming.label(area);
-  const effect = isForward ? ", which is not the network that the backward pass was written for" : weight && !isOwnUpdate ? `, so it is wrong for ${naming.place(weight)}` : "";
+  const effect = isForward
+    ? ", which is not the network that the backward pass was written for"
+    : weight && !isOwnUpdate
+      ? `, so it is wrong for ${naming.place(weight)}`
+      : "";
   return changeText(difference ?? change, naming, area) + effect;
 }
 
@@ -101,23 +117,40 @@ function findingOf(review: Review, patches: Patch[], naming: Naming, mayCorrect:
   let numbers: Pick<AuditFinding, "found" | "expected"> = {};
   for (const patch of patches.slice(0, 200)) {
     const now = original.graph.filledBy(patch.area).map((cell) => original.graph.shown(cell));
-    const right = typeof patch.entry === "number" ? undefined : valuesOf(original, patch.entry.textAt(patch.area), patch.area);
+    const right =
+      typeof patch.entry === "number" ? undefined : valuesOf(original, patch.entry.textAt(patch.area), patch.area);
     const at = right && now.every((value) => typeof value === "number") ? firstDifference(right, now) : -1;
     if (!right || at < 0 || !Number.isFinite(right[at])) continue;
     numbers = { found: now[at] as number, expected: right[at] };
-    const [found, expected] = shown(now[at] as number, 6) === shown(right[at], 6) ? shownApart(now[at] as number, right[at]) : [now[at] as number, right[at]].map((value) => shown(value, 6));
-    sentences.push(`${patch === patches[0] ? "It" : `In ${naming.address(patch.area)} it`} gives ${found}, and should give ${expected}.`);
+    const [found, expected] =
+      shown(now[at] as number, 6) === shown(right[at], 6)
+        ? shownApart(now[at] as number, right[at])
+        : [now[at] as number, right[at]].map((value) => shown(value, 6));
+    sentences.push(
+      `${patch === patches[0] ? "It" : `In ${naming.address(patch.area)} it`} gives ${found}, and should give ${expected}.`,
+    );
     break;
   }
   const formula = typeof entry === "number" ? undefined : entry.textAt(area);
-  const copies = patches.length > 2 ? `, here and in its ${patches.length - 1} copies` : patches.length > 1 ? ", here and in its copy" : "";
+  const copies =
+    patches.length > 2
+      ? `, here and in its ${patches.length - 1} copies`
+      : patches.length > 1
+        ? ", here and in its copy"
+        : "";
   sentences.push(formula ? `Use ${formula}${copies}.` : `Enter the number ${entry as number}.`);
-  return { ...findingAt(original, area, sentences.join(" ")), ...numbers, formula, changes: patches.map((patch) => changeOf(review, patch)) };
+  return {
+    ...findingAt(original, area, sentences.join(" ")),
+    ...numbers,
+    formula,
+    changes: patches.map((patch) => changeOf(review, patch)),
+  };
 }
 
 /** Joins the groups that are one formula filled across, with one correction. */
 function joined({ original }: Review, groups: Patch[][]): Patch[][] {
-  const keyOf = ([{ area, entry }]: Patch[]): unknown => (typeof entry === "number" ? area : `${original.formulaAt(area)?.key} ${entry.key}`);
+  const keyOf = ([{ area, entry }]: Patch[]): unknown =>
+    typeof entry === "number" ? area : `${original.formulaAt(area)?.key} ${entry.key}`;
   return [...groupedBy(groups, keyOf).values()].flatMap((alike) => {
     const isFilled = alike.length >= FEWEST_FILLED_ACROSS && !!original.formulaAt(alike[0][0].area);
     return isFilled ? [alike.flat().sort((a, b) => inReadingOrder(a.area, b.area))] : alike;
@@ -125,13 +158,29 @@ function joined({ original }: Review, groups: Patch[][]): Patch[][] {
 }
 
 /** `mayCorrect` says whether a patch is known to be what the author meant. */
-export function findingsOf(review: Review, patches: readonly Patch[], naming: Naming, mayCorrect: (patch: Patch) => boolean): AuditFinding[] {
+export function findingsOf(
+  review: Review,
+  patches: readonly Patch[],
+  naming: Naming,
+  mayCorrect: (patch: Patch) => boolean,
+): AuditFinding[] {
   const { original } = review;
-  const changed = patches.filter(({ area, entry }) => typeof entry === "number" || !isSameFormula(original.formulaAt(area), entry)).sort((a, b) => inReadingOrder(a.area, b.area));
-  const byFormula = [...groupedBy(changed, (patch) => patch.group ?? patch).values()].flatMap((group) => [...groupedBy(group, ({ area }) => (area.sheet === group[0].area.sheet || !original.formulaAt(area) ? original.formulaAt(area) : original.formulaAt(group[0].area))).values()]);
+  const changed = patches
+    .filter(({ area, entry }) => typeof entry === "number" || !isSameFormula(original.formulaAt(area), entry))
+    .sort((a, b) => inReadingOrder(a.area, b.area));
+  const byFormula = [...groupedBy(changed, (patch) => patch.group ?? patch).values()].flatMap((group) => [
+    ...groupedBy(group, ({ area }) =>
+      area.sheet === group[0].area.sheet || !original.formulaAt(area)
+        ? original.formulaAt(area)
+        : original.formulaAt(group[0].area),
+    ).values(),
+  ]);
   const faulty = byFormula.filter((group) => group.some((patch) => isFault(review, patch)));
   // A text that is read all down a column is one fault.
-  const groups = joined(review, faulty).filter(([{ area, isPlaceholder }], index, all) => !(isPlaceholder && index > 0 && all[index - 1][0].isPlaceholder && distance(area, all[index - 1][0].area) === 1));
+  const groups = joined(review, faulty).filter(
+    ([{ area, isPlaceholder }], index, all) =>
+      !(isPlaceholder && index > 0 && all[index - 1][0].isPlaceholder && distance(area, all[index - 1][0].area) === 1),
+  );
   return groups
     .sort(([a], [b]) => inReadingOrder(a.area, b.area))
     .map((group) => findingOf(review, group, naming, group.every(mayCorrect)));

@@ -13,8 +13,8 @@ export interface Irregularity {
   reason: string;
   /** Hardly any sound network has it. */
   isGrave: boolean;
- /** It is as good as usual once some gradient is found to go through it rightly. */
- canBeConfirmed?: boolean;
+  /** It is as good as usual once some gradient is found to go through it rightly. */
+  canBeConfirmed?: boolean;
 }
 
 const sigmoid = (z: number): number => 1 / (1 + Math.exp(-z));
@@ -45,9 +45,13 @@ function cellHolding(program: Program, node: number): number {
 function termsOf(program: Program, sum: number): [node: number, sign: number][] {
   const [pending, terms]: [number, number][][] = [[[sum, 1]], []];
   for (const [node, sign] of pending) {
-    const [operation, [first, second]] = [node !== sum && program.isCell(node) ? "input" : program.operation(node), program.operands(node)];
+    const [operation, [first, second]] = [
+      node !== sum && program.isCell(node) ? "input" : program.operation(node),
+      program.operands(node),
+    ];
     if (operation === "+" || operation === "-") pending.push([first, sign], [second, operation === "+" ? sign : -sign]);
-    else if (operation === "unary -" || operation === "copy") pending.push([first, operation === "copy" ? sign : -sign]);
+    else if (operation === "unary -" || operation === "copy")
+      pending.push([first, operation === "copy" ? sign : -sign]);
     else terms.push([node, sign]);
   }
   return terms;
@@ -61,17 +65,29 @@ export function activationsOf({ program, probes }: Agreement): Map<number, boole
   for (let node = 0; node < program.size; node++) {
     const [operation, operands] = [program.operation(node), program.operands(node)];
     const moving = new Set(operands.filter((operand) => program.varies[operand]).map((operand) => bases[operand]));
-    const readsData = operands.some((operand) => program.kinds[operand] === "data" || program.kinds[operand] === "state");
+    const readsData = operands.some(
+      (operand) => program.kinds[operand] === "data" || program.kinds[operand] === "state",
+    );
     bases[node] = moving.size === 1 && !readsData ? [...moving][0] : node;
     if (bases[node] === node) continue;
-    isCurved[node] = ["EXP", "TANH", "MAX", "MIN", "IF", "SIGN"].includes(operation) || operands.some((operand) => isCurved[operand]);
+    isCurved[node] =
+      ["EXP", "TANH", "MAX", "MIN", "IF", "SIGN"].includes(operation) || operands.some((operand) => isCurved[operand]);
     if (!isCurved[node] || !program.isCell(node) || (operation === "copy" && program.isCell(operands[0]))) continue;
     const base = bases[node];
-    const isNegated = !program.isCell(base) && termsOf(program, base).some(([, sign]) => sign < 0);
+    const inline = reachable([base], (own) => (program.isCell(own) ? [] : program.operands(own)));
+    const isNegated = [...inline].some(
+      (own) =>
+        !program.isCell(own) &&
+        (program.operation(own).endsWith("-") || (program.kinds[own] === "literal" && program.tape.values[own] < 0)),
+    );
     const matches = (usual: (z: number) => number): boolean =>
-      (isNegated ? [1, -1] : [1]).some((sign) => probes.every((values) => isClose(values[node], usual(sign * values[base]), 1e-12)));
+      (isNegated ? [1, -1] : [1]).some((sign) =>
+        probes.every((values) => isClose(values[node], usual(sign * values[base]), 1e-12)),
+      );
     const isUsual = USUAL_FUNCTIONS.some(matches);
-    const isStep = program.users(node).some((user) => program.operation(user) === "/") || program.users(node).every((user) => program.operation(user) === "+");
+    const isStep =
+      program.users(node).some((user) => program.operation(user) === "/") ||
+      program.users(node).every((user) => program.operation(user) === "+");
     if (isUsual || !isStep || !WORKING_STEPS.some(matches)) activations.set(node, isUsual);
     if (isUsual) [bases[node], isCurved[node]] = [node, false];
   }
@@ -81,19 +97,26 @@ export function activationsOf({ program, probes }: Agreement): Map<number, boole
 /** Each weighted sum should add its weights, each times an input of its own, as the layer's other sums do. */
 function inSums({ program, forward, claims }: Agreement): Irregularity[] {
   const found: Irregularity[] = [];
-  const add = (node: number, reason: string, isGrave: boolean): unknown => found.push({ node: cellHolding(program, node), reason, isGrave });
+  const add = (node: number, reason: string, isGrave: boolean): unknown =>
+    found.push({ node: cellHolding(program, node), reason, isGrave });
   const isWeight = (node: number): boolean => program.kinds[program.source(node)] === "weight";
   const isAdding = (node: number): boolean => ["+", "-", "unary -"].includes(program.operation(node));
   const sums: { node: number; layer: number; inputs: string }[] = [];
   for (let node = 0; node < program.size; node++) {
     if (!forward[node] || !program.varies[node]) continue;
     const [operation, operands] = [program.operation(node), program.operands(node)];
-    if (operands.some(isWeight) && !isAdding(node) && operation !== "copy" && (operation !== "*" || operands.every(isWeight)))
+    if (
+      operands.some(isWeight) &&
+      !isAdding(node) &&
+      operation !== "copy" &&
+      (operation !== "*" || operands.every(isWeight))
+    )
       add(node, "neither adds a weight nor multiplies an input by it", false);
     if (!isAdding(node) || (!program.isCell(node) && program.users(node).some(isAdding))) continue;
     const terms = termsOf(program, node);
     const products = terms.flatMap(([term, sign]) => {
-      const factors = program.operation(term) === "*" ? program.operands(term).map((factor) => program.source(factor)) : [];
+      const factors =
+        program.operation(term) === "*" ? program.operands(term).map((factor) => program.source(factor)) : [];
       const [weight, input] = [factors.find(isWeight), factors.find((factor) => !isWeight(factor))];
       return weight === undefined || input === undefined ? [] : [{ weight, input, sign }];
     });
@@ -103,16 +126,26 @@ function inSums({ program, forward, claims }: Agreement): Irregularity[] {
     if (new Set(products.map(({ input }) => input)).size < products.length) add(node, "reads one input twice", true);
     if (new Set(weights).size < weights.length) add(node, "reads one weight twice", true);
     if (biases.length > 1) add(node, "adds two weights that multiply nothing", true);
-    if (new Set(products.map(({ sign }) => sign)).size > 1) add(node, "adds some of its products and subtracts others", true);
-    else if (terms.some(([term, sign]) => isWeight(term) && sign !== products[0].sign)) add(node, "subtracts its bias", false);
+    if (new Set(products.map(({ sign }) => sign)).size > 1)
+      add(node, "adds some of its products and subtracts others", true);
+    else if (terms.some(([term, sign]) => isWeight(term) && sign !== products[0].sign))
+      add(node, "subtracts its bias", false);
     if (products.some(({ input }) => program.kinds[input] === "operation" && program.operation(input) === "*"))
       add(node, "multiplies a weight by a product", false);
-    sums.push({ node, layer: claims[products[0].weight].layer, inputs: `${products.map(({ input }) => input).sort()}` });
+    sums.push({
+      node,
+      layer: claims[products[0].weight].layer,
+      inputs: `${products.map(({ input }) => input).sort()}`,
+    });
   }
   for (const layer of groupedBy(sums, (sum) => sum.layer).values()) {
     const sharing = [...groupedBy(layer, ({ inputs }) => inputs).values()];
-    const isDense = layer.length > sharing.length || new Set(layer.flatMap(({ inputs }) => inputs.split(","))).size < layer.flatMap(({ inputs }) => inputs.split(",")).length;
-    for (const [{ node }, other] of isDense ? sharing : []) if (!other) add(node, "reads other inputs than its layer's other units do", false);
+    const isDense =
+      layer.length > sharing.length ||
+      new Set(layer.flatMap(({ inputs }) => inputs.split(","))).size <
+        layer.flatMap(({ inputs }) => inputs.split(",")).length;
+    for (const [{ node }, other] of isDense ? sharing : [])
+      if (!other) add(node, "reads other inputs than its layer's other units do", false);
   }
   return found;
 }
@@ -130,20 +163,38 @@ export function irregularitiesOf(agreement: Agreement): Irregularity[] {
   for (const [node, isUsual] of activationsOf(agreement)) {
     const isMask = agreement.probes.every((values) => values[node] === 0 || values[node] === 1);
     const readsSum = program.cellsRead(node).some((read) => program.varies[read] && forward[read]);
-    if (!isUsual && forward[node] && beforeOutputs[node]) found.push({ node, reason: "is none of the usual activations", isGrave: false, canBeConfirmed: true });
+    if (!isUsual && forward[node] && beforeOutputs[node])
+      found.push({ node, reason: "is none of the usual activations", isGrave: false, canBeConfirmed: true });
     if (isUsual && !forward[node] && !isMask && readsSum && program.owners[node] !== -1 && objective.kind === "cells")
       found.push({ node, reason: "is an activation that the loss does not depend on", isGrave: false });
   }
   const shapeAt = (cell: number): string => shapeOf(program.cellTape.textOf(program.origins[cell]) ?? "");
-  const formulas = [...program.origins.keys()].filter((node) => program.isCell(node) && program.kinds[node] !== "weight" && program.cellTape.formulaOf(program.origins[node]));
+  const formulas = [...program.origins.keys()].filter(
+    (node) =>
+      program.isCell(node) && program.kinds[node] !== "weight" && program.cellTape.formulaOf(program.origins[node]),
+  );
   const kept = formulas.filter((cell) => !program.replacements.has(program.origins[cell]));
-  const loose = kept.filter((cell) => (forward[cell] ? !program.varies[cell] : program.owners[cell] === -1 && program.cellsRead(cell).some((read) => program.kinds[program.source(read)] === "weight")));
-  const shapes = new Set(loose.length > 0 ? kept.filter((cell) => forward[cell] && program.varies[cell] && program.source(cell) === cell).map(shapeAt) : []);
+  const loose = kept.filter((cell) =>
+    forward[cell]
+      ? !program.varies[cell]
+      : program.owners[cell] === -1 &&
+        program.cellsRead(cell).some((read) => program.kinds[program.source(read)] === "weight"),
+  );
+  const shapes = new Set(
+    loose.length > 0
+      ? kept.filter((cell) => forward[cell] && program.varies[cell] && program.source(cell) === cell).map(shapeAt)
+      : [],
+  );
   for (const node of loose.filter((cell) => shapes.has(shapeAt(cell))))
-    found.push({ node, reason: forward[node] ? "depends on no weight" : "is a weighted sum that the loss does not depend on", isGrave: false });
+    found.push({
+      node,
+      reason: forward[node] ? "depends on no weight" : "is a weighted sum that the loss does not depend on",
+      isGrave: false,
+    });
   if (objective.kind === "cells") {
     const node = program.indexOf(objective.cells[0]) as number;
-    if (!isLossLike(program, objective)) found.push({ node, reason: "is not least where the outputs meet their targets", isGrave: true });
+    if (!isLossLike(program, objective))
+      found.push({ node, reason: "is not least where the outputs meet their targets", isGrave: true });
     else if (errors.some(({ target }) => program.kinds[target] === "data" && !forward[target]))
       found.push({ node, reason: "leaves out a target that the backward pass uses", isGrave: false });
   }
@@ -171,7 +222,12 @@ function formOf(program: Program, cell: number): string {
 export function oddInForm({ program, forward }: Agreement): number[] {
   const depths = new Int32Array(program.size);
   const cells = program.cells.filter((cell) => forward[cell] && program.varies[cell]);
-  for (const cell of cells) for (const read of program.cellsRead(cell)) depths[cell] = Math.max(depths[cell], depths[read] + Number(program.source(cell) === cell || !program.isCell(program.source(cell))));
+  for (const cell of cells)
+    for (const read of program.cellsRead(cell))
+      depths[cell] = Math.max(
+        depths[cell],
+        depths[read] + Number(program.source(cell) === cell || !program.isCell(program.source(cell))),
+      );
   return [...groupedBy(cells, (cell) => depths[cell]).values()].flatMap((fellows) => {
     const shapes = [...groupedBy(fellows, (cell) => formOf(program, cell)).values()];
     return shapes.length > 1 ? shapes.filter(({ length }) => length === 1).flat() : [];

@@ -70,6 +70,7 @@ export class Naming {
 /** For a network's own sheet, with its labels read across the way that its iterations run. */
 export function namingOf({ tape, passes, stride }: Network): Naming {
   const [{ cells, results }] = passes;
-  const along = stride?.row === 1 && !stride.column ? "row" : stride?.column === 1 && !stride.row ? "column" : undefined;
+  const along =
+    stride?.row === 1 && !stride.column ? "row" : stride?.column === 1 && !stride.row ? "column" : undefined;
   return new Naming(tape, tape.cellOf(cells.at(-1) ?? results[0]).sheet, along);
 }

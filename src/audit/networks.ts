@@ -2,7 +2,17 @@
 import { mostCommon } from "../core/statistics";
 import { MOST_OPERANDS } from "../formulas/tape";
 import type { SheetCell } from "../formulas/workbook-snapshot";
-import { ARITIES, type CellTape, distance, groupedBy, inReadingOrder, NEIGHBOURS, offsetBetween, placeKey, shifted } from "./cell-tape";
+import {
+  ARITIES,
+  type CellTape,
+  distance,
+  groupedBy,
+  inReadingOrder,
+  NEIGHBOURS,
+  offsetBetween,
+  placeKey,
+  shifted,
+} from "./cell-tape";
 import { shapeOf } from "./edits";
 
 export interface Network {
@@ -38,6 +48,8 @@ type Updates = Map<number, number>;
 
 const MOST_FAILURES = 4;
 const MOST_RIVALS = 3;
+/** A value that more cells hold is no sign of a copy. */
+const MOST_EQUAL = 8;
 
 export function commonOffset(tape: CellTape, pairs: Iterable<[number, number]>): SheetCell | undefined {
   const offsets = [...pairs].map(([from, to]) => offsetBetween(tape.cellOf(from), tape.cellOf(to)));
@@ -92,7 +104,9 @@ class UpdateFinder {
     const isTyped = (node: number): boolean => tape.isTyped(tape.source(node));
     // Such as =B1/10 beside a random number.
     const isScaled = (node: number): boolean =>
-      ["*", "/"].includes(tape.operation(node)) && tape.cellsRead(node).length === 1 && tape.cellsRead(node).every(isTyped);
+      ["*", "/"].includes(tape.operation(node)) &&
+      tape.cellsRead(node).length === 1 &&
+      tape.cellsRead(node).every(isTyped);
     const starts = [...this.sums.keys()].filter((node) => isTyped(node) || isScaled(node));
     const updates = this.chosen(starts.map((weight) => [weight, this.updatesOf(weight)]));
     this.addRetyped(updates, starts);
@@ -110,7 +124,9 @@ class UpdateFinder {
         const filled = this.sums.get(weight)?.find((sum) => tape.formulaOf(sum) === formula);
         if (filled !== undefined) return [weight, [filled]];
         const found = this.updatesOf(weight);
-        const below = tape.nodeAt(shifted(tape.cellOf(weight), offsetBetween(tape.cellOf(before), tape.cellOf(weight))));
+        const below = tape.nodeAt(
+          shifted(tape.cellOf(weight), offsetBetween(tape.cellOf(before), tape.cellOf(weight))),
+        );
         const isFilled = below !== undefined && below !== weight && tape.formulaOf(below) === formula;
         return [weight, found.length === 0 && isFilled ? [below] : found];
       }),
@@ -176,7 +192,12 @@ class UpdateFinder {
         const score = (update: number): number => {
           const offset = offsetBetween(tape.cellOf(weight), tape.cellOf(update));
           const [isUsual, isInLine] = [usual && distance(offset, usual) === 0, !offset.row || !offset.column];
-          return 2 * Number(this.sums.has(update)) + Number(tape.isRead(update)) + 0.6 * Number(isUsual) + 0.3 * Number(isInLine);
+          return (
+            2 * Number(this.sums.has(update)) +
+            Number(tape.isRead(update)) +
+            0.6 * Number(isUsual) +
+            0.3 * Number(isInLine)
+          );
         };
         const free = updates.filter((update) => !taken.has(update));
         const [best] = free.length > 1 ? free.sort((a, b) => score(b) - score(a)) : free;
@@ -190,21 +211,32 @@ class UpdateFinder {
   private addRetyped(updates: Updates, starts: readonly number[]): void {
     const { tape } = this;
     if (updates.size > 0 && [...updates.values()].some((update) => this.sums.has(update))) return;
-    const typed = tape.cells.filter((node) => tape.isTyped(node)).sort((a, b) => inReadingOrder(tape.cellOf(a), tape.cellOf(b)));
+    const typed = tape.cells
+      .filter((node) => tape.isTyped(node))
+      .sort((a, b) => inReadingOrder(tape.cellOf(a), tape.cellOf(b)));
     const byValue = groupedBy(typed, (node) => tape.value(node));
-    const found: [copy: number, weight: number, update: number][] = [];
     const known = new Set(updates.values());
-    for (const copy of typed) {
+    const options = starts.flatMap((copy): [number, number][] => {
       const [sums = [], equal = []] = [this.sums.get(copy), byValue.get(tape.value(copy))];
-      if (sums.length !== 1 || known.has(sums[0]) || updates.has(copy) || equal.length > 8 || equal.length < 2) continue;
-      const weight = equal.find(
-        (other) => other !== copy && !updates.has(other) && !found.some((own) => own[1] === other) && this.readsOf(sums[0], other) > 0,
-      );
-      if (weight !== undefined && starts.includes(copy)) found.push([copy, weight, sums[0]]);
-    }
+      if (sums.length !== 1 || known.has(sums[0]) || updates.has(copy) || equal.length > MOST_EQUAL) return [];
+      return equal
+        .filter((other) => other !== copy && !updates.has(other) && this.readsOf(sums[0], other) > 0)
+        .map((other) => [other, copy]);
+    });
+    const usual = commonOffset(tape, options);
+    const isUsual = ([weight, copy]: number[]): number =>
+      Number(!!usual && distance(shifted(tape.cellOf(weight), usual), tape.cellOf(copy)) === 0);
+    const found: [copy: number, weight: number, update: number][] = [];
+    for (const [weight, copy] of options.sort((a, b) => isUsual(b) - isUsual(a)))
+      if (!found.some((own) => own[0] === copy || own[1] === weight))
+        found.push([copy, weight, (this.sums.get(copy) as number[])[0]]);
     // A target or a bias that happens to equal an input is read on the way to other results.
-    const behind = tape.upstreamOf([...known, ...found.map(([, , update]) => update)].flatMap((node) => tape.operands(node)));
-    const last = found.filter(([, , update]) => !behind[update] && tape.cellsRead(update).some((read) => !tape.isTyped(tape.source(read))));
+    const behind = tape.upstreamOf(
+      [...known, ...found.map(([, , update]) => update)].flatMap((node) => tape.operands(node)),
+    );
+    const last = found.filter(
+      ([, , update]) => !behind[update] && tape.cellsRead(update).some((read) => !tape.isTyped(tape.source(read))),
+    );
     if (last.length + updates.size < 2) return;
     for (const [copy, weight, update] of last) {
       updates.set(weight, update);
@@ -213,11 +245,12 @@ class UpdateFinder {
   }
 }
 
-/** Weights belong together if an update reads both, or if they share a formula and some cell adds up their effects. */
+/** Weights belong together if an update reads both, or if their updates are alike and lie side by side or feed one total. */
 function componentsOf(tape: CellTape, updates: Updates): Updates[] {
   const weights = [...updates.keys()];
   const parents = weights.map((_, index) => index);
-  const rootOf = (index: number): number => (parents[index] === index ? index : (parents[index] = rootOf(parents[index])));
+  const rootOf = (index: number): number =>
+    parents[index] === index ? index : (parents[index] = rootOf(parents[index]));
   const kinds = weights.map((weight) => {
     const update = updates.get(weight) as number;
     const text = tape.textOf(update) ?? "";
@@ -237,8 +270,18 @@ function componentsOf(tape: CellTape, updates: Updates): Updates[] {
       else if (feeds[node] || kinds[label] === kinds[labels[node]]) parents[rootOf(label)] = rootOf(labels[node]);
     }
   }
+  const places = [...updates.values()]
+    .map((update, index) => ({ index, cell: tape.cellOf(update) }))
+    .sort((a, b) => inReadingOrder(a.cell, b.cell));
+  for (const [at, { index, cell }] of places.slice(1).entries()) {
+    const before = places[at];
+    if (kinds[index] === kinds[before.index] && distance(cell, before.cell) === 1)
+      parents[rootOf(index)] = rootOf(before.index);
+  }
   const groups = groupedBy(weights.keys(), rootOf);
-  return [...groups.values()].map((own) => new Map(own.map((index) => [weights[index], updates.get(weights[index]) as number])));
+  return [...groups.values()].map(
+    (own) => new Map(own.map((index) => [weights[index], updates.get(weights[index]) as number])),
+  );
 }
 
 /** A slip can hide an update's form, but not its place beside the others. Returns the places that hold typed numbers. */
@@ -247,12 +290,16 @@ function addByPlace(tape: CellTape, updates: Updates, taken: Set<number>): numbe
   if (!offset) return [];
   const feeds = tape.upstreamOf([...updates.values()].flatMap((update) => tape.operands(update)));
   const varies = tape.propagate(new Map([...updates.keys()].map((weight) => [weight, 0])));
-  const pairs = [...updates].filter(([weight, update]) => distance(shifted(tape.cellOf(weight), offset), tape.cellOf(update)) === 0);
+  const pairs = [...updates].filter(
+    ([weight, update]) => distance(shifted(tape.cellOf(weight), offset), tape.cellOf(update)) === 0,
+  );
   const sampled = pairs.slice(0, 8).map(([, update]) => tape.upstreamOf([update]));
-  const isShared = (node: number): boolean => sampled.filter((flags) => flags[node]).length >= Math.min(2, sampled.length);
+  const isShared = (node: number): boolean =>
+    sampled.filter((flags) => flags[node]).length >= Math.min(2, sampled.length);
   const shapeAt = (node: number): string => shapeOf(tape.textOf(node) ?? "");
   const gradientShapes = new Set(pairs.slice(0, 50).flatMap(([, update]) => tape.cellsRead(update).map(shapeAt)));
-  const isLikeGradient = (node: number): boolean => gradientShapes.has(shapeAt(node)) || /^=[_*\d]+$/.test(shapeAt(node));
+  const isLikeGradient = (node: number): boolean =>
+    gradientShapes.has(shapeAt(node)) || /^=[_*\d]+$/.test(shapeAt(node));
   const isData = (node: number): boolean =>
     [...tape.ancestors(updates.values())].some((user) => {
       const sources = tape.operands(user).map((operand) => tape.source(operand));
@@ -262,21 +309,24 @@ function addByPlace(tape: CellTape, updates: Updates, taken: Set<number>): numbe
   const unmatched: number[] = [];
   for (const [, beside] of pairs) {
     for (const step of NEIGHBOURS) {
- const place = shifted(tape.cellOf(beside), step);
+      const place = shifted(tape.cellOf(beside), step);
       const [update, read] = [tape.nodeAt(place), tape.nodeAt(shifted(place, offset, -1))];
       if (read === undefined || !tape.exists(place)) continue;
       const weight = tape.source(read);
-      if (taken.has(weight) || !tape.isTyped(weight) || (update !== undefined && (taken.has(update) || feeds[update]))) continue;
+      if (taken.has(weight) || !tape.isTyped(weight) || (update !== undefined && (taken.has(update) || feeds[update])))
+        continue;
       // The neighbour's formula, filled in here, would find a gradient that nothing else uses.
       const filled = tape.record(tape.formulaOf(beside)?.textAt(place) ?? "=0", tape.areaAt(place))?.[0];
       const hasGradient =
-        filled !== undefined && isShared(weight) && tape.cellsRead(filled).some((cell) => varies[cell] >= 0 && !tape.isRead(cell) && isLikeGradient(cell));
+        filled !== undefined &&
+        isShared(weight) &&
+        tape.cellsRead(filled).some((cell) => varies[cell] >= 0 && !tape.isRead(cell) && isLikeGradient(cell));
       if (update === undefined || !tape.formulaOf(update)) {
         if (hasGradient && typeof tape.graph.shown(place) === "number" && !isData(weight)) unmatched.push(weight);
         continue;
       }
       if (isData(weight) && tape.source(update) === weight) continue;
- const isAlike = shapeAt(update) === shapeAt(beside);
+      const isAlike = shapeAt(update) === shapeAt(beside);
       if (!hasGradient && !(varies[update] >= 0 && (isAlike || isShared(weight)))) continue;
       updates.set(weight, update);
       pairs.push([weight, update]);
@@ -297,7 +347,8 @@ export function trainedNetworks(tape: CellTape): Network[] {
     // A sum that is never continued, and that the updates are made from, is a step of their working.
     const behind = tape.upstreamOf([...chain[0].values()].flatMap((update) => tape.operands(update)));
     for (const [weight, update] of chain[0])
-      if (chain.length > 1 && !chain[1].has(update) && (behind[update] || chain.length > 2 && !tape.isRead(update))) chain[0].delete(weight);
+      if (chain.length > 1 && !chain[1].has(update) && (behind[update] || (chain.length > 2 && !tape.isRead(update))))
+        chain[0].delete(weight);
     for (const [index, own] of chain.slice(0, -2).entries())
       unmatched.push(...[...own.values()].filter((update) => !chain[index + 1].has(update)));
     return { chain, unmatched };
@@ -320,8 +371,22 @@ export function trainedNetworks(tape: CellTape): Network[] {
   const networks = chains.map(({ chain, unmatched }): Network => {
     const steps = chain.slice(1, 12).flatMap((updates) => [...updates]);
     const stride = commonOffset(tape, steps);
-    const network: Network = { tape, kind: "update", passes: [], generations, copies: finder.copies, stride, unmatched };
-    network.passes = chain.map((own, index) => ({ network, index, weights: [...own.keys()], results: [...own.values()], cells: [] }));
+    const network: Network = {
+      tape,
+      kind: "update",
+      passes: [],
+      generations,
+      copies: finder.copies,
+      stride,
+      unmatched,
+    };
+    network.passes = chain.map((own, index) => ({
+      network,
+      index,
+      weights: [...own.keys()],
+      results: [...own.values()],
+      cells: [],
+    }));
     return network;
   });
   for (const cell of tape.cells) networks[owners[cell]]?.passes[generations[cell]]?.cells.push(cell);

@@ -76,13 +76,16 @@ export function errorsOf(program: Program): OutputError[] {
 /** The sum behind a threshold, as seeds for its two sides. None if the output has a derivative of its own. */
 function thresholdSeeds(program: Program, output: number, adjoint: Seed[1]): Seed[] {
   const isThreshold = (node: number): boolean =>
-    program.varies[node] && (!!OPERATIONS[CODES[program.operation(node)]].isTest || ["SIGN", "ROUND"].includes(program.operation(node)));
+    program.varies[node] &&
+    (!!OPERATIONS[CODES[program.operation(node)]].isTest || ["SIGN", "ROUND"].includes(program.operation(node)));
   const behind = reachable([output], (node) => (isThreshold(node) ? [] : program.operands(node)));
   const threshold = [...behind].find(isThreshold);
   if (threshold === undefined || [...behind].some((node) => program.kinds[node] === "weight")) return [];
   const [left, right] = program.operands(threshold);
   const gap = (values: Float64Array): number => values[left] - (right === undefined ? 0 : values[right]);
-  const [low, high] = [...program.probes].sort((a, b) => gap(a) - gap(b)).filter((_, index, all) => index % (all.length - 1) === 0);
+  const [low, high] = [...program.probes]
+    .sort((a, b) => gap(a) - gap(b))
+    .filter((_, index, all) => index % (all.length - 1) === 0);
   const direction = Math.sign(high[output] - low[output]) || (program.varies[left] ? 1 : -1);
   const seeds: Seed[] = [[left, (values) => direction * adjoint(values)]];
   if (right !== undefined) seeds.push([right, (values) => -direction * adjoint(values)]);
@@ -98,14 +101,19 @@ export function seedsOf(program: Program, objective: Objective): Seed[] {
   return errorsOf(program).flatMap((error): Seed[] => {
     const { output, target, node, sign } = error;
     const difference = (values: Float64Array): number => errorValue(error, values);
-    const isProbability = (): boolean => program.probes.every((values) => !(values[output] <= 0 || values[output] >= 1));
+    const isProbability = (): boolean =>
+      program.probes.every((values) => !(values[output] <= 0 || values[output] >= 1));
     switch (objective.kind) {
       case "squared":
         return sign === 0 ? [] : [[node, (values) => values[node]]];
       case "cross-entropy":
-        return isProbability() ? [[output, (values) => difference(values) / (values[output] * (1 - values[output]))]] : [];
+        return isProbability()
+          ? [[output, (values) => difference(values) / (values[output] * (1 - values[output]))]]
+          : [];
       case "softmax":
-        return isProbability() && errorsOf(program).length > 1 ? [[output, (values) => -values[target] / values[output]]] : [];
+        return isProbability() && errorsOf(program).length > 1
+          ? [[output, (values) => -values[target] / values[output]]]
+          : [];
       case "perceptron":
         return thresholdSeeds(program, output, difference);
       case "perceptron sign":
@@ -140,20 +148,40 @@ export function directionOf(program: Program, objective: Objective): number {
 export function isLossLike(program: Program, objective: Objective): boolean {
   if (objective.kind !== "cells") return true;
   const [seeds, direction] = [seedsOf(program, objective), directionOf(program, objective)];
-  const totalAt = (values: Float64Array): number => direction * seeds.reduce((total, [node]) => total + values[node], 0);
+  const totalAt = (values: Float64Array): number =>
+    direction * seeds.reduce((total, [node]) => total + values[node], 0);
   if (program.probes.some((values) => totalAt(values) < 0)) return false;
   const values = program.probes[1].slice();
-  const sizeOf = (adjoints: Float64Array): number => Math.max(...program.weights.map((weight) => Math.abs(adjoints[weight])));
+  const sizeOf = (adjoints: Float64Array): number =>
+    Math.max(...program.weights.map((weight) => Math.abs(adjoints[weight])));
   const before = sizeOf(adjointsOf(program, seeds, values));
   const errors = errorsOf(program);
   const forward = program.upstreamOf(seeds.map(([node]) => node));
-  const isPenalty = (user: number): boolean => !!forward[user] && (["^", "ABS"].includes(program.operation(user)) || new Set(program.operands(user)).size < program.operands(user).length);
-  const isPenalised = forward.some((flag, node) => flag && program.kinds[program.source(node)] === "weight" && program.users(node).some(isPenalty));
-  if (isPenalised || errors.length === 0 || errors.some(({ target, output }) => program.kinds[target] !== "data" || program.kinds[output] === "weight")) return true;
+  const isPenalty = (user: number): boolean =>
+    !!forward[user] &&
+    (["^", "ABS"].includes(program.operation(user)) ||
+      new Set(program.operands(user)).size < program.operands(user).length);
+  const isPenalised = forward.some(
+    (flag, node) => flag && program.kinds[program.source(node)] === "weight" && program.users(node).some(isPenalty),
+  );
+  const choosesBranch = errors.some(({ target }) =>
+    program
+      .users(target)
+      .some((user) => forward[user] && !program.varies[user] && OPERATIONS[CODES[program.operation(user)]].isTest),
+  );
+  if (
+    isPenalised ||
+    choosesBranch ||
+    errors.length === 0 ||
+    errors.some(({ target, output }) => program.kinds[target] !== "data" || program.kinds[output] === "weight")
+  )
+    return true;
   for (const error of errors) values[error.target] += errorValue(error, program.probes[1]);
   program.tape.forward(values);
   const isLogarithmic = forward.some((flag, node) => flag && /^L(N|OG)$/.test(program.operation(node)));
-  return isLogarithmic ? !(sizeOf(adjointsOf(program, seeds, values)) > 1e-5 * before) : !(Math.abs(totalAt(values)) > 1e-7 * totalAt(program.probes[1]));
+  return isLogarithmic
+    ? !(sizeOf(adjointsOf(program, seeds, values)) > 1e-5 * before)
+    : !(Math.abs(totalAt(values)) > 1e-7 * totalAt(program.probes[1]));
 }
 
 /** The candidates that cells hold. Those that feed no update come first, as a loss seldom does. */
@@ -166,11 +194,17 @@ export function heldObjectives(program: Program): Objective[] {
       program.varies[cell] &&
       !results.has(cell) &&
       generations[origins[cell]] === program.pass.index &&
-      !(program.operation(cell) === "copy" && program.isCell(program.operands(cell)[0]) && owners[program.source(cell)] !== -1) &&
+      !(
+        program.operation(cell) === "copy" &&
+        program.isCell(program.operands(cell)[0]) &&
+        owners[program.source(cell)] !== -1
+      ) &&
       (owners[cell] === -1 || (owners[cell] === -2 && hasLossLabel(program, origins[cell]))),
   );
   const shapes = groupedBy(cells, (cell) => shapeOf(cellTape.textOf(origins[cell]) ?? ""));
-  const labelled = cells.filter((cell) => owners[cell] === -1 && program.users(cell).length === 0 && hasLossLabel(program, origins[cell]));
+  const labelled = cells.filter(
+    (cell) => owners[cell] === -1 && program.users(cell).length === 0 && hasLossLabel(program, origins[cell]),
+  );
   const sums = [...shapes.values()].flatMap((group) => {
     const fills = [...groupedBy(group, (cell) => cellTape.formulaOf(origins[cell])).values()];
     const parts = fills.length > 1 ? fills.filter((fill) => fill.length > 1).slice(0, MOST_OF_A_SHAPE) : [];

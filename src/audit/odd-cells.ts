@@ -12,15 +12,15 @@ interface Run {
   cells: SheetCell[];
   /** For each cell, whether it holds that formula. */
   holds: boolean[];
- /** One other formula fills all the rest. */
- isSplit?: boolean;
+  /** One other formula fills all the rest. */
+  isSplit?: boolean;
 }
 
 interface Deviation {
   cell: SheetCell;
   formula: FilledFormula;
   /** "later": one of the cells from which a second formula takes over. */
- place: "first" | "inside" | "last" | "later";
+  place: "first" | "inside" | "last" | "later";
   model: SheetCell;
 }
 
@@ -35,7 +35,11 @@ function runsOf(tape: CellTape, formulaCells: readonly SheetCell[], stride: Shee
   for (const first of formulaCells) {
     if (taken.get(first)) continue;
     const cells = [shifted(first, stride, -1)];
-    for (let cell = first; tape.formulaAt(cell) || tape.formulaAt(cells[cells.length - 1]); cell = shifted(cell, stride)) {
+    for (
+      let cell = first;
+      tape.formulaAt(cell) || tape.formulaAt(cells[cells.length - 1]);
+      cell = shifted(cell, stride)
+    ) {
       if (tape.exists(cell)) taken.set(cell, true);
       cells.push(cell);
     }
@@ -43,7 +47,10 @@ function runsOf(tape: CellTape, formulaCells: readonly SheetCell[], stride: Shee
     const formulas = cells.map((cell) => tape.formulaAt(cell));
     const holding = (model: number): boolean[] => {
       const formula = formulas[model];
-      return cells.map((cell, index) => !!formula && isSameFormula(formulas[index], filledInto(tape.graph, formula, cells[model], cell)));
+      return cells.map(
+        (cell, index) =>
+          !!formula && isSameFormula(formulas[index], filledInto(tape.graph, formula, cells[model], cell)),
+      );
     };
     const count = (holds: boolean[]): number => holds.filter(Boolean).length;
     const head = holding(1);
@@ -52,7 +59,10 @@ function runsOf(tape: CellTape, formulaCells: readonly SheetCell[], stride: Shee
       continue;
     }
     const [middle, tail] = [holding(cells.length >> 1), holding(cells.length - 2)];
-    const isSplit = Math.min(count(head), count(tail)) > 1 && head.lastIndexOf(true) + 1 === tail.indexOf(true) && count(head) + count(tail) === cells.length - 2;
+    const isSplit =
+      Math.min(count(head), count(tail)) > 1 &&
+      head.lastIndexOf(true) + 1 === tail.indexOf(true) &&
+      count(head) + count(tail) === cells.length - 2;
     const holds = isSplit ? head : [middle, head, tail].sort((a, b) => count(b) - count(a))[0];
     if (isSplit || (count(holds) >= 2 && 2 * count(holds) > cells.length - 2)) runs.push({ cells, holds, isSplit });
   }
@@ -64,13 +74,27 @@ function deviationsOf(tape: CellTape, { cells, holds, isSplit }: Run): Deviation
   const inside = [...holds.keys()].filter((index) => !holds[index] && index > first && index < last);
   const count = holds.filter(Boolean).length;
   if (inside.length > MOST_DEVIATIONS || (inside.length > 1 && count < 5)) return [];
-  const isAlone = (index: number, beyond: number): boolean => count >= 3 && !(cells[beyond] && tape.formulaAt(cells[beyond]) && tape.formulaAt(cells[index]));
-  const places = isSplit ? [...holds.keys()].slice(last + 1, -1) : [...(isAlone(first - 1, first - 2) ? [first - 1] : []), ...inside, ...(isAlone(last + 1, last + 2) ? [last + 1] : [])];
-  return places.filter((index) => cells[index] && tape.exists(cells[index])).map((index) => {
-    const model = cells[index < first ? first : holds.lastIndexOf(true, index)];
-    const formula = filledInto(tape.graph, tape.formulaAt(model) as FilledFormula, model, cells[index]);
-    return { cell: cells[index], formula, model, place: isSplit ? "later" : index < first ? "first" : index > last ? "last" : "inside" };
-  });
+  const isAlone = (index: number, beyond: number): boolean =>
+    count >= 3 && !(cells[beyond] && tape.formulaAt(cells[beyond]) && tape.formulaAt(cells[index]));
+  const places = isSplit
+    ? [...holds.keys()].slice(last + 1, -1)
+    : [
+        ...(isAlone(first - 1, first - 2) ? [first - 1] : []),
+        ...inside,
+        ...(isAlone(last + 1, last + 2) ? [last + 1] : []),
+      ];
+  return places
+    .filter((index) => cells[index] && tape.exists(cells[index]))
+    .map((index) => {
+      const model = cells[index < first ? first : holds.lastIndexOf(true, index)];
+      const formula = filledInto(tape.graph, tape.formulaAt(model) as FilledFormula, model, cells[index]);
+      return {
+        cell: cells[index],
+        formula,
+        model,
+        place: isSplit ? "later" : index < first ? "first" : index > last ? "last" : "inside",
+      };
+    });
 }
 
 /**
@@ -81,13 +105,22 @@ export function oddCells(
   tape: CellTape,
   formulaCells: readonly SheetCell[],
   stride: SheetCell,
-  { generations, needed, starts, rates }: { generations: Int32Array; needed: Uint8Array; starts: ReadonlySet<number>; rates: ReadonlySet<number> },
+  {
+    generations,
+    needed,
+    starts,
+    rates,
+  }: { generations: Int32Array; needed: Uint8Array; starts: ReadonlySet<number>; rates: ReadonlySet<number> },
 ): Patch[] {
   const { graph } = tape;
   const runs = runsOf(tape, formulaCells, stride);
-  const positionOf = (cell: SheetCell): string => (stride.sheet ? `${cell.sheet}` : `${cell.sheet} ${stride.row ? cell.row : cell.column}`);
+  const positionOf = (cell: SheetCell): string =>
+    stride.sheet ? `${cell.sheet}` : `${cell.sheet} ${stride.row ? cell.row : cell.column}`;
   const widths = new Map<string, number>();
-  for (const { cells, holds } of runs) cells.forEach((cell, index) => holds[index] && widths.set(positionOf(cell), (widths.get(positionOf(cell)) ?? 0) + 1));
+  for (const { cells, holds } of runs)
+    cells.forEach(
+      (cell, index) => holds[index] && widths.set(positionOf(cell), (widths.get(positionOf(cell)) ?? 0) + 1),
+    );
   const varies = (cell: SheetCell): boolean => generations[tape.nodeAt(cell) ?? -1] >= 0;
 
   /** It only has another rate, or other data. */
@@ -95,35 +128,75 @@ export function oddCells(
     const blurred = (key = ""): string => key.replace(/\$[A-Z]+\$\d+|(?<![[\d-])\d*\.\d+/g, "#");
     return !varies(cell) || blurred(tape.formulaAt(cell)?.key) === blurred(formula.key);
   };
-  const isNeeded = (cell: SheetCell): boolean => !!needed[tape.nodeAt(cell) ?? -1] || LABELS.loss.test(cellLabelOf(graph, cell) ?? "");
+  const isNeeded = (cell: SheetCell): boolean =>
+    !!needed[tape.nodeAt(cell) ?? -1] || LABELS.loss.test(cellLabelOf(graph, cell) ?? "");
 
   const isOdd = ({ cell, formula, place, model }: Deviation): boolean => {
     const [value, node, own] = [graph.shown(cell), tape.nodeAt(cell), tape.formulaAt(cell)];
     if (value === null && !own && (node === undefined || place === "first")) return false;
     if (graph.arrayAt(model) && !graph.arrayAt(cell)) return false;
- if (place === "later") return varies(model) && isNeeded(model) && !isSetting({ cell, formula });
-    if (rates.has(tape.source(tape.nodeAt(model) ?? 0)) || rates.has(tape.source(node ?? 0))) return typeof value !== "number";
+    if (place === "later") return varies(model) && isNeeded(model) && !isSetting({ cell, formula });
+    if (rates.has(tape.source(tape.nodeAt(model) ?? 0)) || rates.has(tape.source(node ?? 0)))
+      return typeof value !== "number";
     // The run's formula must make sense here: a heading or a starting value has nothing above it to read.
     const trial = tape.record(formula.textAt(cell), tape.areaAt(cell))?.[0];
     const isEnd = place !== "inside";
     if (trial === undefined) return !isEnd;
-    const inputs = [...tape.ancestors([trial], (other) => other !== trial && tape.isCell(other))].filter((other) => other !== trial);
-    const readsNonsense = inputs.some((other) => (tape.isCell(other) ? graph.shown(tape.cellOf(other)) === null : tape.operands(other).length === 0 && Number.isNaN(tape.value(other))));
+    const inputs = [...tape.ancestors([trial], (other) => other !== trial && tape.isCell(other))].filter(
+      (other) => other !== trial,
+    );
+    const readsNonsense = inputs.some((other) =>
+      tape.isCell(other)
+        ? graph.shown(tape.cellOf(other)) === null
+        : tape.operands(other).length === 0 && Number.isNaN(tape.value(other)),
+    );
     if (!isEnd) return true;
-    if (readsNonsense && !(own && place === "last" && varies(model) && !inputs.some((other) => tape.isCell(other) && graph.shown(tape.cellOf(other)) === null))) return false;
-    const isTotal = graph.precedents(cell).some((area) => area.rows * area.columns > 2 && cellsOf(graph.clipped(area)).some((read) => placeKey(read) === placeKey(model)));
-    const isInTable = 2 * (widths.get(positionOf(cell)) ?? 0) >= (widths.get(positionOf(model)) ?? 0) - 1 || (place === "last" && !!own && varies(cell) && generations[node ?? -1] > generations[tape.nodeAt(model) ?? -1]);
+    if (
+      readsNonsense &&
+      !(
+        own &&
+        place === "last" &&
+        varies(model) &&
+        !inputs.some((other) => tape.isCell(other) && graph.shown(tape.cellOf(other)) === null)
+      )
+    )
+      return false;
+    const isTotal = graph
+      .precedents(cell)
+      .some(
+        (area) =>
+          area.rows * area.columns > 2 &&
+          cellsOf(graph.clipped(area)).some((read) => placeKey(read) === placeKey(model)),
+      );
+    const isInTable =
+      2 * (widths.get(positionOf(cell)) ?? 0) >= (widths.get(positionOf(model)) ?? 0) - 1 ||
+      (place === "last" && !!own && varies(cell) && generations[node ?? -1] > generations[tape.nodeAt(model) ?? -1]);
     if (isTotal || !isInTable) return false;
-    if (place === "last") return typeof value !== "string" || node !== undefined || !!own || 4 * (widths.get(positionOf(cell)) ?? 0) > 3 * (widths.get(positionOf(model)) ?? 0);
+    if (place === "last")
+      return (
+        typeof value !== "string" ||
+        node !== undefined ||
+        !!own ||
+        4 * (widths.get(positionOf(cell)) ?? 0) > 3 * (widths.get(positionOf(model)) ?? 0)
+      );
     return varies(model) && !starts.has(tape.source(node ?? -1)) && inputs.some((other) => generations[other] >= 0);
   };
 
   const odd = runs.flatMap((run) => deviationsOf(tape, run)).filter(isOdd);
   return [...groupedBy(odd, ({ cell }) => positionOf(cell)).values()]
     .flatMap((row) => {
-      
-      const settings = row.filter((deviation) => tape.formulaAt(deviation.cell) ? isSetting(deviation) : !varies(deviation.model));
-      return row.length >= FEWEST_IN_A_BREAK && 3 * row.length > (widths.get(positionOf(row[0].model)) ?? 0) / 2 ? [] : row.filter((deviation) => settings.length < 2 || !settings.includes(deviation));
+      const settings = row.filter((deviation) =>
+        tape.formulaAt(deviation.cell) ? isSetting(deviation) : !varies(deviation.model),
+      );
+      return row.length >= FEWEST_IN_A_BREAK && 3 * row.length > (widths.get(positionOf(row[0].model)) ?? 0) / 2
+        ? []
+        : row.filter((deviation) => settings.length < 2 || !settings.includes(deviation));
     })
-    .map(({ cell, formula, place, model }) => ({ area: tape.areaAt(cell), entry: formula, cause: "odd", group: place === "later" ? model : undefined, isReversible: (place === "later" || place === "first") && !!tape.formulaAt(cell) }));
+    .map(({ cell, formula, place, model }) => ({
+      area: tape.areaAt(cell),
+      entry: formula,
+      cause: "odd",
+      group: place === "later" ? model : undefined,
+      isReversible: (place === "later" || place === "first") && !!tape.formulaAt(cell),
+    }));
 }

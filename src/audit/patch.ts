@@ -15,8 +15,8 @@ export interface Patch {
   /** The entry only lets the rest be checked, and is no correction. */
   isPlaceholder?: boolean;
   /** For an odd cell: its own formula might be the right one, and the run's the wrong one. */
- isReversible?: boolean;
- change?: Change;
+  isReversible?: boolean;
+  change?: Change;
   /** Copies of one formula share it. */
   group?: object;
   /** For a fix: the weight that it puts right, if it is only one, or where the slip lies. */
@@ -43,7 +43,10 @@ function isRounding(typed: number, exact: number): boolean {
 }
 
 /** Whether a patch is a fault of the sheet. One that another has undone, or that only respells a formula, is not. */
-export function isFault({ original, patched }: Record<"original" | "patched", CellTape>, { area, entry, cause, change }: Patch): boolean {
+export function isFault(
+  { original, patched }: Record<"original" | "patched", CellTape>,
+  { area, entry, cause, change }: Patch,
+): boolean {
   const [own, node] = [original.formulaAt(area), patched.nodeAt(area)];
   if (cause === "zero rate" || node === undefined) return false;
   if (typeof entry === "number") return true;
@@ -56,4 +59,3 @@ export function isFault({ original, patched }: Record<"original" | "patched", Ce
   const isTypedCopy = change?.kind === "reference" && (!read || !original.formulaAt(read));
   return cause === "fix" && change?.kind !== "fill" && change?.kind !== "rewrite" && !isTypedCopy;
 }
-

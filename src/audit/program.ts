@@ -45,7 +45,7 @@ export class Program {
   /** The weight that is a node's only way to the results, by its place in `weights`; −1 for none, and −2 for several. */
   readonly owners: Int32Array;
   isCircular = false;
- hasState = false;
+  hasState = false;
   /** What was seen through. */
   rounds = false;
   approximateE: number | undefined;
@@ -53,8 +53,8 @@ export class Program {
   private readonly codes: number[] = [];
   private readonly links: number[] = [];
   private readonly values: number[] = [];
- /** The longest chain of operations from a weight. */
- private readonly depths: number[] = [];
+  /** The longest chain of operations from a weight. */
+  private readonly depths: number[] = [];
   private probed: Float64Array[] | undefined;
   private userLists: number[][] | undefined;
 
@@ -69,7 +69,11 @@ export class Program {
     this.results = pass.results.map((result) => this.add(result));
     for (const cell of pass.cells) this.add(cell);
     const { codes, links, values } = this;
-    this.tape = new Tape({ codes: new Uint8Array(codes), operands: new Int32Array(links), values: new Float64Array(values) });
+    this.tape = new Tape({
+      codes: new Uint8Array(codes),
+      operands: new Int32Array(links),
+      values: new Float64Array(values),
+    });
     this.owners = new Int32Array(this.size).fill(-1);
     this.results.forEach((result, claim) => (this.owners[result] = claim));
     for (let node = this.size - 1; node >= 0; node--) {
@@ -137,19 +141,26 @@ export class Program {
   factorsOf(root: number, stops?: Uint8Array): { node: number; power: number; cell: number }[] {
     const factors = [];
     const pending = [{ node: root, cell: root, power: 1 }];
- for (const { node, cell: outer, power: outerPower } of pending) {
+    for (const { node, cell: outer, power: outerPower } of pending) {
       if ((stops?.[node] && node !== root) || pending.length > 200) continue;
       const [operation, operands, cell] = [this.operation(node), this.operands(node), this.isCell(node) ? node : outer];
       const moving = operands.filter((operand) => this.varies[operand]);
       if (operation === "*" || operation === "/") {
         for (const [index, operand] of operands.entries()) {
           const power = operation === "/" && index === 1 ? -outerPower : outerPower;
-          if (this.varies[operand] ? power > 0 : ["*", "/"].includes(this.operation(operand))) pending.push({ node: operand, cell, power });
-          else if (!this.varies[operand]) factors.push(this.operation(operand) === "unary -" ? { node: this.operands(operand)[0], power, cell } : { node: operand, power, cell });
+          if (this.varies[operand] ? power > 0 : ["*", "/"].includes(this.operation(operand)))
+            pending.push({ node: operand, cell, power });
+          else if (!this.varies[operand])
+            factors.push(
+              this.operation(operand) === "unary -"
+                ? { node: this.operands(operand)[0], power, cell }
+                : { node: operand, power, cell },
+            );
         }
       } else if (["+", "-", "unary -", "copy", "IF", "IFERROR", "MAX", "MIN"].includes(operation)) {
         const terms = (operation === "IF" ? operands.slice(1) : moving).filter((operand) => this.isComputed(operand));
-        if (terms.length > 0) pending.push({ node: terms.sort((a, b) => this.depths[b] - this.depths[a])[0], cell, power: 1 });
+        if (terms.length > 0)
+          pending.push({ node: terms.sort((a, b) => this.depths[b] - this.depths[a])[0], cell, power: 1 });
       }
     }
     return factors;
@@ -169,14 +180,18 @@ export class Program {
     const previous = this.previousWeights();
     const exponents: number[] = [];
     for (let node = 0; node < this.size; node++)
-      if ((this.codes[node] === CODES.EXP || this.codes[node] === CODES.TANH) && this.varies[node]) exponents.push(this.links[MOST_OPERANDS * node]);
+      if ((this.codes[node] === CODES.EXP || this.codes[node] === CODES.TANH) && this.varies[node])
+        exponents.push(this.links[MOST_OPERANDS * node]);
     return Array.from({ length: count }, (_, probe) => {
       const values = base.slice();
       for (let shrinks = 0; shrinks <= MOST_SHRINKS; shrinks++) {
         weights.forEach((weight, index) => {
           const own = probe === 0 && Math.abs(base[weight]) < 1e3 * size ? base[weight] : (starts[index] ?? 0);
           const scale = Math.max(size, Math.abs(starts[index] ?? 0));
-          const value = probe < 2 ? own + 0.1 * (Math.abs(own) + 0.3 * size) * noise(probe, index) : PROBE_SCALES[probe - 2] * scale * noise(2 + (probe >> 1), index);
+          const value =
+            probe < 2
+              ? own + 0.1 * (Math.abs(own) + 0.3 * size) * noise(probe, index)
+              : PROBE_SCALES[probe - 2] * scale * noise(2 + (probe >> 1), index);
           values[weight] = value * 0.3 ** (shrinks * shrinks);
         });
         for (const [state, weight] of previous) values[state] = values[weight];
@@ -199,7 +214,9 @@ export class Program {
     const a = this.trialValue(operands[at], values);
     const b = ARITIES[code] > 1 ? this.trialValue(operands[at + 1], values) : a;
     if (code === CODES["^"] && isNearE(a)) return Math.exp(b);
-    return code === CODES.ROUND && b > 0 ? a : resultOnTape(code, a, b, ARITIES[code] > 2 ? this.trialValue(operands[at + 2], values) : a);
+    return code === CODES.ROUND && b > 0
+      ? a
+      : resultOnTape(code, a, b, ARITIES[code] > 2 ? this.trialValue(operands[at + 2], values) : a);
   }
 
   /** State that is a weight's own earlier value, as in `w + momentum * (w - previous)`, each with that weight. */
@@ -218,11 +235,12 @@ export class Program {
     const values = this.tape.values.slice();
     for (let node = 0; node < this.size; node++) {
       const owner = this.owners[node];
-      const isPrivate = this.kinds[node] === "data" && owner >= 0 && this.weights.length > 1 && this.pass.network.kind === "update";
+      const isPrivate =
+        this.kinds[node] === "data" && owner >= 0 && this.weights.length > 1 && this.pass.network.kind === "update";
       if (isPrivate && this.isTypedState(node, owner)) this.kinds[node] = "state";
       if (this.kinds[node] !== "state" || owner < 0) continue;
- values[node] = 0;
- this.hasState = true;
+      values[node] = 0;
+      this.hasState = true;
     }
     return values;
   }
@@ -245,8 +263,10 @@ export class Program {
     this.links.push(a, b, c);
     this.values.push(this.cellTape.value(origin));
     this.varies.push(kind === "operation" ? this.varies[a] || this.varies[b] || this.varies[c] : kind === "weight");
-    this.depths.push(kind === "operation" && this.varies[node] ? 1 + Math.max(this.depths[a], this.depths[b], this.depths[c]) : 0);
- this.indexes.set(origin, node);
+    this.depths.push(
+      kind === "operation" && this.varies[node] ? 1 + Math.max(this.depths[a], this.depths[b], this.depths[c]) : 0,
+    );
+    this.indexes.set(origin, node);
     return node;
   }
 

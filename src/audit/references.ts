@@ -38,7 +38,8 @@ export class References {
       for (const { value } of isPlain ? [] : tokensOf(text).filter(isReference)) {
         const area = /^[A-Z]+\d+$/.test(value) ? undefined : tape.areaOfReference(value, own);
         const signs = (spelling?: string): number => spelling?.split("$").length ?? 0;
-        if (area && signs(value) > signs(this.spellings.get(areaKey(area))?.text)) this.spellings.set(areaKey(area), { text: value, sheet: own.sheet });
+        if (area && signs(value) > signs(this.spellings.get(areaKey(area))?.text))
+          this.spellings.set(areaKey(area), { text: value, sheet: own.sheet });
       }
     }
   }
@@ -53,7 +54,10 @@ export class References {
     if (known && (isGiven || !stride || stride.row + stride.column !== 1))
       return known.sheet === sheet ? known.text : anchored(address, known.text.includes("$") ? "$$" : "__");
     const next = stride && shifted(area, stride);
-    const isFixed = isGiven && next && (!tape.exists(next) || typeof tape.graph.shown(next) !== "number" || (isRange(area) && distance(area, next) < 2));
+    const isFixed =
+      isGiven &&
+      next &&
+      (!tape.exists(next) || typeof tape.graph.shown(next) !== "number" || (isRange(area) && distance(area, next) < 2));
     return isFixed ? anchored(address, "$$") : address;
   }
 
@@ -74,19 +78,38 @@ export class References {
       { ...area, row: area.row - by, rows: area.rows + by },
       { ...area, column: area.column - by, columns: area.columns + by },
     ]);
-    const alike = [...this.areas.values()].filter((other) => isRange(other) === isRange(area) && areaKey(other) !== areaKey(area));
+    const alike = [...this.areas.values()].filter(
+      (other) => isRange(other) === isRange(area) && areaKey(other) !== areaKey(area),
+    );
     const role = this.roleOf(area);
     // The right cell is often one that the formulas next to this one read.
     const neighbours = NEIGHBOURS.map((step) => shifted(from, step));
-    const related = new Set([area, from, ...neighbours].flatMap((cell) => (tape.exists(cell) ? tape.graph.precedents(cell).slice(0, 8).map(areaKey) : [])));
+    const related = new Set(
+      [area, from, ...neighbours].flatMap((cell) =>
+        tape.exists(cell) ? tape.graph.precedents(cell).slice(0, 8).map(areaKey) : [],
+      ),
+    );
     const remoteness = (other: SheetArea): number =>
-      Math.min(distance(other, area), 4 + distance(other, from), related.has(areaKey(other)) ? 2.5 : Infinity, this.read.has(areaKey(other)) || isRange(other) ? Infinity : 3) +
-      (this.roleOf(other) === role ? 0 : 2.5) + (this.isSecondName(other) ? 30 : 0) +
+      Math.min(
+        distance(other, area),
+        4 + distance(other, from),
+        related.has(areaKey(other)) ? 2.5 : Infinity,
+        this.read.has(areaKey(other)) || isRange(other) ? Infinity : 3,
+      ) +
+      (this.roleOf(other) === role ? 0 : 2.5) +
+      (this.isSecondName(other) ? 30 : 0) +
       (other.rows * other.columns === area.rows * area.columns ? 0 : 4);
     const unknown = [...beside, ...(isRange(area) ? resized : [])].filter(
-      (other) => tape.exists(other) && other.rows * other.columns > 0 && !this.areas.has(areaKey(other)) && typeof tape.graph.shown(other) === "number",
+      (other) =>
+        tape.exists(other) &&
+        other.rows * other.columns > 0 &&
+        !this.areas.has(areaKey(other)) &&
+        typeof tape.graph.shown(other) === "number",
     );
-    const ranked = [...alike, ...unknown].map((other) => ({ other, rank: remoteness(other) + (unknown.includes(other) ? 3 : 0) }));
+    const ranked = [...alike, ...unknown].map((other) => ({
+      other,
+      rank: remoteness(other) + (unknown.includes(other) ? 3 : 0),
+    }));
     return ranked
       .sort((a, b) => a.rank - b.rank)
       .slice(0, most)
@@ -95,10 +118,15 @@ export class References {
 
   /** The cells, or else the ranges, nearest to `from`. Those that no formula reads come first. */
   near(from: SheetCell, ranges: boolean, most: number): SheetArea[] {
-    const areas = this.byDistance([...this.areas.values()].filter((area) => isRange(area) === ranges), from);
+    const areas = this.byDistance(
+      [...this.areas.values()].filter((area) => isRange(area) === ranges),
+      from,
+    );
     const isUnread = (area: SheetArea): boolean => !ranges && !this.tape.isRead(this.tape.nodeAt(area) ?? 0);
     const isGiven = (area: SheetArea): boolean => this.roleOf(area) !== "formula";
-    return [...new Set([...areas.filter(isUnread).slice(0, 4), ...areas.filter(isGiven).slice(0, most / 2), ...areas])].slice(0, most);
+    return [
+      ...new Set([...areas.filter(isUnread).slice(0, 4), ...areas.filter(isGiven).slice(0, most / 2), ...areas]),
+    ].slice(0, most);
   }
 
   private byDistance(areas: readonly SheetArea[], from: SheetCell): SheetArea[] {

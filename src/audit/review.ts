@@ -8,7 +8,6 @@ import type { Diagnosis } from "./diagnosis";
 import { discover, type Discovery, formulaCellsOf, type Scope } from "./discovery";
 import { EditedGraph, filledInto, formulaIn, isSameFormula } from "./edited-graph";
 import { type Examination, examine, placeOfPass } from "./examination";
-
 import { type Network, trainedNetworks } from "./networks";
 import { oddCells } from "./odd-cells";
 import { isFault, type Patch } from "./patch";
@@ -28,19 +27,25 @@ export interface Review {
 
 const MOST_ROUNDS = 8;
 
-
 /** A fix, filled into every iteration that has the faulty formula. */
 function patchesOf({ tape, ...rest }: Network, from: number, fix: Fix, weight?: SheetArea): Patch[] {
   const network = { tape, ...rest };
   const { areas, origins } = fix.suspect;
   const right = formulaIn(fix.text, areas[0]);
-  const places = network.kind === "update" ? Array.from({ length: network.passes.length + 1 }, (_, index) => placeOfPass(network, index)) : [];
+  const places =
+    network.kind === "update"
+      ? Array.from({ length: network.passes.length + 1 }, (_, index) => placeOfPass(network, index))
+      : [];
   const offsets = places.map((place) => offsetBetween(places[from], place));
   return areas.flatMap((area) => {
     const wrong = tape.formulaAt(area);
     const isCopy = (cell: SheetCell): boolean =>
-      wrong ? isSameFormula(tape.formulaAt(cell), filledInto(tape.graph, wrong, area, cell)) : tape.exists(cell) && !tape.formulaAt(cell) && tape.graph.shown(cell) === tape.value(origins[0]);
-    const copies = offsets.map((offset) => shifted(area, offset)).filter((cell) => distance(cell, area) > 0 && isCopy(cell));
+      wrong
+        ? isSameFormula(tape.formulaAt(cell), filledInto(tape.graph, wrong, area, cell))
+        : tape.exists(cell) && !tape.formulaAt(cell) && tape.graph.shown(cell) === tape.value(origins[0]);
+    const copies = offsets
+      .map((offset) => shifted(area, offset))
+      .filter((cell) => distance(cell, area) > 0 && isCopy(cell));
     return [area, ...copies].map((cell): Patch => ({
       area: { ...area, ...cell },
       entry: filledInto(tape.graph, right, area, cell),
@@ -56,28 +61,50 @@ function patchesOf({ tape, ...rest }: Network, from: number, fix: Fix, weight?: 
 function oddCellsOf(tape: CellTape, cells: readonly SheetCell[], networks: readonly Network[]): Patch[] {
   const generations = networks[0]?.generations ?? new Int32Array();
   const needed = tape.upstreamOf(networks.flatMap(({ passes }) => passes.flatMap(({ results }) => results)));
- const starts = new Set(networks.flatMap(({ passes }) => passes[0].weights));
+  const starts = new Set(networks.flatMap(({ passes }) => passes[0].weights));
   const rates = new Set(networks.slice(0, 20).flatMap(({ passes }) => rateCellsOf(passes[0])));
-  return [...groupedBy(cells, ({ sheet }) => networks.find(({ passes }) => tape.cellOf(passes[0].results[0]).sheet === sheet)?.stride ?? networks.find(({ stride }) => stride?.sheet)?.stride)].flatMap(([stride, own]) => {
+  return [
+    ...groupedBy(
+      cells,
+      ({ sheet }) =>
+        networks.find(({ passes }) => tape.cellOf(passes[0].results[0]).sheet === sheet)?.stride ??
+        networks.find(({ stride }) => stride?.sheet)?.stride,
+    ),
+  ].flatMap(([stride, own]) => {
     // A slip in the first iterations can hide which way they run.
     const hasNetwork = networks.some(({ passes }) => tape.cellOf(passes[0].results[0]).sheet === own[0].sheet);
-    const first = networks.find(({ passes }) => passes.length === 1 && own.some(({ sheet }) => sheet === tape.cellOf(passes[0].results[0]).sheet));
-    const guess = first && offsetBetween(tape.cellOf(first.passes[0].weights[0]), tape.cellOf(first.passes[0].results[0]));
+    const first = networks.find(
+      ({ passes }) => passes.length === 1 && own.some(({ sheet }) => sheet === tape.cellOf(passes[0].results[0]).sheet),
+    );
+    const guess =
+      first && offsetBetween(tape.cellOf(first.passes[0].weights[0]), tape.cellOf(first.passes[0].results[0]));
     const strides = stride ? [stride] : guess && hasNetwork ? [guess] : [DOWN, ACROSS];
     return strides.flatMap((step) => oddCells(tape, own, step, { generations, needed, starts, rates }));
   });
 }
 
-function* refine(original: CellTape, cells: readonly SheetCell[], scope: Scope, first: readonly Patch[], known?: Network[]): Task<never, Review> {
+function* refine(
+  original: CellTape,
+  cells: readonly SheetCell[],
+  scope: Scope,
+  first: readonly Patch[],
+  known?: Network[],
+): Task<never, Review> {
   const patches = new Map(first.map((patch) => [placeKey(patch.area), patch]));
   const diagnoses = new Map<Patch, Diagnosis>();
   for (let round = 0; ; round++) {
     const entries = [...patches.values()].map(({ area, entry }): [SheetCell, Patch["entry"]] => [area, entry]);
-    const added = entries.filter(([cell, entry]) => typeof entry !== "number" && !original.formulaAt(cell)).map(([{ sheet, row, column }]) => ({ sheet, row, column }));
-    const patched = patches.size === 0 ? original : new CellTape(new EditedGraph(original.graph, entries), [...cells, ...added]);
+    const added = entries
+      .filter(([cell, entry]) => typeof entry !== "number" && !original.formulaAt(cell))
+      .map(([{ sheet, row, column }]) => ({ sheet, row, column }));
+    const patched =
+      patches.size === 0 ? original : new CellTape(new EditedGraph(original.graph, entries), [...cells, ...added]);
     yield;
     const discovery = discover(patched, scope, patched === original ? known : undefined);
-    const networks = [...discovery.trained, ...discovery.single.map(({ network }) => network).filter(({ passes }) => passes[0].weights.length > 0)];
+    const networks = [
+      ...discovery.trained,
+      ...discovery.single.map(({ network }) => network).filter(({ passes }) => passes[0].weights.length > 0),
+    ];
     const examinations: Examination[] = [];
     for (const network of networks) examinations.push(yield* examine(network, discovery.loss));
     let isSettled = true;
@@ -105,11 +132,17 @@ export function* review(graph: FormulaGraph, scope: Scope): Task<never, Review> 
   const broken = [...brokenCells(original, cells), ...networks.flatMap(missingRates)];
   const odd = oddCellsOf(original, cells, networks);
   const result = yield* refine(original, cells, scope, [...broken, ...odd], networks);
-  const isClear = ({ examinations }: Review): boolean => examinations.length > 0 && examinations.every(({ diagnosis, latest }) => latest && !diagnosis);
+  const isClear = ({ examinations }: Review): boolean =>
+    examinations.length > 0 && examinations.every(({ diagnosis, latest }) => latest && !diagnosis);
   const reversible = result.patches.filter((patch) => patch.isReversible && isFault(result, patch));
   if (reversible.length > 0 && isClear(result)) {
     // If the sheet agrees with itself either way, the numbers can't say which formula was meant.
-    const other = yield* refine(original, cells, scope, result.patches.filter((patch) => !reversible.includes(patch)));
+    const other = yield* refine(
+      original,
+      cells,
+      scope,
+      result.patches.filter((patch) => !reversible.includes(patch)),
+    );
     if (isClear(other) && other.diagnoses.size === 0) for (const patch of reversible) patch.isPlaceholder = true;
   }
   if (odd.length === 0 || isClear(result)) return result;

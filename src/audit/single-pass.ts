@@ -33,21 +33,29 @@ function possibleWeights(tape: CellTape, cells: readonly number[]): number[] {
       if (!tape.isTyped(source)) continue;
       typed.add(source);
       if (["-", "=", "^"].includes(tape.operation(node))) targets.add(source);
- if (tape.operation(node) === "*" && tape.operands(node).every((operand) => tape.isTyped(tape.source(operand)))) factors.add(source);
+      if (tape.operation(node) === "*" && tape.operands(node).every((operand) => tape.isTyped(tape.source(operand))))
+        factors.add(source);
     }
   }
   return [...typed].filter((node) => factors.has(node) || !targets.has(node));
 }
 
 /** For each weight, the cells outside the forward pass that are a multiple of its gradient. */
-function matchesOf(program: Program, objective: Objective, cellsByKey: Map<string, number[]>): { matches: Map<number, number[]>; forward: Uint8Array } {
+function matchesOf(
+  program: Program,
+  objective: Objective,
+  cellsByKey: Map<string, number[]>,
+): { matches: Map<number, number[]>; forward: Uint8Array } {
   const seeds = seedsOf(program, objective);
   const forward = program.upstreamOf(seeds.map(([node]) => node));
   const adjoints = program.probes.map((values) => adjointsOf(program, seeds, values));
   const matches = new Map<number, number[]>();
   for (const weight of program.weights) {
     const gradients = adjoints.map((own) => own[weight]);
-    const cells = largest(gradients) > 0 ? cellsByKey.get(directionKey(gradients))?.filter((cell) => !forward[program.source(cell)]) : [];
+    const cells =
+      largest(gradients) > 0
+        ? cellsByKey.get(directionKey(gradients))?.filter((cell) => !forward[program.source(cell)])
+        : [];
     if (cells?.length) matches.set(weight, cells);
   }
   return { matches, forward };
@@ -58,16 +66,26 @@ function besideEach(program: Program, gradients: ReadonlyMap<number, number>): {
   const { cellTape: tape, origins } = program;
   const pairs = [...gradients].map((pair) => pair.map((node) => tape.cellOf(origins[node])));
   const patterns = groupedBy(pairs, ([weight, gradient]) => placeKey(offsetBetween(weight, gradient)));
-  return [...patterns.values()].filter(({ length }) => length > 1 || pairs.length < 5).flat().flatMap(([own, gradient]) =>
-    NEIGHBOURS.flatMap((step) => {
-      const [weight, place] = [program.indexOf(tape.nodeAt(shifted(own, step)) ?? -1), shifted(gradient, step)];
-      return weight !== undefined && program.kinds[weight] === "weight" && tape.exists(place) ? [{ weight, place }] : [];
-    }),
-  );
+  return [...patterns.values()]
+    .filter(({ length }) => length > 1 || pairs.length < 5)
+    .flat()
+    .flatMap(([own, gradient]) =>
+      NEIGHBOURS.flatMap((step) => {
+        const [weight, place] = [program.indexOf(tape.nodeAt(shifted(own, step)) ?? -1), shifted(gradient, step)];
+        return weight !== undefined && program.kinds[weight] === "weight" && tape.exists(place)
+          ? [{ weight, place }]
+          : [];
+      }),
+    );
 }
 
 /** Ties each gradient cell to its weight: by its label, by its values, or by its place beside another. */
-function assign(program: Program, matches: Map<number, number[]>, forward: Uint8Array, isNamed: boolean): { gradients: Map<number, number>; unmatched: number[] } {
+function assign(
+  program: Program,
+  matches: Map<number, number[]>,
+  forward: Uint8Array,
+  isNamed: boolean,
+): { gradients: Map<number, number>; unmatched: number[] } {
   const { cellTape: tape, origins } = program;
   const gradients = new Map<number, number>();
   const taken = new Set<number>();
@@ -83,25 +101,47 @@ function assign(program: Program, matches: Map<number, number[]>, forward: Uint8
     const [, name = ""] = /(?:\/ ?[∂dδ]|^(?:∇|grad(?:ient)?(?: of)?|d))[ _]?(.+)$/i.exec(label) ?? [];
     const weights = name ? byLabel.get(name.toLowerCase()) : [];
     const isWhole = /^(?![∂dδ] ?(?:net|out|[zahoy])).*/i.test(label) || !label.includes("/");
-    if (weights?.length === 1 && isWhole && !backward.some((other) => other > cell && labelOf(program, origins[other]) === label)) tie(weights[0], cell);
+    if (
+      weights?.length === 1 &&
+      isWhole &&
+      !backward.some((other) => other > cell && labelOf(program, origins[other]) === label)
+    )
+      tie(weights[0], cell);
   }
   const behind = program.upstreamOf([...matches.values()].flat().flatMap((cell) => program.operands(cell)));
   const isLast = (cell: number): boolean => !behind[cell] || isNamed;
   const multiplied = (weight: number): boolean => program.users(weight).some((user) => program.operation(user) === "*");
   const options = [...matches].map(([weight, cells]) => {
-    const own = multiplied(weight) ? cells.filter((cell) => !program.cellsRead(cell).some((read) => cells.includes(read))) : cells.filter(isLast);
+    const own = multiplied(weight)
+      ? cells.filter((cell) => !program.cellsRead(cell).some((read) => cells.includes(read)))
+      : cells.filter(isLast);
     return [weight, own] as const;
   });
   for (const [weight, cells] of options) if (cells.length === 1) tie(weight, cells[0]);
-  const ends = new Set([...backward.filter((cell) => !behind[cell]), ...options.flatMap(([, cells]) => cells)]);
+  const ends = new Set([
+    ...backward.filter((cell) => !behind[cell] && !hasLossLabel(program, origins[cell])),
+    ...options.flatMap(([, cells]) => cells),
+  ]);
   const typedOver: number[] = [];
-  for (let known = 0; known < gradients.size; ) {
+  for (let known = 0; known < gradients.size;) {
     known = gradients.size;
-    const proposals = besideEach(program, gradients).filter(({ weight }) => !gradients.has(weight));
-    const isIdle = (place: SheetCell): boolean => !tape.isRead(tape.nodeAt(place) ?? -1) && (typeof tape.graph.shown(place) === "number" || !!tape.formulaAt(place));
+    const isInput = (node: number): boolean =>
+      program
+        .users(node)
+        .some(
+          (user) =>
+            forward[user] &&
+            program.operation(user) === "*" &&
+            program.operands(user).some((other) => gradients.has(other)),
+        );
+    const proposals = besideEach(program, gradients).filter(({ weight }) => !gradients.has(weight) && !isInput(weight));
+    const isIdle = (place: SheetCell): boolean =>
+      !tape.isRead(tape.nodeAt(place) ?? -1) &&
+      (typeof tape.graph.shown(place) === "number" || !!tape.formulaAt(place));
     for (const [cell, own] of groupedBy(proposals, ({ place }) => program.indexOf(tape.nodeAt(place) ?? -1) ?? -1)) {
       if (ends.has(cell) && own.every(({ weight }) => weight === own[0].weight)) tie(own[0].weight, cell);
-      else if (!program.varies[cell]) typedOver.push(...own.filter(({ place }) => isIdle(place)).map(({ weight }) => weight));
+      else if (!program.varies[cell])
+        typedOver.push(...own.filter(({ place }) => isIdle(place)).map(({ weight }) => weight));
     }
   }
   for (const [weight, cells] of options) for (const cell of cells) tie(weight, cell);
@@ -109,14 +149,25 @@ function assign(program: Program, matches: Map<number, number[]>, forward: Uint8
   for (const cell of backward) if (program.cellsRead(cell).some((read) => later.has(read))) later.add(cell);
   const isGradientLike = (cell: number): boolean => {
     const reads = program.cellsRead(cell);
-    return LABELS.derivative.test(labelOf(program, origins[cell])) || (program.operation(cell) === "*" && [...taken].some((own) => program.cellsRead(own).filter((read) => reads.includes(read)).length >= Math.min(2, reads.length - 1)));
+    return (
+      LABELS.derivative.test(labelOf(program, origins[cell])) ||
+      (program.operation(cell) === "*" &&
+        [...taken].some(
+          (own) =>
+            program.cellsRead(own).filter((read) => reads.includes(read)).length >= Math.min(2, reads.length - 1),
+        ))
+    );
   };
   const loose = backward.filter((cell) => program.users(cell).length === 0 && !later.has(cell) && isGradientLike(cell));
   return { gradients, unmatched: [...loose, ...typedOver.filter((weight) => !gradients.has(weight))] };
 }
 
 /** `cells` are one sheet's formulas that no trained network accounts for. */
-export function singlePass(tape: CellTape, cells: readonly number[], named: { loss?: number; weights?: number[] }): SinglePass | undefined {
+export function singlePass(
+  tape: CellTape,
+  cells: readonly number[],
+  named: { loss?: number; weights?: number[] },
+): SinglePass | undefined {
   const typed = named.weights ?? possibleWeights(tape, cells);
   // An input of 1 that stands for a bias, or a 0, may be left out of the backward pass, and so must stay as it is.
   const attempts = named.weights ? [typed] : [typed.filter((node) => ![0, 1, -1].includes(tape.value(node))), typed];
@@ -124,25 +175,54 @@ export function singlePass(tape: CellTape, cells: readonly number[], named: { lo
   for (const weights of attempts.filter((own, index) => own.length > 0 && own.length !== attempts[index - 1]?.length)) {
     const program = new Program(networkOf(tape, cells, weights, []).passes[0]);
     if (program.size > MOST_WORK / 4 && named.loss === undefined) break;
-    const isOneSigned = (node: number): boolean => [1, -1].some((sign) => program.probes.every((values) => !(sign * values[node] < 0)));
-    const isCurved = program.origins.map((_, node) => ["^", "LN", "LOG", "ABS"].includes(program.operation(node)) || (program.operation(node) === "*" && program.operands(node).every((operand) => program.operation(operand) === "-" || operand === program.operands(node)[0])));
-    for (let node = 0; node < program.size; node++) isCurved[node] = program.varies[node] && (isCurved[node] || program.operands(node).some((operand) => isCurved[operand]));
-    const held = heldObjectives(program).filter((own) => seedsOf(program, own).every(([node]) => isOneSigned(node) && isCurved[node]));
-    const objectives: Objective[] = named.loss === undefined ? [...held, { kind: "squared" }, { kind: "cross-entropy" }, { kind: "softmax" }] : [{ kind: "cells", cells: [named.loss] }];
-    const cellsByKey = groupedBy(program.cells.filter((cell) => program.varies[cell]), (cell) => directionKey(program.probes.map((values) => values[cell])));
+    const isOneSigned = (node: number): boolean =>
+      [1, -1].some((sign) => program.probes.every((values) => !(sign * values[node] < 0)));
+    const isCurved = program.origins.map(
+      (_, node) =>
+        ["^", "LN", "LOG", "ABS"].includes(program.operation(node)) ||
+        (program.operation(node) === "*" &&
+          program
+            .operands(node)
+            .every((operand) => program.operation(operand) === "-" || operand === program.operands(node)[0])),
+    );
+    for (let node = 0; node < program.size; node++)
+      isCurved[node] =
+        program.varies[node] && (isCurved[node] || program.operands(node).some((operand) => isCurved[operand]));
+    const held = heldObjectives(program).filter((own) =>
+      seedsOf(program, own).every(([node]) => isOneSigned(node) && isCurved[node]),
+    );
+    const objectives: Objective[] =
+      named.loss === undefined
+        ? [...held, { kind: "squared" }, { kind: "cross-entropy" }, { kind: "softmax" }]
+        : [{ kind: "cells", cells: [named.loss] }];
+    const cellsByKey = groupedBy(
+      program.cells.filter((cell) => program.varies[cell]),
+      (cell) => directionKey(program.probes.map((values) => values[cell])),
+    );
     for (const objective of objectives.slice(0, Math.max(1, MOST_WORK / program.size))) {
       const found = matchesOf(program, objective, cellsByKey);
       const isLabelled = objective.kind === "cells" && hasLossLabel(program, objective.cells[0]);
       const coverage = program.weights.filter((weight) => found.forward[weight]).length / program.weights.length;
-      const score = found.matches.size + 0.4 * coverage + 0.2 * Number(isLabelled) + 0.2 * Number(objective.kind === "cells" && objective.cells.length === 1);
+      const score =
+        found.matches.size +
+        0.4 * coverage +
+        0.2 * Number(isLabelled) +
+        0.2 * Number(objective.kind === "cells" && objective.cells.length === 1);
       if (!best || score > best.score) best = { ...found, program, objective, score };
     }
   }
   if (!best) return undefined;
   const { program, matches, forward, objective } = best;
   const { gradients, unmatched } = assign(program, matches, forward, !!named.weights);
-  const pairs = [...gradients].map((pair) => pair.map((node) => program.origins[node])).sort(([a], [b]) => inReadingOrder(tape.cellOf(a), tape.cellOf(b)));
-  const network = networkOf(tape, cells, pairs.map(([weight]) => weight), pairs.map(([, cell]) => cell));
+  const pairs = [...gradients]
+    .map((pair) => pair.map((node) => program.origins[node]))
+    .sort(([a], [b]) => inReadingOrder(tape.cellOf(a), tape.cellOf(b)));
+  const network = networkOf(
+    tape,
+    cells,
+    pairs.map(([weight]) => weight),
+    pairs.map(([, cell]) => cell),
+  );
   network.unmatched = unmatched.map((node) => program.origins[node]);
   if (pairs.length === 0) network.generations = program.pass.network.generations;
   return { network, objective, evidence: matches.size };

@@ -51,12 +51,17 @@ export class Trials {
     private readonly options: { anchor?: number; factor?: number; onlyFills?: boolean },
   ) {
     const { program, claims, forward, probes } = agreement;
-    const behind = (status: string): Uint8Array => program.upstreamOf(program.results.filter((_, claim) => claims[claim].status === status));
+    const behind = (status: string): Uint8Array =>
+      program.upstreamOf(program.results.filter((_, claim) => claims[claim].status === status));
     const behindRight = behind("right");
     this.behindWrong = behind("wrong");
     this.suspects = program.origins.flatMap((origin, node) => {
       const isOpen = this.behindWrong[node] && !behindRight[node] && !forward[node] && program.isCell(node);
-      return isOpen && program.kinds[node] !== "weight" && (program.cellTape.formulaOf(origin) || program.owners[node] >= 0) ? [node] : [];
+      return isOpen &&
+        program.kinds[node] !== "weight" &&
+        (program.cellTape.formulaOf(origin) || program.owners[node] >= 0)
+        ? [node]
+        : [];
     });
     this.derivatives = new Derivatives(agreement);
     this.candidates = new Candidates(agreement, references, options.onlyFills);
@@ -73,8 +78,14 @@ export class Trials {
   /** The suspects that stand for no derivative, though all that they read do. */
   firstDepartures(): number[] {
     const { program } = this.agreement;
-    const departs = this.suspects.filter((cell) => program.varies[cell] && !this.isInRule(cell) && !this.derivatives.isKnown(this.derivatives.valuesOf(cell)));
-    const later = reachable(departs.flatMap((cell) => program.users(cell)), (node) => program.users(node));
+    const departs = this.suspects.filter(
+      (cell) =>
+        program.varies[cell] && !this.isInRule(cell) && !this.derivatives.isKnown(this.derivatives.valuesOf(cell)),
+    );
+    const later = reachable(
+      departs.flatMap((cell) => program.users(cell)),
+      (node) => program.users(node),
+    );
     return departs.filter((cell) => !later.has(cell));
   }
 
@@ -83,8 +94,17 @@ export class Trials {
     const { program } = this.agreement;
     const { singles, groups } = suspectsAmong(this.agreement, this.suspects);
     const departures = new Set(this.firstDepartures().map((cell) => program.origins[cell]));
-    const reaches = [...groups, ...singles].map((suspect) => ({ suspect, ...this.reachOf(suspect), departs: suspect.origins.some((origin) => departures.has(origin)) }));
-    const shared = reaches.filter(({ suspect: { areas, origins }, claims }) => areas.length > 1 && claims.length < areas.length * this.reachOf({ origins: origins.slice(0, origins.length / areas.length) }).claims.length);
+    const reaches = [...groups, ...singles].map((suspect) => ({
+      suspect,
+      ...this.reachOf(suspect),
+      departs: suspect.origins.some((origin) => departures.has(origin)),
+    }));
+    const shared = reaches.filter(
+      ({ suspect: { areas, origins }, claims }) =>
+        areas.length > 1 &&
+        claims.length <
+          areas.length * this.reachOf({ origins: origins.slice(0, origins.length / areas.length) }).claims.length,
+    );
     const ordered = [...shared, ...reaches.filter(({ suspect }) => suspect.areas.length === 1)].sort(
       (a, b) => Number(b.departs) - Number(a.departs) || b.claims.length - a.claims.length,
     );
@@ -93,12 +113,14 @@ export class Trials {
     const fixes: Fix[] = [];
     for (const [index, { suspect, nodes, claims }] of ordered.entries()) {
       const rivalry = program.size > SMALL_PROGRAM ? 0 : 1;
-      if (this.budget.left < 0 || claims.every((claim) => (settled.get(claim) ?? 0) >= claims.length + rivalry)) continue;
+      if (this.budget.left < 0 || claims.every((claim) => (settled.get(claim) ?? 0) >= claims.length + rivalry))
+        continue;
       const share = Math.max(this.budget.left / Math.min(8, ordered.length - index), 0);
       const fix = this.bestBackward(suspect, nodes, claims, this.budget.left - share, departures);
       if (!fix) continue;
       fixes.push((this.lastFix = fix));
-      for (const claim of fix.gain >= claims.length ? claims : []) settled.set(claim, Math.max(settled.get(claim) ?? 0, fix.gain));
+      for (const claim of fix.gain >= claims.length ? claims : [])
+        settled.set(claim, Math.max(settled.get(claim) ?? 0, fix.gain));
     }
     return fixes;
   }
@@ -107,7 +129,9 @@ export class Trials {
   forwardFixes(cells: readonly number[]): Fix[] {
     const { singles, groups } = suspectsAmong(this.agreement, cells);
     const rank = new Map(singles.map(({ origins: [origin] }, index) => [origin, index]));
-    const ordered = [...groups, ...singles].sort((a, b) => (rank.get(a.origins[0]) ?? 0) - (rank.get(b.origins[0]) ?? 0));
+    const ordered = [...groups, ...singles].sort(
+      (a, b) => (rank.get(a.origins[0]) ?? 0) - (rank.get(b.origins[0]) ?? 0),
+    );
     const fixes: Fix[] = [];
     let triesLeft = Infinity;
     for (const suspect of ordered) {
@@ -125,13 +149,28 @@ export class Trials {
     return fixes;
   }
 
-  private bestBackward(suspect: Suspect, nodes: number[], claims: number[], floor: number, departures: Set<number>): Fix | undefined {
+  private bestBackward(
+    suspect: Suspect,
+    nodes: number[],
+    claims: number[],
+    floor: number,
+    departures: Set<number>,
+  ): Fix | undefined {
     const { agreement, lastFix } = this;
     const isRule = suspect.origins.every((origin) => this.isInRule(agreement.program.indexOf(origin) ?? 0));
-    const again = lastFix && agreement.program.cellTape.formulaAt(lastFix.suspect.areas[0]) === agreement.program.cellTape.formulaAt(suspect.areas[0]);
-    const repeated = again ? [{ text: formulaIn(lastFix.text, lastFix.suspect.areas[0]).textAt(suspect.areas[0]), change: lastFix.change }] : [];
+    const again =
+      lastFix &&
+      agreement.program.cellTape.formulaAt(lastFix.suspect.areas[0]) ===
+        agreement.program.cellTape.formulaAt(suspect.areas[0]);
+    const repeated = again
+      ? [{ text: formulaIn(lastFix.text, lastFix.suspect.areas[0]).textAt(suspect.areas[0]), change: lastFix.change }]
+      : [];
     let best: Fix | undefined;
-    for (const edits of [() => repeated, () => this.candidates.editsOf(suspect, false), () => this.rewrites(suspect, claims, departures)]) {
+    for (const edits of [
+      () => repeated,
+      () => this.candidates.editsOf(suspect, false),
+      () => this.rewrites(suspect, claims, departures),
+    ]) {
       for (const edit of edits()) {
         if (this.budget.left < floor && edit.change.kind !== "rewrite") break;
         const replacements = this.record(suspect, edit);
@@ -139,7 +178,15 @@ export class Trials {
         if (!replacements || !outcome || (outcome.near === 0 && !(isRule && edit.change.kind === "fill"))) continue;
         const isCertain = agreement.program.size > SMALL_PROGRAM && outcome.exact === claims.length;
         const fix = isCertain
-          ? { ...edit, suspect, replacements, isForward: false, claims, gain: claims.length, cost: COSTS[edit.change.kind] }
+          ? {
+              ...edit,
+              suspect,
+              replacements,
+              isForward: false,
+              claims,
+              gain: claims.length,
+              cost: COSTS[edit.change.kind],
+            }
           : this.confirm(suspect, edit, replacements, false);
         if (fix && (!best || fix.gain > best.gain || (fix.gain === best.gain && fix.cost < best.cost))) best = fix;
         if (best && best.gain >= claims.length && best.cost === COSTS[best.change.kind]) return best;
@@ -155,18 +202,49 @@ export class Trials {
     if (cell === undefined || origins.length > areas.length || this.options.onlyFills) return;
     const behind = program.upstreamOf(program.operands(cell));
     if ([...departures].some((origin) => behind[program.indexOf(origin) ?? cell])) return;
+    if (
+      program.owners[cell] >= 0 &&
+      this.suspects.some(
+        (other) => behind[other] && program.owners[other] >= 0 && program.varies[other] && !this.isGradientOf(other),
+      )
+    )
+      return;
     const later = reachable([cell], (node) => program.users(node));
     const weights = claims.map((claim) => program.weights[claim]);
     const onPath = reachable(weights.slice(0, 1), (node) => program.users(node).filter((user) => forward[user]));
-    const stands = [...onPath].filter((node) => program.isCell(node) && weights.every((weight) => weightsBehind(program, node).includes(weight)));
+    const stands = [...onPath].filter(
+      (node) => program.isCell(node) && weights.every((weight) => weightsBehind(program, node).includes(weight)),
+    );
     const model = all.find(({ status }) => status === "right");
-    const scales = [...new Set([model?.rule?.gradient?.scale ?? 1, 1, -1, this.agreement.factor ?? 1, -(this.agreement.factor ?? 1)])];
+    const usual = model?.rule?.gradient;
+    const isGradientCell =
+      program.owners[cell] >= 0 &&
+      !!usual &&
+      program.isCell(usual.node) &&
+      this.dominatorsOf(claims[0]).includes(cell) &&
+      !program.results.includes(cell);
+    const scales = isGradientCell
+      ? [usual.scale]
+      : [
+          ...new Set([
+            model?.rule?.gradient?.scale ?? 1,
+            1,
+            -1,
+            this.agreement.factor ?? 1,
+            -(this.agreement.factor ?? 1),
+          ]),
+        ];
     const isUpdate = program.pass.network.kind === "update" && program.results.includes(cell);
-    const rates = (model ?? all[claims[0]]).rates.map((node) => (program.isCell(node) ? this.references.toNode(node, areas[0]) : `${program.probes[0][node]}`));
+    const rates = (model ?? all[claims[0]]).rates.map((node) =>
+      program.isCell(node) ? this.references.toNode(node, areas[0]) : `${program.probes[0][node]}`,
+    );
     for (const node of stands.slice(0, isUpdate ? 1 : MOST_REWRITES)) {
       const product = this.derivatives.chainRule(node, areas[0], this.references, (own) => !later.has(own));
       for (const scale of product ? scales : []) {
-        const text = productText({ scale: scale * (product?.scale ?? 1), factors: [...(isUpdate ? rates : []), ...(product?.factors ?? [])] });
+        const text = productText({
+          scale: scale * (product?.scale ?? 1),
+          factors: [...(isUpdate ? rates : []), ...(product?.factors ?? [])],
+        });
         const old = isUpdate ? this.references.toNode(weights[0], areas[0]) + (text[0] === "-" ? "" : "+") : "";
         yield { text: `=${old}${text}`, change: { kind: "rewrite" } };
       }
@@ -178,8 +256,12 @@ export class Trials {
     const { program, claims } = this.agreement;
     const claim = program.owners[cell];
     if (claim < 0 || program.pass.network.kind === "gradient") return false;
-    const isGradient = (node: number): boolean => node < cell && ratioOf(this.derivatives.valuesOf(node), claims[claim].gradients) !== undefined;
-    return this.dominatorsOf(claim).some(isGradient) || program.cellsRead(cell).some((read) => program.kinds[read] === "state");
+    const isGradient = (node: number): boolean =>
+      node < cell && ratioOf(this.derivatives.valuesOf(node), claims[claim].gradients) !== undefined;
+    return (
+      this.dominatorsOf(claim).some(isGradient) ||
+      program.cellsRead(cell).some((read) => program.kinds[read] === "state")
+    );
   }
 
   private dominatorsOf(claim: number): number[] {
@@ -193,7 +275,9 @@ export class Trials {
     const { program, claims } = this.agreement;
     const own = new Set(origins.flatMap((origin) => program.indexOf(origin) ?? []));
     const later = [...reachable(own, (node) => program.users(node).filter((user) => this.behindWrong[user]))];
-    const touched = later.map((node) => program.results.indexOf(node)).filter((claim) => claims[claim]?.status === "wrong");
+    const touched = later
+      .map((node) => program.results.indexOf(node))
+      .filter((claim) => claims[claim]?.status === "wrong");
     return { nodes: later.filter((node) => !own.has(node)).sort((a, b) => a - b), claims: touched };
   }
 
@@ -211,7 +295,11 @@ export class Trials {
   }
 
   /** After a backward edit, how many of `claims` are proportional to their gradients, and how many by the right amount. */
-  private localOutcome(replacements: Map<number, number>, nodes: number[], claims: number[]): { near: number; exact: number } {
+  private localOutcome(
+    replacements: Map<number, number>,
+    nodes: number[],
+    claims: number[],
+  ): { near: number; exact: number } {
     const { program, probes, claims: all, factor } = this.agreement;
     const cells = [...replacements].flatMap(([origin, trial]) => {
       const node = program.indexOf(origin);
@@ -227,20 +315,49 @@ export class Trials {
     for (const claim of claims) {
       const { gradients, layer, rate } = all[claim];
       const [weights, results] = [valuesOf(program.weights[claim]), valuesOf(program.results[claim])];
-      const steps = program.pass.network.kind === "update" ? results.map((result, probe) => result - weights[probe]) : results;
+      const steps =
+        program.pass.network.kind === "update" ? results.map((result, probe) => result - weights[probe]) : results;
       const [decay, gain] = linearFit(steps, weights, gradients) ?? [];
-      const fellow = all.find((other) => other.status === "right" && other.layer === layer && other.isBias === all[claim].isBias)?.rule;
-      const isExact = gain !== undefined && isClose(gain, fellow?.gain ?? (factor ?? NaN) * rate) && isClose(decay ?? 0, fellow ? decayOf(fellow) : 0, 1e-12);
-      const isChanged = (node: number): boolean => this.scratch.some((values, probe) => values[node] !== probes[probe][node]);
+      const fellow = all.find(
+        (other) => other.status === "right" && other.layer === layer && other.isBias === all[claim].isBias,
+      )?.rule;
+      const isExact =
+        gain !== undefined &&
+        isClose(gain, fellow?.gain ?? (factor ?? NaN) * rate) &&
+        isClose(decay ?? 0, fellow ? decayOf(fellow) : 0, 1e-12);
+      const isChanged = (node: number): boolean =>
+        this.scratch.some((values, probe) => values[node] !== probes[probe][node]);
       const isGradient = (node: number): boolean => isChanged(node) && ratioOf(valuesOf(node), gradients) !== undefined;
-      const isRuleChanged = fellow?.isLinear === false && cells.some(([node]) => this.isInRule(node)) && isClose(Math.abs(steps[1]), Math.abs(fellow.response[2]), 0.5 * Math.abs(fellow.response[2]));
-      const isNear = gain !== undefined && fellow?.isLinear ? isExact : gain !== undefined || this.dominatorsOf(claim).some(isGradient) || isRuleChanged;
+      const isRuleChanged =
+        fellow?.isLinear === false &&
+        cells.some(([node]) => this.isInRule(node)) &&
+        isClose(Math.abs(steps[1]), Math.abs(fellow.response[2]), 0.5 * Math.abs(fellow.response[2]));
+      const isNear =
+        gain !== undefined && fellow?.isLinear
+          ? isExact
+          : gain !== undefined || this.dominatorsOf(claim).some(isGradient) || isRuleChanged;
       outcome.exact += Number(isExact);
-      outcome.near += Number(isNear || (largest(gradients) === 0 && isChanged(program.results[claim])) || (gain !== undefined && this.dominatorsOf(claim).slice(1).some((node) => isGradient(node) && this.isScaledAsUsual(valuesOf(node), claim))));
+      outcome.near += Number(
+        isNear ||
+          (largest(gradients) === 0 && isChanged(program.results[claim])) ||
+          (gain !== undefined &&
+            this.dominatorsOf(claim)
+              .slice(1)
+              .some((node) => isGradient(node) && this.isScaledAsUsual(valuesOf(node), claim))),
+      );
     }
     const changed = [...cells.map(([node]) => node), ...nodes];
     this.scratch.forEach((values, probe) => changed.forEach((node) => (values[node] = probes[probe][node])));
     return outcome;
+  }
+
+  /** Whether a cell that serves one weight holds its gradient, or a right part of it. */
+  private isGradientOf(cell: number): boolean {
+    const { program } = this.agreement;
+    return (
+      !this.dominatorsOf(program.owners[cell]).includes(cell) ||
+      this.isScaledAsUsual(this.derivatives.valuesOf(cell), program.owners[cell])
+    );
   }
 
   private isScaledAsUsual(signature: Signature, claim: number): boolean {
@@ -263,30 +380,65 @@ export class Trials {
       if (rule && isClose(gradients[1], old[1])) return false;
       const steps = probes.map((values) => values[program.results[claim]] - values[program.weights[claim]]);
       const inner = this.dominatorsOf(claim).flatMap((node) => program.indexOf(before.origins[node]) ?? []);
-      return [steps, ...inner.map((node) => probes.map((values) => values[node]))].some((signature) => ratioOf(signature, gradients) !== undefined);
+      return [steps, ...inner.map((node) => probes.map((values) => values[node]))].some(
+        (signature) => ratioOf(signature, gradients) !== undefined,
+      );
     });
   }
 
   /** A claim whose gradient cell is right is part of the way there, though its update is wrong too. */
   private progressOf({ program, forward, probes, claims }: Agreement, claim: number): number {
-    if (claims[claim].status !== "wrong") return claims[claim].status === "right" || this.agreement.claims[claim].status === "idle" || forward[claim] ? 1 : 0;
+    if (claims[claim].status !== "wrong")
+      return claims[claim].status === "right" || this.agreement.claims[claim].status === "idle" || forward[claim]
+        ? 1
+        : 0;
     const scale = claims.find(({ status, rule }) => status === "right" && rule?.gradient)?.rule?.gradient?.scale ?? NaN;
     const isGradient = (node: number): boolean =>
-      program.isCell(node) && program.owners[node] === claim && isClose(ratioOf(probes.map((values) => values[node]), claims[claim].gradients) ?? NaN, scale);
+      program.isCell(node) &&
+      program.owners[node] === claim &&
+      isClose(
+        ratioOf(
+          probes.map((values) => values[node]),
+          claims[claim].gradients,
+        ) ?? NaN,
+        scale,
+      );
     return dominatorsOf(program, claim, forward).slice(1).some(isGradient) ? 0.4 : 0;
   }
 
-  private confirm(suspect: Suspect, edit: Edit, replacements: Map<number, number>, isForward: boolean): Fix | undefined {
+  private confirm(
+    suspect: Suspect,
+    edit: Edit,
+    replacements: Map<number, number>,
+    isForward: boolean,
+  ): Fix | undefined {
     const after = this.judge([{ replacements }]);
-    const changes = after.claims.map((_, claim) => this.progressOf(after, claim) - this.progressOf(this.agreement, claim));
+    const changes = after.claims.map(
+      (_, claim) => this.progressOf(after, claim) - this.progressOf(this.agreement, claim),
+    );
     const gain = changes.reduce((total, change) => total + change, 0);
-    if (gain < 0.1 || after.program.isCircular || after.right === 0) return undefined;
+    // An edit that cuts a weight off from the loss agrees with anything.
+    const silences = after.claims.some(
+      ({ status }, claim) => status === "idle" && this.agreement.claims[claim].status === "right",
+    );
+    if (gain < 0.1 || silences || after.program.isCircular || after.right === 0) return undefined;
     const claims = [...changes.keys()].filter((claim) => changes[claim] > 0);
     const size = Math.abs(after.factor ?? 1);
     // With nothing to compare it with, any multiple of the gradient agrees.
     const isNewScale = !isClose(size, 1) && !isClose(size, Math.abs(this.agreement.factor ?? 1));
     const scaleCost = !isNewScale ? 0 : isClose(size, 2) || isClose(size, 0.5) ? 0.5 : 1;
-    const whole = changes.reduce((total, change, claim) => total + (after.claims[claim].status === "wrong" ? change : Math.ceil(change)), 0);
-    return { ...edit, suspect, replacements, isForward, claims, gain: Math.max(gain, whole), cost: COSTS[edit.change.kind] + scaleCost };
+    const whole = changes.reduce(
+      (total, change, claim) => total + (after.claims[claim].status === "wrong" ? change : Math.ceil(change)),
+      0,
+    );
+    return {
+      ...edit,
+      suspect,
+      replacements,
+      isForward,
+      claims,
+      gain: Math.max(gain, whole),
+      cost: COSTS[edit.change.kind] + scaleCost,
+    };
   }
 }

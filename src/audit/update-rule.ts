@@ -38,7 +38,12 @@ export function dominatorsOf(program: Program, claim: number, forward: Uint8Arra
   const dominators: number[] = [];
   const weight = program.weights[claim];
   const isOwn = (node: number): boolean =>
-    !program.varies[node] || program.source(node) === weight || (program.kinds[node] === "operation" && program.owners[node] === claim && !forward[node] && program.operands(node).every(isOwn));
+    !program.varies[node] ||
+    program.source(node) === weight ||
+    (program.kinds[node] === "operation" &&
+      program.owners[node] === claim &&
+      !forward[node] &&
+      program.operands(node).every(isOwn));
   const cut = [program.results[claim]];
   while (cut.length > 0 && cut.length <= WIDEST_CUT) {
     const node = cut.sort((a, b) => a - b).pop() as number;
@@ -50,13 +55,19 @@ export function dominatorsOf(program: Program, claim: number, forward: Uint8Arra
 }
 
 /** Calculates the formulas from the gradient to the update, at each test point. Undefined if they read anything else. */
-function responseOf(program: Program, claim: number, scaleOf: (node: number) => number | undefined, forward: Uint8Array, scratch: Float64Array): number[] | undefined {
+function responseOf(
+  program: Program,
+  claim: number,
+  scaleOf: (node: number) => number | undefined,
+  forward: Uint8Array,
+  scratch: Float64Array,
+): number[] | undefined {
   const [weight, result] = [program.weights[claim], program.results[claim]];
   const scales = new Map<number, number>();
   let isRule = true;
   const found = reachable([result], (node) => {
     if (!isRule) return [];
- if (!program.varies[node] || program.source(node) === weight) return program.operands(node);
+    if (!program.varies[node] || program.source(node) === weight) return program.operands(node);
     const scale = node === result ? undefined : scaleOf(node);
     if (scale !== undefined) scales.set(node, scale);
     else if (forward[node] || program.kinds[node] === "weight") isRule = false;
@@ -85,7 +96,13 @@ export function linearFit(steps: Signature, weights: Signature, gradients: Signa
   const gain = ratioOf(steps, gradients, floor);
   if (gain !== undefined) return [0, gain];
   const dot = (a: Signature, b: Signature): number => a.reduce((total, value, probe) => total + value * b[probe], 0);
-  const [ww, wg, gg, sw, sg] = [dot(weights, weights), dot(weights, gradients), dot(gradients, gradients), dot(steps, weights), dot(steps, gradients)];
+  const [ww, wg, gg, sw, sg] = [
+    dot(weights, weights),
+    dot(weights, gradients),
+    dot(gradients, gradients),
+    dot(steps, weights),
+    dot(steps, gradients),
+  ];
   const determinant = ww * gg - wg * wg;
   const [a, b] = [(sw * gg - sg * wg) / determinant, (sg * ww - sw * wg) / determinant];
   const slack = floor + 1e-9 * largest(steps);
@@ -97,7 +114,12 @@ export function linearFit(steps: Signature, weights: Signature, gradients: Signa
 export function fitRule(
   program: Program,
   claim: number,
-  { gradients, forward, scratch, valuesOf }: { gradients: Signature; forward: Uint8Array; scratch: Float64Array; valuesOf(node: number): Signature },
+  {
+    gradients,
+    forward,
+    scratch,
+    valuesOf,
+  }: { gradients: Signature; forward: Uint8Array; scratch: Float64Array; valuesOf(node: number): Signature },
 ): UpdateRule | undefined {
   const [weights, results] = [valuesOf(program.weights[claim]), valuesOf(program.results[claim])];
   if (program.pass.network.kind === "gradient") {
@@ -106,28 +128,48 @@ export function fitRule(
     return { gain: scale, response: [0, scale], gradient: { node: program.results[claim], scale }, isLinear: true };
   }
   const readsState = (node: number): boolean =>
-    program.hasState && [...reachable([node], (own) => (program.owners[own] === claim && !forward[own] ? program.operands(own) : []))].some((own) => program.kinds[own] === "state" && program.owners[own] === claim);
+    program.hasState &&
+    [...reachable([node], (own) => (program.owners[own] === claim && !forward[own] ? program.operands(own) : []))].some(
+      (own) => program.kinds[own] === "state" && program.owners[own] === claim,
+    );
   // A perceptron's test for a mistake can be a multiple of its gradient, but only at these probes.
-  const scaleOf = (node: number): number | undefined => (OPERATIONS[CODES[program.operation(node)]].isTest || readsState(node) ? undefined : ratioOf(valuesOf(node), gradients));
+  const scaleOf = (node: number): number | undefined =>
+    OPERATIONS[CODES[program.operation(node)]].isTest || readsState(node)
+      ? undefined
+      : ratioOf(valuesOf(node), gradients);
   let gradient: UpdateRule["gradient"];
   for (const node of dominatorsOf(program, claim, forward).slice(1)) {
     const scale = scaleOf(node);
- if (scale === undefined) continue;
+    if (scale === undefined) continue;
     if (!gradient || program.isCell(node) || !program.isCell(gradient.node)) gradient = { node, scale };
     // Further in lies a delta, which an input of 1 or a constant one makes proportional too.
     if (program.isCell(node) && isClose(Math.abs(scale), 1)) break;
   }
   const held = gradient;
   // With no one node for the gradient, it may be worked out afresh in several places.
-  const response = responseOf(program, claim, held ? (node) => (node === held.node ? held.scale : undefined) : scaleOf, forward, scratch);
+  const response = responseOf(
+    program,
+    claim,
+    held ? (node) => (node === held.node ? held.scale : undefined) : scaleOf,
+    forward,
+    scratch,
+  );
   if (response) {
     const gain = response[1] / TEST_POINTS[1][1];
     return { gain, response, gradient, isLinear: isClose(gain, response[2] / TEST_POINTS[2][1]) };
   }
-  const fit = linearFit(results.map((result, probe) => result - weights[probe]), weights, gradients);
+  const fit = linearFit(
+    results.map((result, probe) => result - weights[probe]),
+    weights,
+    gradients,
+  );
   if (!fit) return undefined;
   const [decay, gain] = fit;
-  return { gain, response: TEST_POINTS.slice(0, 3).map(([weight, own]) => gain * own - decay * weight), isLinear: true };
+  return {
+    gain,
+    response: TEST_POINTS.slice(0, 3).map(([weight, own]) => gain * own - decay * weight),
+    isLinear: true,
+  };
 }
 
 /** With no gradient the weight stays or shrinks, and otherwise it moves against the gradient, of either sign. */

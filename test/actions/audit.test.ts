@@ -1,10 +1,11 @@
 import { readFileSync } from "node:fs";
-import { applyCorrection, auditNetworks, openTutor, undoCorrection } from "../../src/actions/audit";
+import { applyCorrection, auditNetworks, isAsLeft, openTutor, undoCorrection } from "../../src/actions/audit";
 import { generate } from "../../src/actions/iteration";
 import { check } from "../../src/actions/library/check";
 import { sheet } from "../../src/actions/library/sheet";
 import { generateRows } from "../../src/actions/rows-layout";
 import { addGradientCheck } from "../../src/actions/tutor";
+import { openXlsx } from "../../src/hosts/xlsx/xlsx-reader";
 import { buildLesson } from "../../src/lesson/presets/build-lesson";
 import { preset } from "../../src/lesson/presets/presets";
 import { recipeOf } from "../../src/lesson/presets/recipe";
@@ -13,6 +14,7 @@ import { parseSpec } from "../../src/network/spec";
 import { localRunner } from "../../src/workers/runner";
 import { cellsFor, MAZUR, quantitiesOf } from "../audit/corpus";
 import { cellAt, workbookOf } from "../audit/workbooks";
+import { fileOf } from "../support/hand-built";
 import { createEmbedded, createExcel, HOSTS } from "../support/hosts";
 
 const fixture = (name: string) => readFileSync(`test/fixtures/hand-built/${name}.xlsx`);
@@ -100,6 +102,7 @@ test.each(HOSTS)("a correction is written only to unchanged cells, and can be un
   await undoCorrection(workbook, changes);
   expect(user.formula(id, cell)).toBe(wrong);
   user.type(id, cell, "5");
+  expect(await isAsLeft(workbook, changes, "after")).toBe(false);
   await expect(applyCorrection(workbook, changes)).rejects.toMatchObject({ code: "sheet-edited" });
   expect(user.value(id, cell)).toBe(5);
 });
@@ -112,6 +115,16 @@ describe("the library's check", () => {
       [{ sheet: "Sheet", block: null, cell: "E6", formula: "=E5-$B$2*S5" }],
     ]);
     await expect(check(fixture("right"), { sheet: "Other" })).rejects.toThrow('no sheet called "Other"');
+  });
+
+  test("takes the weights as a list, and always answers once the loss and weights are named", async () => {
+    expect((await check(fixture("right"), { loss: "Q5", weights: ["D5:I5", "J5:L5"] })).ok).toBe(true);
+    await expect(check(fixture("right"), { loss: 5 as never })).rejects.toMatchObject({ code: "invalid-option" });
+    const file = await (await workbookOf({ S: { A1: 2, B1: 3, C1: "=(A1*B1-1)^2" } })).toXlsx();
+    expect(await check(file, { sheet: "S", loss: "C1", weights: "A1" })).toMatchObject({
+      ok: false,
+      sheets: [{ network: { verdict: "untrained" } }],
+    });
   });
 
   test("refuses a workbook with no network, and passes none that has one it can't follow", async () => {
@@ -166,4 +179,20 @@ test("the tutor explains a cell in the sheet's labels, and its slopes match Iron
     8,
   );
   expect(tutor.derivative(id, cellAt("J8"), "H8").sentence).toContain("does not depend on");
+});
+
+test("the tutor says when a gradient is wrong, and knows Solver's cells for weights", async () => {
+  const said = async (file: Uint8Array, address: string) => {
+    const reader = openXlsx(file, "file");
+    const [{ id }] = await reader.listSheets();
+    return (await openTutor(reader, id)).explain(id, cellAt(address)).sentences.join(" ");
+  };
+  expect(await said(fixture("wrong-weight"), "U5")).toMatch(
+    /should be the gradient of u21.*0.00734625.*gives −0.00857062/,
+  );
+  expect(await said(fixture("wrong-weight"), "R5")).toMatch(/^It is the gradient of u11/);
+  const cells = { A1: 0, B1: 0.5, C1: 1, D1: "=1/(1+EXP(-A1*B1))", E1: "=(D1-C1)^2" };
+  const solved = await fileOf(cells, { solver: { adj: "$A$1", opt: "$E$1" } });
+  expect(await said(solved, "A1")).toContain("a weight, which Solver changes");
+  expect(await said(solved, "B1")).toContain("a given number");
 });

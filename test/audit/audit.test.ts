@@ -2,17 +2,8 @@ import { readFileSync } from "node:fs";
 import { applyCorrection } from "../../src/actions/audit";
 import { cellAddress } from "../../src/core/cells";
 import { openXlsx } from "../../src/hosts/xlsx/xlsx-reader";
-import {
-  cellsFor,
-  iterationsOf,
-  MAZUR,
-  placeOf,
-  quantitiesOf,
-  randomStyle,
-  type Style,
-  
-  workbookFor,
-} from "./corpus";
+import { cellsFor, iterationsOf, MAZUR, placeOf, quantitiesOf, randomStyle, type Style, workbookFor } from "./corpus";
+import { LAYOUTS } from "./layouts";
 import { audited, type Cells, workbookOf } from "./workbooks";
 
 const fixture = (name: string) => openXlsx(readFileSync(`test/fixtures/hand-built/${name}.xlsx`), name);
@@ -59,11 +50,7 @@ async function verdictsOnceCorrected(workbook, findings) {
 test.each([
   ["right", [], ""],
   ["right-across", [], ""],
-  [
-    "wrong-weight",
-    ["U5", "V5", "W5"],
-    "uses v1 (J5) where it needs v2 (K5), so it is wrong for u21 (G5)",
-  ],
+  ["wrong-weight", ["U5", "V5", "W5"], "uses v1 (J5) where it needs v2 (K5), so it is wrong for u21 (G5)"],
   [
     "wrong-slope",
     ["U5", "V5", "W5"],
@@ -85,7 +72,9 @@ test.each([
 });
 
 test.each(
-  "softplus root-activation huber-loss fourth-power-loss expanded-square clipped-gradients moving-start rmsprop adam log-of-the-loss no-loss-cell side-columns bipolar-perceptron".split(" "),
+  "softplus root-activation huber-loss fourth-power-loss expanded-square clipped-gradients moving-start rmsprop adam log-of-the-loss no-loss-cell side-columns bipolar-perceptron".split(
+    " ",
+  ),
 )("%s.xlsx is sound", async (name) => {
   expect((await audited(fixture(name))).verdicts).toEqual(["sound"]);
 });
@@ -111,6 +100,10 @@ test.each([
 ])("%s.xlsx is at fault in %s alone", async (name, cell, formula) => {
   const { cells, findings } = await audited(fixture(name));
   expect([cells, findings[0].formula]).toEqual([[cell], formula]);
+});
+
+test.each(Object.keys(LAYOUTS))("%s is sound", async (name) => {
+  expect((await audited(await workbookOf({ S: LAYOUTS[name] }))).verdicts).toEqual(["sound"]);
 });
 
 test("sound sheets pass, whatever their style", async () => {
@@ -148,6 +141,7 @@ describe("Mazur's example", () => {
     ["a wrong weight in the forward pass", { o2: (f) => f.replace("w222", "w212") }, ["o2"]],
     ["a sigmoid without its minus", { a_h12: (f) => f.replace("(-", "(") }, ["a_h12"]],
     ["a loss on the wrong output", { E2: (f) => f.replace("a_o2", "a_o1") }, ["E2"]],
+    ["a loss that has lost its brackets", { "E.": (f) => f.replace(/[()]/g, "") }, ["E1", "E2"]],
     ["a total that multiplies", { E_total: () => "{E1}*{E2}" }, ["E_total"]],
     ["a total that adds one loss twice", { E_total: () => "{E1}+{E1}" }, ["E_total"]],
     [
@@ -159,11 +153,7 @@ describe("Mazur's example", () => {
     ["an update that multiplies", { w112: (f) => f.replace("}-", "}*") }, ["w112"]],
     ["an update with no rate", { w112: (f) => f.replace("{rate}*", "") }, ["w112"]],
     ["an update by the other output's gradient", { w221: (f) => f.replace("∂w221", "∂w211") }, ["w221"]],
-    [
-      "every update uphill",
-      { "w...": (f) => f.replace("}-", "}+") },
-      ["w111", "w112", "w121", "w122", "w211", "w212", "w221", "w222"],
-    ],
+    ["every update uphill", { "w...": (f) => f.replace("}-", "}+") }, ["w111", "w211"]],
     [
       "no output slope anywhere",
       { "∂E.*": (f) => f.replace(/\*\{a_o.\}\*\(1-\{a_o.\}\)/g, "") },
@@ -198,15 +188,14 @@ describe("Mazur's example", () => {
   });
 
   test.each<Partial<Style>>([{}, { layout: "one pass" }, { loss: "squares", working: "deltas" }, { widths: [3, 2] }])(
-    "with no hidden layer, a loss on the wrong output is not blamed on its target (%j)",
+    "with no hidden layer, a loss on the wrong output is blamed, and not its target (%j)",
     async (style) => {
       for (const changes of [
         { E2: (f) => f.replaceAll("a_o2", "a_o1") },
         { E1: (f) => f.replaceAll("a_o1", "a_o2") },
       ]) {
-        const { verdicts, findings } = await mazur(changes, { widths: [2, 2], ...style });
-        expect(findings).toEqual([]);
-        expect(verdicts).toContain("unsure");
+        const { verdicts, names } = await mazur(changes, { widths: [2, 2], ...style });
+        expect([verdicts, names]).toEqual([["faulty"], Object.keys(changes)]);
       }
     },
   );
@@ -237,8 +226,8 @@ describe("Mazur's example", () => {
       },
     );
 
-    test("and no hidden layer, that slip is not passed", async () => {
-      expect((await withEqualTargets({ widths: [2, 2] }, true)).verdicts).toContain("unsure");
+    test("and no hidden layer, that slip is found too", async () => {
+      expect((await withEqualTargets({ widths: [2, 2] }, true)).names).toEqual(["E2"]);
     });
   });
 
@@ -256,6 +245,7 @@ describe("Mazur's example", () => {
     ["2.718 for e", {}, { activation: "2.718" }, "2.718 was taken to mean e"],
     ["weight decay", { "w...": (f) => f.replace("}-", "}*(1-{rate}*0.01)-") }, {}, "weight decay"],
     ["no loss cell", {}, { loss: "none" }, "half the squared error"],
+    ["an adaptive step", { "w...": (f) => f.replace(/\*(\{∂.*\})/, "*$1/SQRT($1^2+0.01)") }, {}, "rescaled"],
     ["a rate for each layer", { "w2..": (f) => f.replace("{rate}", "0.1") }, {}, "rates are"],
   ])("%s is a convention", async (_, changes, style, words) => {
     const { verdicts, notes } = await mazur(changes, style as Partial<Style>);
@@ -280,9 +270,11 @@ describe("Mazur's example", () => {
 
   test.each([
     ["a function that it can't follow", { a_h11: () => "ATAN({h11})" }],
-    ["a loss that has lost its brackets", { "E.": (f) => f.replace(/[()]/g, "") }],
     ["a total that halves a product", { E_total: () => "{E1}*{E2}/2" }],
-    ["an adaptive step", { "w...": (f) => f.replace(/\*(\{∂.*\})/, "*$1/SQRT($1^2+0.01)") }],
+    [
+      "steps that are divided by the length of the gradient",
+      { "w...": (f) => `${f}/SQRT({∂E/∂w111-1}^2+{∂E/∂w211-1}^2)` },
+    ],
   ])("%s is not passed", async (_, changes) => {
     expect((await mazur(changes)).verdicts).toEqual(["unsure"]);
   });

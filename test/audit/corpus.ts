@@ -80,7 +80,12 @@ export function quantitiesOf(style: Style): Quantity[] {
 
   const kindAt = (layer: number) => (layer === last && activation !== "2.718" ? "sigmoid" : activation);
   const slope = (layer: number, a: string) =>
-    ({ tanh: `(1-{${a}}^2)`, relu: `IF({${a}}>0,1,0)`, softplus: `(1-EXP(-{${a}}))`, root: `(1+{${a.slice(2)}}^2)^(-1.5)` })[kindAt(layer)] ?? `{${a}}*(1-{${a}})`;
+    ({
+      tanh: `(1-{${a}}^2)`,
+      relu: `IF({${a}}>0,1,0)`,
+      softplus: `(1-EXP(-{${a}}))`,
+      root: `(1+{${a.slice(2)}}^2)^(-1.5)`,
+    })[kindAt(layer)] ?? `{${a}}*(1-{${a}})`;
   const helpers: Quantity[] = [];
   const helper = (name: string, formula: string) => {
     if (!helpers.some((other) => other.name === name)) helpers.push({ name, role: "delta", formula });
@@ -91,7 +96,10 @@ export function quantitiesOf(style: Style): Quantity[] {
     const [a, t] = [unit(layer, j, n), of(`t${j + 1}`, n)];
     const paths = () => range(widths[layer + 1]).map((k) => `${delta(layer + 1, k, n)}*{${weight(layer + 1, k, j)}}`);
     const gap = addsSteps ? `({${t}}-{${a}})` : `({${a}}-{${t}})`;
-    const error = layer < last ? `(${paths().join("+")})` : ({ huber: `MAX(-0.1,MIN(0.1,${gap}))`, "fourth power": `4*${gap}^3` }[loss] ?? gap);
+    const error =
+      layer < last
+        ? `(${paths().join("+")})`
+        : ({ huber: `MAX(-0.1,MIN(0.1,${gap}))`, "fourth power": `4*${gap}^3` }[loss] ?? gap);
     const whole =
       layer === last && loss === "cross-entropy"
         ? error
@@ -116,7 +124,8 @@ export function quantitiesOf(style: Style): Quantity[] {
         formula: `0.9*{Δ${name}-1}+${rate.replace("-1", "")}*${gradient}`,
       });
     const earlier = gradient.replaceAll("}", "-1}");
-    const average = (letter: string, formula: string) => gradients.push({ name: letter + name, role: "velocity", start: 0, formula });
+    const average = (letter: string, formula: string) =>
+      gradients.push({ name: letter + name, role: "velocity", start: 0, formula });
     if (style.rule === "adam") average("m", `0.9*{m${name}-1}+0.1*${earlier}`);
     if (style.rule === "adam" || style.rule === "rmsprop") average("s", `0.99*{s${name}-1}+0.01*(${earlier})^2`);
     const step =
@@ -162,7 +171,9 @@ export function quantitiesOf(style: Style): Quantity[] {
           sigmoid: `1/(1+EXP(-{${sum}}))`,
           "2.718": `1/(1+2.718^(-{${sum}}))`,
           tanh: `TANH({${sum}})`,
-          relu: `MAX(0,{${sum}})`, softplus: `LN(1+EXP({${sum}}))`, root: `{${sum}}/SQRT(1+{${sum}}^2)`,
+          relu: `MAX(0,{${sum}})`,
+          softplus: `LN(1+EXP({${sum}}))`,
+          root: `{${sum}}/SQRT(1+{${sum}}^2)`,
         }[kindAt(layer)];
         list.push({ name: a, role: "forward", formula: round(formula) });
       }
@@ -175,7 +186,9 @@ export function quantitiesOf(style: Style): Quantity[] {
         "half squares": `0.5*(${t}-${a})^2`,
         squares: `POWER(${t}-${a},2)`,
         "cross-entropy": `-(${t}*LN(${a})+(1-${t})*LN(1-${a}))`,
-        none: `${t}-${a}`, huber: `IF(ABS(${t}-${a})<0.1,(${t}-${a})^2/2,0.1*(ABS(${t}-${a})-0.05))`, "fourth power": `(${t}-${a})^4`,
+        none: `${t}-${a}`,
+        huber: `IF(ABS(${t}-${a})<0.1,(${t}-${a})^2/2,0.1*(ABS(${t}-${a})-0.05))`,
+        "fourth power": `(${t}-${a})^4`,
       }[loss];
       return { name: of(`E${j + 1}`, n), role: "loss", formula };
     }),
@@ -275,11 +288,12 @@ export function randomStyle(seed: number): Style {
     rate: pick("cell", "cell", "column", "literal"),
     working: pick("long formulas", "deltas", "factors", "in the update"),
     addsSteps: pick(false, false, true),
-    rule: layout.startsWith("one") ? "descent" : pick("descent", "descent", "descent", "descent", "momentum", "decay", "clipping", "rmsprop", "adam"),
+    rule: layout.startsWith("one")
+      ? "descent"
+      : pick("descent", "descent", "descent", "descent", "momentum", "decay", "clipping", "rmsprop", "adam"),
     rounds: pick(false, false, false, true),
     linksData: pick(false, true),
     labels: pick(true, true, false),
     seed: seed + 1,
   };
 }
-

@@ -48,9 +48,13 @@ export async function subjectOf(seed: number): Promise<Subject> {
       return [`Step ${place.sheet + 1}`, cellAddress(place)];
     }).filter(([sheet, address]) => isFormula(sheets[sheet][address])),
   );
-  const { seed: _, ...rest } = style;
+
   // Another input or target makes another sound sheet.
-  return { name: Object.values(rest).join(" "), sheets, runs: runs.filter((run, index) => run.length > 0 && quantities[index].role !== "data") };
+  return {
+    name: Object.values(style).join(" "),
+    sheets,
+    runs: runs.filter((run, index) => run.length > 0 && quantities[index].role !== "data"),
+  };
 }
 
 /** Each changes one token, or a few beside it, if it can. `at` is the token's place. */
@@ -59,9 +63,23 @@ const EDITS: Record<string, (tokens: string[], at: number, choice: number) => vo
     const [, sheet = "", column, row] = /^(.*!)?(\$?)[A-Z]+(\$?)\d+$/.exec(tokens[at]) ?? [];
     if (column === undefined) return;
     const cell = cellAt(tokens[at].slice(sheet.length));
-    const [down, across] = [[0, 1], [0, -1], [1, 0], [-1, 0], [0, 2], [0, -2], [2, 0], [-2, 0]][choice % 8];
+    const [down, across] = [
+      [0, 1],
+      [0, -1],
+      [1, 0],
+      [-1, 0],
+      [0, 2],
+      [0, -2],
+      [2, 0],
+      [-2, 0],
+    ][choice % 8];
     if (cell.row + down < 0 || cell.column + across < 0) return;
-    tokens[at] = sheet + cellAddress({ row: cell.row + down, column: cell.column + across }).replace(/(\D+)(\d+)/, (_, a, b) => column + a + row + b);
+    tokens[at] =
+      sheet +
+      cellAddress({ row: cell.row + down, column: cell.column + across }).replace(
+        /(\D+)(\d+)/,
+        (_, a, b) => column + a + row + b,
+      );
   },
   "another operator"(tokens, at, choice) {
     const isBinary = at > 1 && !"(,^*".includes(tokens[at - 1]);
@@ -76,14 +94,17 @@ const EDITS: Record<string, (tokens: string[], at: number, choice: number) => vo
   "lost brackets"(tokens, at) {
     if (tokens[at] !== "(" || /^[A-Z]+$/.test(tokens[at - 1])) return;
     let end = at;
-    for (let depth = 1; depth > 0; ) depth += { "(": 1, ")": -1 }[tokens[++end]] ?? 0;
+    for (let depth = 1; depth > 0;) depth += { "(": 1, ")": -1 }[tokens[++end]] ?? 0;
     tokens[at] = tokens[end] = "";
   },
   "another number"(tokens, at, choice) {
     if (/^[\d.]+$/.test(tokens[at])) tokens[at] = `${[1, 2, 3, 0.5][choice % 4]}`;
   },
   "a $ lost or added"(tokens, at) {
-    if (/^\$?[A-Z]+\$?\d+$/.test(tokens[at])) tokens[at] = tokens[at].includes("$") ? tokens[at].replaceAll("$", "") : tokens[at].replace(/(\D+)(\d+)/, "$$$1$$$2");
+    if (/^\$?[A-Z]+\$?\d+$/.test(tokens[at]))
+      tokens[at] = tokens[at].includes("$")
+        ? tokens[at].replaceAll("$", "")
+        : tokens[at].replace(/(\D+)(\d+)/, "$$$1$$$2");
   },
   "a lost reference"(tokens, at, choice) {
     if (/[A-Z]\$?\d+$/.test(tokens[at]) && choice % 4 === 0) tokens[at] = "#REF!";
@@ -91,7 +112,11 @@ const EDITS: Record<string, (tokens: string[], at: number, choice: number) => vo
 };
 
 /** Edits one cell, or a run from its first or a later cell on. Returns the cells, or nothing if the edit had no place. */
-function mutate(sheets: Sheets, { runs }: Subject, random: () => number): { places: Place[]; what: string } | undefined {
+function mutate(
+  sheets: Sheets,
+  { runs }: Subject,
+  random: () => number,
+): { places: Place[]; what: string } | undefined {
   const below = (count: number) => Math.floor(random() * count);
   const run = runs[below(runs.length)];
   const [scope, start] = [random(), below(run.length)];
@@ -113,7 +138,10 @@ function mutate(sheets: Sheets, { runs }: Subject, random: () => number): { plac
   };
   if (edited(first) === first) return undefined;
   const [before, after] = [first, edited(first)].map((text) => formulaOf(text, cellAt(address)));
-  const copies = places.filter(([own, cell]) => isFormula(sheets[own][cell]) && tokensOf(sheets[own][cell] as string).length === tokensOf(first).length);
+  const copies = places.filter(
+    ([own, cell]) =>
+      isFormula(sheets[own][cell]) && tokensOf(sheets[own][cell] as string).length === tokensOf(first).length,
+  );
   for (const [own, cell] of copies) {
     const isFilled = before.textAt(cellAt(cell)) === sheets[own][cell];
     sheets[own][cell] = isFilled ? after.textAt(cellAt(cell)) : edited(sheets[own][cell] as string);
@@ -124,16 +152,26 @@ function mutate(sheets: Sheets, { runs }: Subject, random: () => number): { plac
 async function numbersOf(sheets: Sheets, runs: Place[][]) {
   const workbook = await workbookOf(sheets);
   const read = (await workbook.readWorkbook()).sheets;
-  return { workbook, numbers: runs.flat().map(([sheet, address]) => read.find(({ name }) => name === sheet)!.value(cellAt(address))) };
+  return {
+    workbook,
+    numbers: runs.flat().map(([sheet, address]) => read.find(({ name }) => name === sheet)!.value(cellAt(address))),
+  };
 }
 
 const areSame = (a: unknown[], b: unknown[]) =>
-  a.every((value, index) => typeof b[index] === "number" && Math.abs((value as number) - (b[index] as number)) <= 1e-9 * Math.abs(value as number) + 1e-15);
+  a.every(
+    (value, index) =>
+      typeof b[index] === "number" &&
+      Math.abs((value as number) - (b[index] as number)) <= 1e-9 * Math.abs(value as number) + 1e-15,
+  );
 
 export type Outcome = "placed" | "can't tell" | "misplaced" | "passed" | "harmed";
 
 /** Undefined if no edit was found that changes a number. */
-export async function trial(seed: number, edits: number): Promise<{ outcome: Outcome; story: string; isCorrected: boolean; sheets: Sheets } | undefined> {
+export async function trial(
+  seed: number,
+  edits: number,
+): Promise<{ outcome: Outcome; story: string; isCorrected: boolean; sheets: Sheets } | undefined> {
   const subject = await subjectOf(seed);
   const random = seededRandom(7919 * seed + edits);
   const { numbers: original } = await numbersOf(subject.sheets, subject.runs);
@@ -145,18 +183,25 @@ export async function trial(seed: number, edits: number): Promise<{ outcome: Out
     if (areSame(original, numbers)) continue;
     const { networks, findings, verdicts } = await audited(workbook);
     const infos = await workbook.listSheets();
- const corrected = structuredClone(sheets);
+    const corrected = structuredClone(sheets);
     for (const { area, after, sheetId } of findings.flatMap(({ changes }) => changes)) {
       const { name } = infos.find(({ id }) => id === sheetId)!;
       corrected[name][cellAddress(area)] = "formula" in after ? after.formula : (after.value as number);
     }
     const isCorrected = findings.some(({ changes }) => changes.length > 0);
-    const isEdited = ({ sheet, area }) => made.some(({ places }) => places.some(([own, address]) => own === sheet && address === cellAddress(area)));
+    const isEdited = ({ sheet, area }) =>
+      made.some(({ places }) => places.some(([own, address]) => own === sheet && address === cellAddress(area)));
     let outcome: Outcome = findings.every(isEdited) ? "placed" : "misplaced";
-    if (findings.length === 0) outcome = verdicts.includes("sound") && !verdicts.includes("unsure") ? "passed" : "can't tell";
+    if (findings.length === 0)
+      outcome = verdicts.includes("sound") && !verdicts.includes("unsure") ? "passed" : "can't tell";
     if (isCorrected && !areSame(original, (await numbersOf(corrected, subject.runs)).numbers)) outcome = "harmed";
     const said = [...networks.map(({ summary }) => summary), ...findings.map(({ message }) => message)];
-    return { outcome, isCorrected, sheets, story: [`seed ${seed}: ${subject.name}`, ...made.map(({ what }) => what), ...said].join("\n  ") };
+    return {
+      outcome,
+      isCorrected,
+      sheets,
+      story: [`seed ${seed}: ${subject.name}`, ...made.map(({ what }) => what), ...said].join("\n  "),
+    };
   }
   return undefined;
 }

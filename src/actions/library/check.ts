@@ -10,7 +10,10 @@ import type { FileInput } from "./input";
 import { openWorkbook } from "./workbook-input";
 
 /** Says where a hand-built network's loss and weights are, when they are not detected correctly. */
-export type CheckOptions = AuditChoices;
+export interface CheckOptions extends Omit<AuditChoices, "weights"> {
+  /** The weights of any one iteration: "D5:L5", "B3:C4,F3:F4", or a list of such ranges. */
+  weights?: string | readonly string[];
+}
 
 /** Where a fault starts. */
 export interface CheckFinding {
@@ -83,8 +86,17 @@ function handBuiltSheet({ sheets, verdict, summary, parts, notes, findings }: Ne
   };
 }
 
+function choicesOf({ sheet, loss, weights }: CheckOptions): AuditChoices {
+  const isList = Array.isArray(weights) && weights.every((range) => typeof range === "string");
+  const choices = { sheet, loss, weights: isList ? weights.join(",") : weights };
+  for (const [field, value] of Object.entries(choices))
+    if (value !== undefined && typeof value !== "string")
+      throw new UserError("invalid-option", `\`${field}\` must be text, as it is written in a formula.`, { field });
+  return choices as AuditChoices;
+}
+
 export async function check(file: FileInput, options: CheckOptions = {}): Promise<CheckOutcome> {
-  const { sheet, loss, weights } = options;
+  const { sheet, loss, weights } = choicesOf(options);
   const workbook = await openWorkbook(file);
   const infos = await workbook.listSheets();
   const chosen = sheet === undefined ? undefined : sheetNamed(infos, sheet);
@@ -96,7 +108,9 @@ export async function check(file: FileInput, options: CheckOptions = {}): Promis
     throw error;
   });
   const handBuilt = networks.map(handBuiltSheet);
-  if (!hasOurs && !networks.some(({ verdict }) => verdict === "sound" || verdict === "faulty")) {
+  // Someone who has said where the network is gets an answer about it, even if that is not a pass.
+  const isNamed = !!loss && !!weights && networks.length > 0;
+  if (!hasOurs && !isNamed && !networks.some(({ verdict }) => verdict === "sound" || verdict === "faulty")) {
     const where = chosen
       ? `${chosen.name} is no iteration sheet, and has no`
       : "The workbook has no iteration sheet to check, and no";
@@ -106,7 +120,8 @@ export async function check(file: FileInput, options: CheckOptions = {}): Promis
       [`${where} network whose gradients could be checked.`, ...reasons, REMEDY].join(" "),
     );
   }
-  const sheets = [...ours, ...handBuilt.filter(({ network }) => network?.verdict !== "untrained")];
+  const sheets = [...ours, ...handBuilt.filter(({ network }) => isNamed || network?.verdict !== "untrained")];
   const findings = sheets.flatMap((own) => own.findings);
-  return { ok: findings.length === 0 && !networks.some(({ verdict }) => verdict === "unsure"), findings, sheets };
+  const isOpen = sheets.some(({ network }) => network && network.verdict !== "sound");
+  return { ok: findings.length === 0 && !isOpen, findings, sheets };
 }

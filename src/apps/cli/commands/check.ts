@@ -30,7 +30,7 @@ export const checkCommand: CommandDefinition = {
     printResult(json ? JSON.stringify(result) : printable(lines.join("\n")));
     // No finding does not mean that an exercise is finished, or that an assessed one is right.
     if (json) for (const { isExercise, summary } of sheets) if (isExercise) say(summary);
-    if (networks.some(({ verdict }) => verdict === "unsure"))
+    if (!choices.weights && networks.some(({ verdict }) => verdict === "unsure"))
       say("Say where the unchecked network is, with --sheet, --loss and --weights.");
     process.exitCode = ok ? 0 : findings.length > 0 ? 1 : 2;
   },

@@ -3,6 +3,7 @@ import {
   applyCorrection,
   type AuditFinding,
   auditNetworks,
+  isAsLeft,
   type NetworkAudit,
   undoCorrection,
 } from "../../../actions/audit";
@@ -47,15 +48,29 @@ function Finding({ finding, onApply }: { finding: AuditFinding; onApply: Action 
 function Network({
   network,
   applying,
+  choosingLoss,
 }: {
   network: NetworkAudit;
+  choosingLoss(loss: string): Action;
   applying(finding: AuditFinding): Action;
 }): ReactElement {
-  const { verdict, summary, notes, findings } = network;
+  const { verdict, summary, notes, findings, lossChoices } = network;
   return (
     <Stack>
       <Message intent={INTENTS[verdict]}>{summary}</Message>
       {notes.length > 0 && <Hint>{notes.join(" ")}</Hint>}
+      {lossChoices && (
+        <>
+          <Paragraph>Which cell is the loss?</Paragraph>
+          <Row>
+            {lossChoices.map((loss) => (
+              <ActionButton key={loss} small doing="Checking…" action={choosingLoss(loss)}>
+                {loss}
+              </ActionButton>
+            ))}
+          </Row>
+        </>
+      )}
       {findings.map((finding) => (
         <Finding key={finding.sheetId + finding.message} finding={finding} onApply={applying(finding)} />
       ))}
@@ -65,31 +80,56 @@ function Network({
 
 /** The check of a sheet that is not one of ours. */
 export function HandBuiltCheck(): ReactElement | undefined {
-  const { workbook, runner, sheets, edits, activeSheetId, checkSheet } = usePane();
+  const { workbook, runner, sheets, edits, busy, activeSheetId, checkSheet } = usePane();
   const sheet = sheets.find(({ active }) => active);
   const { values, bind } = useForm(NO_CHOICES, sheet?.id);
   const [checks, setChecks] = useState<Partial<Record<string, Checked>>>({});
   const [applied, setApplied] = useState<AuditFinding[]>([]);
   const latestEdits = useRef(edits);
   useEffect(() => void (latestEdits.current = edits));
+  // Ctrl+Z, typing or an inserted row leaves nothing for our own Undo to put back.
+  useEffect(() => {
+    if (busy || applied.length === 0) return undefined;
+    let isCurrent = true;
+    const forgetStale = async (): Promise<void> => {
+      if (!(await isAsLeft(workbook, applied[applied.length - 1].changes, "after")) && isCurrent)
+        setApplied(applied.slice(0, -1));
+    };
+    // If Excel is busy, the next edit retries, and Undo checks for itself.
+    forgetStale().catch(() => undefined);
+    return () => void (isCurrent = false);
+  }, [workbook, applied, edits, busy]);
   if (!sheet) return undefined;
 
-  const checking: Action = async ({ stoppable }) => {
-    // A click just after going to an iteration sheet is meant for that sheet.
-    const ownSheetId = await activeSheetId();
-    if (ownSheetId) return void (await checkSheet(ownSheetId));
-    // Excel's change events for our own writes arrive late. Wait a round trip for them, or they would mark this check
-    // as out of date.
-    const now = (await workbook.listSheets()).find(({ active }) => active) ?? sheet;
-    await letEventsIn();
-    const editsBefore = latestEdits.current;
-    const { loss, weights } = now.id === sheet.id ? values : NO_CHOICES;
-    setChecks((all) => ({ ...all, [now.id]: undefined }));
-    const choices = { sheet: now.name, loss: loss.trim() || undefined, weights: weights.trim() || undefined };
-    const networks = await auditNetworks(workbook, choices, { runner, signal: stoppable() });
-    const ids = [now.id, ...(networks.length === 1 ? networks[0].sheets.map(({ id }) => id) : [])];
-    setChecks((all) => ({ ...all, ...Object.fromEntries(ids.map((id) => [id, { networks, edits: editsBefore }])) }));
-  };
+  const checkingWith =
+    (chosenLoss?: string): Action =>
+    async ({ stoppable }) => {
+      // A click just after going to an iteration sheet is meant for that sheet.
+      const ownSheetId = await activeSheetId();
+      if (ownSheetId) return void (await checkSheet(ownSheetId));
+      // Excel's change events for our own writes arrive late. Wait a round trip for them, or they would mark this check
+      // as out of date.
+      const now = (await workbook.listSheets()).find(({ active }) => active) ?? sheet;
+      await letEventsIn();
+      const editsBefore = latestEdits.current;
+      const { loss, weights } = now.id === sheet.id ? values : NO_CHOICES;
+      setChecks((all) => ({ ...all, [now.id]: undefined }));
+      const choices = {
+        sheet: now.name,
+        loss: chosenLoss ?? (loss.trim() || undefined),
+        weights: weights.trim() || undefined,
+      };
+      const networks = await auditNetworks(workbook, choices, { runner, signal: stoppable() });
+      const ids = [now.id, ...(networks.length === 1 ? networks[0].sheets.map(({ id }) => id) : [])];
+      setChecks((all) => ({ ...all, ...Object.fromEntries(ids.map((id) => [id, { networks, edits: editsBefore }])) }));
+    };
+  const checking = checkingWith();
+  const choosingLoss =
+    (loss: string): Action =>
+    (context) => {
+      bind("loss").onChange(loss);
+      return checkingWith(loss)(context);
+    };
   const applying =
     (finding: AuditFinding): Action =>
     async ({ thenDo }) => {
@@ -107,8 +147,10 @@ export function HandBuiltCheck(): ReactElement | undefined {
   const checked = checks[sheet.id];
   const networks = checked?.edits === edits ? checked.networks : undefined;
   return (
-    <Section title="A network built by hand">
-      <Hint>Holds each gradient and update on {sheet.name} to the true slope of its own loss.</Hint>
+    <Section title={sheet.name}>
+      <Hint>
+        If this sheet trains a network, the check holds each gradient and update to the true slope of its loss.
+      </Hint>
       <Row>
         <ActionButton primary doing="Checking…" action={checking}>
           Check the sheet
@@ -128,7 +170,7 @@ export function HandBuiltCheck(): ReactElement | undefined {
             </Message>
           )}
           {networks?.map((network, index) => (
-            <Network key={index} network={network} applying={applying} />
+            <Network key={index} network={network} applying={applying} choosingLoss={choosingLoss} />
           ))}
         </Stack>
       </div>

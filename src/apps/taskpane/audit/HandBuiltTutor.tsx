@@ -51,8 +51,8 @@ export function HandBuiltExplanation(): ReactElement | undefined {
     const start = async (): Promise<void> =>
       setOpened({ sheetId: sheet.id, tutor: await openTutor(workbook, sheet.id), edits });
     return (
-      <Section title="A network built by hand">
-        <Hint>Explains any cell of {sheet.name}, and gives its slope against any other.</Hint>
+      <Section title={sheet.name}>
+        <Hint>The tutor explains any cell of this sheet, and gives its slope against any other.</Hint>
         <ActionButton primary doing="Reading the sheet…" action={start}>
           Explain this sheet
         </ActionButton>
