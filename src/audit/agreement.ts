@@ -256,9 +256,7 @@ export function rankedAgreements(program: Program, named?: Objective): Agreement
       // One claim can agree by chance: a straight line's gradient is proportional to many things.
       const evidence = isSound(agreement)
         ? 10 * agreement.claims.length + agreement.right
-        : fitted > 1
-          ? fitted + agreement.right
-          : 0;
+        : fitted > 1 ? fitted + agreement.right : 0.1 * agreement.right;
       return { agreement, score: 2 * evidence + plausibility(agreement) };
     })
     .sort((a, b) => b.score - a.score)

@@ -148,11 +148,11 @@ function auditOf(result: Review, examination: Examination, isChosen: boolean): N
     return { ...unjudged([], "unsure", reason), ...description, lossChoices };
   };
   const rates = latest?.claims.flatMap((claim) => claim.rates.map((node) => latest.program.origins[node])) ?? [];
-  const doubtful = new Map(
-    diagnoses.map((own) => [own, doubtAboutDiagnosis(own, namingOf(own.before.program.pass.network))]),
-  );
-  const opaque = doubtAboutFormulas(result.original, network, losses, naming);
-  const doubt = [opaque, ...doubtful.values(), doubtAboutExamination(examination, naming)].find(Boolean);
+  const doubts = diagnoses.map((own) => doubtAboutDiagnosis(own, namingOf(own.before.program.pass.network)));
+  // Fixes that suit one iteration and not the next were probably not what was meant.
+  if (diagnosis && diagnoses.length > 0) doubts.push("its updates do not follow the true slope of the loss, and no one set of corrections suits every iteration");
+  
+  const doubt = [doubtAboutFormulas(result.original, network, losses, naming), ...doubts, doubtAboutExamination(examination, naming)].find(Boolean);
   // A fix that leans on a stand-in for a broken cell may only be making up for it.
   const isWhole =
     !doubt &&
@@ -164,9 +164,7 @@ function auditOf(result: Review, examination: Examination, isChosen: boolean): N
         diagnoses.length > 0 &&
         !rates.includes(tape.nodeAt(patch.area) ?? -1),
     );
-  const trusted = patches.filter(
-    (patch) => patch.cause !== "fix" || (!opaque && !doubtful.get(result.diagnoses.get(patch) as Diagnosis)),
-  );
+  const trusted = patches.filter((patch) => patch.cause !== "fix" || !doubt);
   const hasRival = (patch: Patch): boolean =>
     !!result.diagnoses
       .get(patch)

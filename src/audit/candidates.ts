@@ -149,7 +149,8 @@ export class Candidates {
       for (const fixed of [given, given.filter((reference) => reference.includes(":"))]) {
         for (const { text: own, change } of editor.anchors(fixed)) {
           const moved = formulaIn(own, home).textAt(area);
-          if (moved !== text) yield { text: moved, change };
+          const pinsFormula = change.kind === "anchor" && change.to.length > change.from.length && !given.includes(change.from) && areas.length === 1;
+ if (moved !== text && !pinsFormula) yield { text: moved, change };
         }
       }
     }

@@ -39,7 +39,7 @@ export interface DiagnosisOptions {
 }
 
 /** About a second's work. */
-const BUDGET = 5_000_000;
+const BUDGET = 3_000_000;
 const MOST_ROUNDS = 30;
 const MOST_FORWARD_SLIPS = 4;
 /** Explanations whose costs differ by less are about as likely. */
@@ -254,7 +254,7 @@ export function* diagnose(agreements: readonly Agreement[], options: DiagnosisOp
     ...others.map((anchor) => agreementOf(program, objective, { anchor })),
     ...agreements.slice(1),
   ];
-  const cheapest = (): Explanation => searches.flatMap(({ found }) => found).sort((a, b) => a.cost - b.cost)[0];
+  const cheapest = (): Explanation => searches.flatMap(({ found }) => found).filter(({ after }) => after.objective === objective || isSound(after)).sort((a, b) => a.cost - b.cost)[0];
   for (const start of starts) {
     // Another objective is tried only if the first can't be made to agree.
     if (start.objective !== objective && isSound(cheapest().after)) break;
@@ -303,7 +303,7 @@ export function* diagnose(agreements: readonly Agreement[], options: DiagnosisOp
       // A forward fix that invents an activation has only made the numbers agree.
       if (canBeConfirmed && edited.has(best.after.program.origins[node])) return !hasPrecedent;
       const weights = weightsBehind(best.after.program, node);
-      const isConfirmed = canBeConfirmed && weights.some((weight) => best.before.claims[weight].status === "right");
+      const isConfirmed = (canBeConfirmed || program.pass.network.kind === "gradient") && weights.some((weight) => best.before.claims[weight].status === "right");
       return isGrave
         ? weights.some((weight) => best.before.claims[weight].status === "wrong")
         : isSweeping && !isConfirmed && (weights.length === 0 || weights.some((weight) => moved.has(weight)));

@@ -135,6 +135,8 @@ export function* examine(network: Network, loss?: number): Task<never, Examinati
       if (isStill && !agreement && !ranked[0]?.wrong) continue;
       if (ranked.length === 0) return { ...result, hasNoObjective: !first };
       result.first ??= ranked[0];
+ // No verdict can rest on a formula that can't be followed, so no cause is looked for.
+ if (ranked[0].wrong > 0 && network.tape.recording.unsupported.some(({ reason }) => reason.includes("circular"))) return result;
       if (!first) result.alternatives = ranked.map(({ objective }) => objective);
       if (ranked[0].wrong > 0) {
         const others = ranked
@@ -145,6 +147,11 @@ export function* examine(network: Network, loss?: number): Task<never, Examinati
           ? [agreementOf(program, agreement.objective, { factor: latest?.factor })]
           : [ranked[0], ...others].slice(0, MOST_OBJECTIVES);
         return { ...result, diagnosis: yield* diagnose(likeliest, { factor: latest?.factor }) };
+      }
+      const isHeld = ({ objective }: Agreement): boolean => objective.kind === "cells" && objective.cells.length === 1;
+      if (agreement && isHeld(agreement) && !isHeld(ranked[0])) {
+        const diagnosis = yield* diagnose([agreement], { onlyLoss: true });
+        return { ...result, ...(isSound(diagnosis.after) ? { diagnosis } : { disputedLoss: agreement }) };
       }
       [agreement] = ranked;
       const isNew = !first || agreement.objective.kind !== first.objective.kind;

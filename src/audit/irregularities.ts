@@ -158,6 +158,17 @@ export function irregularitiesOf(agreement: Agreement): Irregularity[] {
   for (const weight of program.weights)
     if (!forward[weight] || (objective.kind !== "cells" && !reached[weight] && program.users(weight).length < 2))
       found.push({ node: weight, reason: "is updated, but the loss does not depend on it", isGrave: true });
+  const { cellTape: tape, origins, pass } = program;
+  const earlier = new Set(pass.network.passes.slice(0, pass.index).flatMap(({ weights }) => weights));
+  for (const [node, kind] of program.kinds.entries()) {
+    const isEmpty = kind === "data" && !tape.formulaOf(origins[node]) && tape.graph.shown(tape.cellOf(origins[node])) === null;
+    if (!forward[node] || !(isEmpty || kind === "state")) continue;
+    for (const user of program.users(node).filter((own) => forward[own])) {
+      const isInput = program.operands(user).some((other) => program.kinds[program.source(other)] === "weight");
+      const reason = isEmpty ? "reads an empty cell" : "reads a cell of an earlier iteration";
+      if (!isEmpty || !isInput) found.push({ node: cellHolding(program, user), reason, isGrave: isEmpty || earlier.has(origins[node]) });
+    }
+  }
   const errors = errorsOf(program);
   const beforeOutputs = errors.length > 0 ? program.upstreamOf(errors.map(({ output }) => output)) : forward;
   for (const [node, isUsual] of activationsOf(agreement)) {

@@ -28,7 +28,9 @@ export interface Network {
   stride?: SheetCell;
   /** Cells that stand where an update or a gradient should, and that could not be tied to a weight. */
   unmatched: number[];
-  /** If the user has named only some of the weights, their places among each pass's. */
+ /** Those of their places that hold a typed number, each with the formula beside it. */
+ typedOver: { place: SheetCell; model: SheetCell }[];
+ /** If the user has named only some of the weights, their places among each pass's. */
   chosen?: Set<number>;
 }
 
@@ -109,6 +111,14 @@ class UpdateFinder {
       tape.cellsRead(node).every(isTyped);
     const starts = [...this.sums.keys()].filter((node) => isTyped(node) || isScaled(node));
     const updates = this.chosen(starts.map((weight) => [weight, this.updatesOf(weight)]));
+    // A sum that lies out of line, and that the others are made from, is a step of their working.
+    const usual = commonOffset(tape, updates);
+    const behind = tape.upstreamOf([...updates.values()].flatMap((update) => tape.operands(update)));
+    for (const [weight, update] of updates) {
+      const isInLine = !!usual && distance(shifted(tape.cellOf(weight), usual), tape.cellOf(update)) === 0;
+      const isAlike = (other: number): boolean => !behind[other] && shapeOf(tape.textOf(other) ?? "") === shapeOf(tape.textOf(update) ?? "");
+      if (behind[update] && !isInLine && ![...updates.values()].some(isAlike)) updates.delete(weight);
+    }
     this.addRetyped(updates, starts);
     return updates;
   }
@@ -285,9 +295,9 @@ function componentsOf(tape: CellTape, updates: Updates): Updates[] {
 }
 
 /** A slip can hide an update's form, but not its place beside the others. Returns the places that hold typed numbers. */
-function addByPlace(tape: CellTape, updates: Updates, taken: Set<number>): number[] {
+function addByPlace(tape: CellTape, updates: Updates, taken: Set<number>): Pick<Network, "unmatched" | "typedOver"> {
   const offset = commonOffset(tape, updates);
-  if (!offset) return [];
+  if (!offset) return { unmatched: [], typedOver: [] };
   const feeds = tape.upstreamOf([...updates.values()].flatMap((update) => tape.operands(update)));
   const varies = tape.propagate(new Map([...updates.keys()].map((weight) => [weight, 0])));
   const pairs = [...updates].filter(
@@ -307,6 +317,7 @@ function addByPlace(tape: CellTape, updates: Updates, taken: Set<number>): numbe
       return sources.includes(node) && (isProduct || ["-", "=", "<>"].includes(tape.operation(user)));
     });
   const unmatched: number[] = [];
+ const typedOver: Network["typedOver"] = [];
   for (const [, beside] of pairs) {
     for (const step of NEIGHBOURS) {
       const place = shifted(tape.cellOf(beside), step);
@@ -322,18 +333,21 @@ function addByPlace(tape: CellTape, updates: Updates, taken: Set<number>): numbe
         isShared(weight) &&
         tape.cellsRead(filled).some((cell) => varies[cell] >= 0 && !tape.isRead(cell) && isLikeGradient(cell));
       if (update === undefined || !tape.formulaOf(update)) {
-        if (hasGradient && typeof tape.graph.shown(place) === "number" && !isData(weight)) unmatched.push(weight);
+        if (!hasGradient || typeof tape.graph.shown(place) !== "number" || isData(weight)) continue;
+        unmatched.push(weight);
+        if (tape.graph.shown(place) !== tape.value(weight)) typedOver.push({ place, model: tape.cellOf(beside) });
         continue;
       }
       if (isData(weight) && tape.source(update) === weight) continue;
       const isAlike = shapeAt(update) === shapeAt(beside);
-      if (!hasGradient && !(varies[update] >= 0 && (isAlike || isShared(weight)))) continue;
+      const isOwn = isAlike && tape.cellsRead(update).includes(read);
+ if (!hasGradient && !isOwn && !(varies[update] >= 0 && (isAlike || isShared(weight)))) continue;
       updates.set(weight, update);
       pairs.push([weight, update]);
       taken.add(weight).add(update);
     }
   }
-  return unmatched;
+  return { unmatched, typedOver };
 }
 
 export function trainedNetworks(tape: CellTape): Network[] {
@@ -341,7 +355,7 @@ export function trainedNetworks(tape: CellTape): Network[] {
   const first = finder.first();
   const taken = new Set([...first].flat());
   const chains = componentsOf(tape, first).map((updates) => {
-    const unmatched = addByPlace(tape, updates, taken);
+    const { unmatched, typedOver } = addByPlace(tape, updates, taken);
     const chain = [new Map([...updates].sort(([a], [b]) => inReadingOrder(tape.cellOf(a), tape.cellOf(b))))];
     for (let next = finder.next(chain[0]); next.size > 0; next = finder.next(next)) chain.push(next);
     // A sum that is never continued, and that the updates are made from, is a step of their working.
@@ -351,7 +365,7 @@ export function trainedNetworks(tape: CellTape): Network[] {
         chain[0].delete(weight);
     for (const [index, own] of chain.slice(0, -2).entries())
       unmatched.push(...[...own.values()].filter((update) => !chain[index + 1].has(update)));
-    return { chain, unmatched };
+    return { chain, unmatched, typedOver };
   });
 
   const [generationMarks, networkMarks] = [new Map<number, number>(), new Map<number, number>()];
@@ -368,7 +382,7 @@ export function trainedNetworks(tape: CellTape): Network[] {
     networkMarks.set(copy, networkMarks.get(weight) ?? -1);
   }
   const [generations, owners] = [tape.propagate(generationMarks), tape.propagate(networkMarks)];
-  const networks = chains.map(({ chain, unmatched }): Network => {
+  const networks = chains.map(({ chain, unmatched, typedOver }): Network => {
     const steps = chain.slice(1, 12).flatMap((updates) => [...updates]);
     const stride = commonOffset(tape, steps);
     const network: Network = {
@@ -377,9 +391,7 @@ export function trainedNetworks(tape: CellTape): Network[] {
       passes: [],
       generations,
       copies: finder.copies,
-      stride,
-      unmatched,
-    };
+      stride, unmatched, typedOver };
     network.passes = chain.map((own, index) => ({
       network,
       index,

@@ -1,5 +1,4 @@
 // What the updates might be lowering: any cell, a sum of like cells, or a usual loss that no cell holds.
-import { mostCommon } from "../core/statistics";
 import { CODES, OPERATIONS } from "../formulas/operations";
 import { groupedBy, reachable } from "./cell-tape";
 import { shapeOf } from "./edits";
@@ -61,14 +60,17 @@ export function errorsOf(program: Program): OutputError[] {
   const earlier = program.upstreamOf(candidates.map(({ output }) => output));
   const last = candidates.filter(({ node, sign }) => sign === 0 || !earlier[node]);
   const [values] = program.calculateProbes(1);
-  const sizeOf = (error: OutputError): string => errorValue(error, values).toPrecision(9);
-  const commonest = (group: OutputError[]): OutputError => {
-    const size = mostCommon(group.map(sizeOf));
-    return group.find((error) => sizeOf(error) === size) ?? group[0];
-  };
-  const keyOf = ({ target, output }: OutputError): number => (program.kinds[target] === "data" ? target : -1 - output);
-  const byTarget = [...groupedBy(last, keyOf).values()].map(commonest);
-  const errors = [...groupedBy(byTarget, ({ output }) => output).values()].map(([first]) => first);
+  // A slip can set an output against the wrong target, so the commonest pairs are believed first.
+  const keyOf = (error: OutputError): string => `${program.kinds[error.target] === "data" ? error.target : ""} ${errorValue(error, values).toPrecision(9)}`;
+  const counts = groupedBy(found, keyOf);
+  const taken = new Set<number>();
+  const errors = [...groupedBy(last, keyOf)]
+    .sort(([a], [b]) => (counts.get(b)?.length ?? 0) - (counts.get(a)?.length ?? 0))
+    .flatMap(([, [error]]) => {
+      if (taken.has(error.output) || taken.has(error.target)) return [];
+      taken.add(error.output).add(error.target);
+      return [error];
+    });
   errorCache.set(program, errors);
   return errors;
 }

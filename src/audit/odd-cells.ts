@@ -179,7 +179,7 @@ export function oddCells(
         !!own ||
         4 * (widths.get(positionOf(cell)) ?? 0) > 3 * (widths.get(positionOf(model)) ?? 0)
       );
-    return varies(model) && !starts.has(tape.source(node ?? -1)) && inputs.some((other) => generations[other] >= 0);
+    return varies(model) && !(starts.has(tape.source(node ?? -1)) && !inputs.includes(tape.nodeAt(shifted(cell, stride, -1)) ?? -1)) && inputs.some((other) => generations[other] >= 0);
   };
 
   const odd = runs.flatMap((run) => deviationsOf(tape, run)).filter(isOdd);

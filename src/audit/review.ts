@@ -83,13 +83,12 @@ function oddCellsOf(tape: CellTape, cells: readonly SheetCell[], networks: reado
   });
 }
 
+/** `mayGuess` lets a neighbour's formula stand in for a typed number. `known` are the original's networks. */
 function* refine(
   original: CellTape,
   cells: readonly SheetCell[],
   scope: Scope,
-  first: readonly Patch[],
-  known?: Network[],
-): Task<never, Review> {
+  first: readonly Patch[], mayGuess: boolean, known?: Network[]): Task<never, Review> {
   const patches = new Map(first.map((patch) => [placeKey(patch.area), patch]));
   const diagnoses = new Map<Patch, Diagnosis>();
   for (let round = 0; ; round++) {
@@ -108,6 +107,11 @@ function* refine(
     const examinations: Examination[] = [];
     for (const network of networks) examinations.push(yield* examine(network, discovery.loss));
     let isSettled = true;
+    for (const { place, model } of round === 0 && mayGuess ? networks.flatMap(({ typedOver }) => typedOver) : []) {
+      const entry = patched.formulaAt(model);
+      if (entry) patches.set(placeKey(place), { area: patched.areaAt(place), entry, cause: "odd" });
+      isSettled &&= !entry;
+    }
     for (const { network, diagnosis } of examinations) {
       if (!diagnosis || diagnosis.after.wrong > 0 || round === MOST_ROUNDS) continue;
       const { pass } = diagnosis.before.program;
@@ -131,7 +135,7 @@ export function* review(graph: FormulaGraph, scope: Scope): Task<never, Review> 
   const networks = trainedNetworks(original);
   const broken = [...brokenCells(original, cells), ...networks.flatMap(missingRates)];
   const odd = oddCellsOf(original, cells, networks);
-  const result = yield* refine(original, cells, scope, [...broken, ...odd], networks);
+  const result = yield* refine(original, cells, scope, [...broken, ...odd], true, networks);
   const isClear = ({ examinations }: Review): boolean =>
     examinations.length > 0 && examinations.every(({ diagnosis, latest }) => latest && !diagnosis);
   const reversible = result.patches.filter((patch) => patch.isReversible && isFault(result, patch));
@@ -141,12 +145,11 @@ export function* review(graph: FormulaGraph, scope: Scope): Task<never, Review> 
       original,
       cells,
       scope,
-      result.patches.filter((patch) => !reversible.includes(patch)),
-    );
+      result.patches.filter((patch) => !reversible.includes(patch)), false);
     if (isClear(other) && other.diagnoses.size === 0) for (const patch of reversible) patch.isPlaceholder = true;
   }
-  if (odd.length === 0 || isClear(result)) return result;
+  if (!result.patches.some(({ cause }) => cause === "odd") || isClear(result)) return result;
   // What looked odd may have been meant.
-  const without = yield* refine(original, cells, scope, broken, networks);
-  return isClear(without) ? without : result;
+  const without = yield* refine(original, cells, scope, broken, false, networks);
+  return isClear(without) || odd.length === 0 ? without : result;
 }

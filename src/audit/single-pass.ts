@@ -20,7 +20,7 @@ const MOST_WORK = 1_500_000;
 
 function networkOf(tape: CellTape, cells: readonly number[], weights: number[], results: number[]): Network {
   const generations = tape.propagate(new Map(weights.map((weight) => [weight, 0])));
-  const network: Network = { tape, kind: "gradient", passes: [], generations, copies: new Map(), unmatched: [] };
+  const network: Network = { tape, kind: "gradient", passes: [], generations, copies: new Map(), unmatched: [], typedOver: [] };
   network.passes = [{ network, index: 0, weights, results, cells: cells.filter((cell) => generations[cell] === 0) }];
   return network;
 }
@@ -30,7 +30,7 @@ function possibleWeights(tape: CellTape, cells: readonly number[]): number[] {
   const [typed, targets, factors] = [new Set<number>(), new Set<number>(), new Set<number>()];
   for (const node of tape.ancestors(cells)) {
     for (const source of tape.operands(node).map((operand) => tape.source(operand))) {
-      if (!tape.isTyped(source)) continue;
+      if (!tape.isTyped(source) || tape.graph.shown(tape.cellOf(source)) === null) continue;
       typed.add(source);
       if (["-", "=", "^"].includes(tape.operation(node))) targets.add(source);
       if (tape.operation(node) === "*" && tape.operands(node).every((operand) => tape.isTyped(tape.source(operand))))
@@ -62,7 +62,7 @@ function matchesOf(
 }
 
 /** For each weight that lies beside one with a gradient, the cell that lies beside that gradient. */
-function besideEach(program: Program, gradients: ReadonlyMap<number, number>): { weight: number; place: SheetCell }[] {
+function besideEach(program: Program, gradients: ReadonlyMap<number, number>): { weight: number; place: SheetCell; model: SheetCell }[] {
   const { cellTape: tape, origins } = program;
   const pairs = [...gradients].map((pair) => pair.map((node) => tape.cellOf(origins[node])));
   const patterns = groupedBy(pairs, ([weight, gradient]) => placeKey(offsetBetween(weight, gradient)));
@@ -73,8 +73,7 @@ function besideEach(program: Program, gradients: ReadonlyMap<number, number>): {
       NEIGHBOURS.flatMap((step) => {
         const [weight, place] = [program.indexOf(tape.nodeAt(shifted(own, step)) ?? -1), shifted(gradient, step)];
         return weight !== undefined && program.kinds[weight] === "weight" && tape.exists(place)
-          ? [{ weight, place }]
-          : [];
+          ? [{ weight, place, model: gradient }] : [];
       }),
     );
 }
@@ -85,7 +84,7 @@ function assign(
   matches: Map<number, number[]>,
   forward: Uint8Array,
   isNamed: boolean,
-): { gradients: Map<number, number>; unmatched: number[] } {
+): Pick<Network, "unmatched" | "typedOver"> & { gradients: Map<number, number> } {
   const { cellTape: tape, origins } = program;
   const gradients = new Map<number, number>();
   const taken = new Set<number>();
@@ -117,12 +116,15 @@ function assign(
       : cells.filter(isLast);
     return [weight, own] as const;
   });
-  for (const [weight, cells] of options) if (cells.length === 1) tie(weight, cells[0]);
+  // A gradient that lacks its input equals a bias's, so a bias waits until places have been tried.
+  for (const [weight, cells] of options) if (cells.length === 1 && multiplied(weight)) tie(weight, cells[0]);
+  const biases = options.filter(([weight, cells]) => !multiplied(weight) && cells.length > 0);
   const ends = new Set([
     ...backward.filter((cell) => !behind[cell] && !hasLossLabel(program, origins[cell])),
     ...options.flatMap(([, cells]) => cells),
   ]);
-  const typedOver: number[] = [];
+  const typedOver: Network["typedOver"] = [];
+ const lacking: number[] = [];
   for (let known = 0; known < gradients.size;) {
     known = gradients.size;
     const isInput = (node: number): boolean =>
@@ -139,9 +141,14 @@ function assign(
       !tape.isRead(tape.nodeAt(place) ?? -1) &&
       (typeof tape.graph.shown(place) === "number" || !!tape.formulaAt(place));
     for (const [cell, own] of groupedBy(proposals, ({ place }) => program.indexOf(tape.nodeAt(place) ?? -1) ?? -1)) {
-      if (ends.has(cell) && own.every(({ weight }) => weight === own[0].weight)) tie(own[0].weight, cell);
-      else if (!program.varies[cell])
-        typedOver.push(...own.filter(({ place }) => isIdle(place)).map(({ weight }) => weight));
+      const likelier = own.length > 1 && biases.length < 2 ? own.filter(({ weight }) => multiplied(weight)) : own;
+      if (ends.has(cell) && new Set(likelier.map(({ weight }) => weight)).size === 1) tie(likelier[0].weight, cell);
+      else if (!program.varies[cell]) {
+        for (const { weight, place, model } of own.filter((proposal) => isIdle(proposal.place))) {
+          lacking.push(weight);
+          if (!tape.formulaAt(place)) typedOver.push({ place, model });
+        }
+      }
     }
   }
   for (const [weight, cells] of options) for (const cell of cells) tie(weight, cell);
@@ -159,7 +166,7 @@ function assign(
     );
   };
   const loose = backward.filter((cell) => program.users(cell).length === 0 && !later.has(cell) && isGradientLike(cell));
-  return { gradients, unmatched: [...loose, ...typedOver.filter((weight) => !gradients.has(weight))] };
+  return { gradients, typedOver, unmatched: [...loose, ...lacking.filter((weight) => !gradients.has(weight))] };
 }
 
 /** `cells` are one sheet's formulas that no trained network accounts for. */
@@ -213,7 +220,7 @@ export function singlePass(
   }
   if (!best) return undefined;
   const { program, matches, forward, objective } = best;
-  const { gradients, unmatched } = assign(program, matches, forward, !!named.weights);
+  const { gradients, unmatched, typedOver } = assign(program, matches, forward, !!named.weights);
   const pairs = [...gradients]
     .map((pair) => pair.map((node) => program.origins[node]))
     .sort(([a], [b]) => inReadingOrder(tape.cellOf(a), tape.cellOf(b)));
@@ -223,7 +230,8 @@ export function singlePass(
     pairs.map(([weight]) => weight),
     pairs.map(([, cell]) => cell),
   );
-  network.unmatched = unmatched.map((node) => program.origins[node]);
+  network.typedOver = typedOver;
+ network.unmatched = unmatched.map((node) => program.origins[node]);
   if (pairs.length === 0) network.generations = program.pass.network.generations;
   return { network, objective, evidence: matches.size };
 }
