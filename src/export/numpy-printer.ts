@@ -52,9 +52,8 @@ export class NumpyPrinter implements Printer {
   }
 
   private storedText(stored: Stored): string {
-    const { values, at } = stored;
-    const isOne = values.length * values[0].length === 1;
-    if (isOne && at) return values[0][0] < 0 ? `(${values[0][0]})` : String(values[0][0]);
+    const { values, isNumber } = stored;
+    if (isNumber) return values[0][0] < 0 ? `(${values[0][0]})` : String(values[0][0]);
     const name = storedName(stored).toUpperCase();
     if (!this.arrays.has(name)) this.arrays.set(name, arrayText(values));
     return name;

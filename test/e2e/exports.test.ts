@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { EXPORTS } from "../../src/export/formats";
 import { predictTable, valueRead } from "../../src/model/predict";
 import { textGrid } from "../data/grids";
+import { NARROW_ROWS, narrowModel } from "../support/blends";
 import { RUN_NUMPY, RUN_ONNX } from "../support/exports";
 import { expectedResults, expectSameResults, NEW_ROWS, trained, trainingRows } from "../support/models";
 import { python, runScript } from "../support/python";
@@ -85,4 +86,19 @@ test("ONNX follows a model's ticks, codes and cased labels, and predicts a date 
     categories: rowsOf(categories, (given) => given.replace(/^0+/, "")),
   });
   expect(found).toEqual(expectedResults(predictions));
+});
+
+test.each(Object.entries(NARROW_ROWS))("both exports of a blend on one %s agree with it", (role, given) => {
+  const [model, rows] = [narrowModel(role), given.slice(1)];
+  const wanted = expectedResults(predictTable(gridOf(given), model));
+  const [onnx, py] = ["onnx", "py"].map((format) => {
+    writeFileSync(join(folder, `narrow.${format}`), EXPORTS[format](model));
+    return join(folder, `narrow.${format}`);
+  });
+  const input = role === "number" ? "numbers" : "categories";
+  expectSameResults(runScript(process.execPath, ["-e", RUN_ONNX], { path: onnx, [input]: rows }), wanted);
+  const more = rows.map((row, i) => [...row, i ? "yes" : "no"]);
+  const { before, losses } = runScript(python(), ["-c", RUN_NUMPY], { path: py, rows, more });
+  expectSameResults(before, wanted);
+  expect(losses.at(-1)).toBeLessThan(losses[0]);
 });

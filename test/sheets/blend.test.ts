@@ -1,11 +1,11 @@
 import { addModelLesson } from "../../src/actions/background-model";
 import { checkIteration } from "../../src/actions/iteration";
-import { addPredictions, loadModel } from "../../src/actions/model";
+import { addOneColumnWithModel, addPredictions, addPredictionsWithModel, loadModel } from "../../src/actions/model";
 import { valuesOf } from "../../src/data/detect/grid-values";
 import { predictTable } from "../../src/model/predict";
 import { modelPlan } from "../../src/sheets/model/model-sheet";
 import { localRunner } from "../../src/workers/runner";
-import { BLEND_TASKS, blendModel, blendRows, NEW_BLEND_ROWS } from "../support/blends";
+import { BLEND_TASKS, blendModel, blendRows, NARROW_ROWS, narrowModel, NEW_BLEND_ROWS } from "../support/blends";
 import { createEmbedded, HOSTS } from "../support/hosts";
 import { expectedResults, expectSameResults } from "../support/models";
 import { gridOf, handle } from "../support/sheets";
@@ -28,6 +28,17 @@ describe.each(HOSTS)("on the $name host", ({ create }) => {
       expectedResults(predictions),
     );
   });
+});
+
+test.each(Object.entries(NARROW_ROWS))("a blend on one %s has formulas that agree with it", async (role, rows) => {
+  const [{ workbook }, model] = [await createEmbedded(), narrowModel(role)];
+  const { predictions } = await addPredictionsWithModel(workbook, model, gridOf(rows));
+  const [, ...shown] = valuesOf(await workbook.readTable({ kind: "sheet", name: "Predictions" }));
+  expectSameResults(
+    shown.map((row) => row.slice(1, 4)),
+    expectedResults(predictions),
+  );
+  expect((await addOneColumnWithModel((await createEmbedded()).workbook, model, gridOf(rows))).notes).toEqual([]);
 });
 
 test.each(["binary", "multiclass"])(

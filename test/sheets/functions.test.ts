@@ -11,7 +11,7 @@ import { outlineOf } from "../../src/sheets/model/formula-columns";
 import { modelFunctions } from "../../src/sheets/model/model-functions";
 import { modelPlan } from "../../src/sheets/model/model-sheet";
 import { textGrid } from "../data/grids";
-import { BLEND_TASKS, blendModel, NEW_BLEND_ROWS } from "../support/blends";
+import { BLEND_TASKS, blendModel, NARROW_ROWS, narrowModel, NEW_BLEND_ROWS } from "../support/blends";
 import { createEmbedded } from "../support/hosts";
 import { expectedResults, expectSameResults, NEW_ROWS, trained } from "../support/models";
 import { gridOf } from "../support/sheets";
@@ -71,6 +71,11 @@ const resultsOf = ({ target, ranges }) => [
 ];
 
 describe("in plain IronCalc", () => {
+  test.each(Object.entries(NARROW_ROWS))("those of a model of one %s agree with it", (role, rows) => {
+    const model = narrowModel(role);
+    expectSameResults(inPlainIronCalc(model, rows, resultsOf(model)), wanted(model, rows));
+  });
+
   test.each(BLEND_TASKS)("a %s blend's functions agree with it", (task) => {
     const model = blendModel(task);
     expectSameResults(inPlainIronCalc(model, NEW_BLEND_ROWS, resultsOf(model)), wanted(model, NEW_BLEND_ROWS));

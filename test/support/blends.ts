@@ -61,3 +61,30 @@ export function blendModel(task): Model {
     weightDecay: 0,
   };
 }
+
+/** Every block is as narrow as it can be, so that each array is one cell. */
+export function narrowModel(role): Model {
+  const column = { name: "x", index: 0, conventions: {} };
+  const input =
+    role === "category"
+      ? { ...column, role, labels: ["a"], rareLabels: ["b"] }
+      : { ...column, role, fill: 1, transform: null, centre: 1, scale: 2, min: -3, max: 5 };
+  const layers = (activation) => [
+    { activation, weights: [[1.5]], bias: [-0.25] },
+    { activation: "sigmoid", weights: [[-2]], bias: [0.75] },
+  ];
+  const categoryScores = role === "category" ? [{ first: 0, scores: [2] }] : [];
+  const tree = { depth: 1, outputs: 1, features: [categoryScores.length], thresholds: [0.3], leaves: [-1, 2] };
+  return {
+    preparation: { inputs: [input], hasHeader: true, tableColumns: 2, targetIndex: 1 },
+    target: { task: "binary", name: "y", labels: ["no", "yes"], numeric: false, positive: 1, threshold: 0.6 },
+    networks: [
+      { share: 0.25, layers: layers("sigmoid") },
+      { share: 0.25, layers: layers("gelu"), pieces: [{ input: 0, from: -0.5, to: 1.25 }] },
+    ],
+    trees: { ...tree, categoryScores, share: 0.5 },
+    weightDecay: 0,
+  };
+}
+
+export const NARROW_ROWS = { number: [["x"], [-2], [0.5], [4]], category: [["x"], ["a"], ["b"], ["c"]] };

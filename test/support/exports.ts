@@ -7,8 +7,8 @@ env.wasm.numThreads = 1;
 const { path, numbers, categories } = JSON.parse(fs.readFileSync(0, "utf8"));
 InferenceSession.create(fs.readFileSync(path)).then(async (session) => {
   const { prediction, probabilities } = await session.run({
-    numbers: new Tensor("float64", Float64Array.from(numbers.flat(), (value) => value ?? NaN), [numbers.length, numbers[0].length]),
-    categories: new Tensor("string", categories.flat(), [categories.length, categories[0].length]),
+    ...(numbers && { numbers: new Tensor("float64", Float64Array.from(numbers.flat(), (value) => value ?? NaN), [numbers.length, numbers[0].length]) }),
+    ...(categories && { categories: new Tensor("string", categories.flat(), [categories.length, categories[0].length]) }),
   });
   const width = probabilities?.dims[1] ?? 0;
   const shares = (row) => Array.from(probabilities?.data.slice(row * width, (row + 1) * width) ?? []);

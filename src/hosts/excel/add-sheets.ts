@@ -10,7 +10,6 @@ import { diagnose } from "./diagnose";
 import { cannotSpill, withFailedRollback, workbookProtected } from "./errors";
 import { cellsToWrite, defineNames, fillSheet } from "./fill-sheet";
 import { finishSheets, type NewSheet } from "./finish-sheets";
-import { tryFunctions } from "./functions";
 import { CELLS_PER_SYNC } from "./ranges";
 import { queueSheetList } from "./read";
 import { queueSpillProbe } from "./spilling";
@@ -106,8 +105,9 @@ export class SheetAdder {
     if (plans.length === 0) return;
     await writeSheets(context, await inWorkbookDates(context, plans), attempt, options);
     const functions = plans.flatMap((sheet) => sheet.functions ?? []);
-    for (const warning of [await finishSheets(context, attempt.sheets), await tryFunctions(context, functions)])
-      if (warning) this.warn(warning);
+    const warnings = [await finishSheets(context, attempt.sheets)];
+    if (functions.length > 0) warnings.push(await (await import("./functions")).tryFunctions(context, functions));
+    for (const warning of warnings) if (warning) this.warn(warning);
   }
 
   /** Deleting a sheet empties the undo list, so Undo can't bring a half-made one back. */

@@ -3,7 +3,6 @@ import { SheetAdder } from "./add-sheets";
 import { diagnose } from "./diagnose";
 import { englishErrorNames } from "./error-values";
 import { EventListeners, WorkbookEvents } from "./events";
-import { defineFunctions, listNames } from "./functions";
 import { AREA_PROPERTIES, areaOfRange, rangeOf } from "./ranges";
 import { listSheets, readSheet } from "./read";
 import { readTableCells } from "./read-table";
@@ -88,8 +87,11 @@ export function createExcelWorkbook(): Workbook {
         );
       });
     },
-    listNames: () => run(listNames),
-    defineFunctions: (functions) => changeTable((context) => defineFunctions(context, functions)),
+    listNames: async () => run((await import("./functions")).listNames),
+    async defineFunctions(functions) {
+      const { defineFunctions } = await import("./functions");
+      return changeTable((context) => defineFunctions(context, functions));
+    },
     async addColumns(request) {
       const { addColumns, removeColumns } = await import("./add-columns");
       const placement = await changeTable((context) => addColumns(context, request));

@@ -53,7 +53,7 @@ export async function tryFunctions(
   functions: NamedFunction[],
 ): Promise<string | undefined> {
   try {
-    if (functions.length > 0) await defineFunctions(context, functions);
+    await defineFunctions(context, functions);
     return undefined;
   } catch (error) {
     if (!isFromExcel(error)) throw error;

@@ -34,20 +34,21 @@ export function referencesIn(formula: string): Reference[] {
 
 /** Those of the names that these formulas use, directly or through each other. Text that spells one counts too. */
 export function namesInUse(formulas: CellLayer<StoredFormula>, names: readonly DefinedName[]): DefinedName[] {
-  const used: DefinedName[] = [];
-  let unused = names
-    .filter(({ name }) => !name.startsWith("_xl"))
-    .map((entry) => [entry.name.toLowerCase(), entry] as const);
+  const own = names.filter(({ name }) => !name.startsWith("_xl"));
+  if (own.length === 0) return [];
+  const spellings = own.map(({ name }) => name.replace(/[\\^$.|?*+()[\]{}]/g, "\\$&"));
+  const pattern = new RegExp(`(?:${spellings.join("|")})(?![\\w.])`, "gi");
+  const used = new Set<DefinedName>();
+  const found = new Set<string>();
   const search = (formula: string): void => {
-    if (unused.length === 0) return;
-    const text = formula.toLowerCase();
-    const found = unused.filter(([name]) => text.includes(name));
-    if (found.length > 0) unused = unused.filter((entry) => !found.includes(entry));
-    used.push(...found.map(([, entry]) => entry));
+    for (const word of formula.match(pattern) ?? []) {
+      if (!found.has(word)) for (const entry of own) if (sameName(entry.name, word)) used.add(entry);
+      found.add(word);
+    }
   };
   formulas.forEach(({ text }) => search(text));
   for (const { formula } of used) search(formula);
-  return used;
+  return [...used];
 }
 
 /** Replaces whole-column references, such as A:A, with ranges of `rowsOn(sheet)` rows. */

@@ -1,7 +1,7 @@
 // The operations that choose by a number: some of a record's inputs, a tree's leaf, or a class.
 import { build } from "../../core/matrix";
 import type { ClassCoding } from "../../data/prepare/target";
-import type { Node } from "../../network/graph/node";
+import type { Node, Printer } from "../../network/graph/node";
 import { indexes } from "../../network/graph/text";
 import { treeCount, type Trees } from "../estimators/trees";
 import {
@@ -35,6 +35,11 @@ function keysOf(x: Node): Node {
   return stored("input_numbers", [indexes(widthOf(x)).map((index) => index + 1)], { row: 0, column: 0 });
 }
 
+function lookUp(print: Printer, x: Node, places: string | undefined, keys: Node): string {
+  // Not every spreadsheet takes one cell for a list.
+  return widthOf(x) === 1 ? `(${print.text(x)}+0*${places})` : `LOOKUP(${places},${print.text(keys)},${print.text(x)})`;
+}
+
 function fromZero(print: OnnxPrinter, places: string): string {
   return print.cast(print.node("Sub", [places, print.scalar(1)]), "int64");
 }
@@ -42,8 +47,9 @@ function fromZero(print: OnnxPrinter, places: string): string {
 const PICK: ModelOperation<number[]> = {
   name: "pick",
   value: ([x], { attributes }) => x.map((row) => attributes.map((index) => row[index])),
-  text({ notation, text }, { operands: [x, places, keys] }) {
-    if (notation === "formula") return `LOOKUP(${text(places)},${text(keys)},${text(x)})`;
+  text(print, { operands: [x, places, keys] }) {
+    const { notation, text } = print;
+    if (notation === "formula") return lookUp(print, x, text(places), keys);
     return `${text(x)}[:, np.ravel(${text(places)}).astype(int) - 1]`;
   },
   cell: (print, { operands: [x], attributes }, _, column) => print.cell(x, 0, attributes[column]),
@@ -70,7 +76,7 @@ const TREES: ModelOperation<Trees> = {
     const down = (block: Node, column: number): string | undefined =>
       print.range(block, { row: 0, column, rows: block.rows.size, columns: 1 });
     const tests = indexes(depth).map((level) => {
-      const tested = `LOOKUP(${down(places, level)},${print.text(keys)},${print.text(features)})`;
+      const tested = lookUp(print, features, down(places, level), keys);
       return `${2 ** level}*(${tested}>${down(thresholds, level)})`;
     });
     const leaf = [print.text(firstLeaves), ...tests].join("+");

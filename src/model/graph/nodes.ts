@@ -87,6 +87,8 @@ export interface Stored {
   at?: Cell;
   /** Empty for text, which only formulas read from the sheet. */
   values: Matrix;
+  /** Whether it is a plain number, and not a matrix that may happen to have one cell. */
+  isNumber?: boolean;
 }
 
 export const STORED: Operation<Stored> = { ...GIVEN, name: "stored", value: (_, { attributes }) => attributes.values };
@@ -96,7 +98,12 @@ export function stored(block: string, values: Matrix, at?: Cell): Node<Stored> {
 }
 
 export function storedNumber(block: string, value: number, row: number, column: number): Node {
-  return stored(block, [[value]], { row, column });
+  return node(
+    STORED,
+    [],
+    { rows: ONE, columns: ONE },
+    { block, at: { row, column }, values: [[value]], isNumber: true },
+  );
 }
 
 /** Some rows of a block that is one column of text. */
