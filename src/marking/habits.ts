@@ -18,7 +18,10 @@ export function repeatsOfHabits(answers: readonly Answer[]): Set<string> {
     ({ block, status }) => block.operands.old && block.operands.rate && status !== "blank",
   );
   const [shared, another] = new Set(updates.map(({ mistake }) => mistake ?? ""));
-  const misreading = another === undefined && shared && !NO_METHOD.includes(shared) ? shared : undefined;
+  // Among many wrong numbers, typed ones may fit a mistake by chance.
+  const otherSlips = answers.filter((answer) => answer.status === "wrong" && !updates.includes(answer)).length;
+  const isMeant = otherSlips < 3 || updates.every(({ byFormula }) => byFormula);
+  const misreading = another === undefined && shared && isMeant && !NO_METHOD.includes(shared) ? shared : undefined;
   const charged = new Set<string>();
   const repeats = new Set<string>();
   for (const answer of answers) {

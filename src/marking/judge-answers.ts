@@ -52,6 +52,13 @@ function judgeUnder(negated: Negated, sheet: SheetSnapshot, { design, blocks, tr
   });
   const roundingError = roundingErrorOf(typed, truth);
 
+  const answers: JudgedAnswer[] = [];
+  // What a calculator holds, if it is given each slip and rounds nothing. It is asked only for blocks already judged.
+  const unrounded = workedOut(design, blocks, (block) =>
+    isGiven(block) || answers.some((answer) => answer.block === block && answer.status === "wrong")
+      ? own(block.name)
+      : undefined,
+  );
   const formulas = new FormulaJudge(sheet, design, blocks, trials, negated);
   const verdictOn = (block: CalculatedBlock, values: Matrix, followsSlip: boolean): AnswerVerdict => {
     const { area, finding } = locateBlock(sheet, block);
@@ -59,10 +66,9 @@ function judgeUnder(negated: Negated, sheet: SheetSnapshot, { design, blocks, tr
     const rounding = { error: roundingError, inOperands: followsSlip };
     const operands = gatherOperands(block, own);
     const evidence = { sheet, design, block, area, found: values, operands, valuesOf: own, rounding, negated };
-    return markBlock(evidence, formulas, truth);
+    return markBlock({ ...evidence, unrounded }, formulas, truth);
   };
 
-  const answers: JudgedAnswer[] = [];
   const slipped = new Set<string>();
   for (const block of blocks.filter(isCalculated)) {
     const followsSlip = operandsOf(block).some((name) => slipped.has(name));

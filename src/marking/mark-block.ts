@@ -1,6 +1,7 @@
 // The marker's verdict on one answer: by what its formula calculates where that can be told, or else by its values.
 import { gatherOperands } from "../lesson/blocks/expected";
 import type { ValuesOf } from "../lesson/blocks/reference-values";
+import type { BlockComparison } from "../lesson/check/comparison";
 import type { BlockVerdict } from "../lesson/check/findings";
 import { mayBeHandWorking, numericalFailure, unknownFormula, wrongFormula } from "../lesson/check/formula-faults";
 import type { FormulaJudge } from "../lesson/check/formula-judge";
@@ -18,20 +19,23 @@ export interface AnswerVerdict extends BlockVerdict {
   byFormula?: boolean;
 }
 
-/**
- * An answer is right if it follows from the key's values, or from the student's own earlier answers (follow-through).
- */
-function followsFrom(evidence: BlockEvidence, truth: ValuesOf): BlockVerdict {
-  const exact = { ...evidence, rounding: { error: 0, ...evidence.rounding, inOperands: false } };
-  const withKey = compareWith(exact, gatherOperands(evidence.block, truth) ?? {});
-  const withOwn = evidence.operands ? compareWith(evidence, evidence.operands) : withKey;
-  return withKey.wrong.length === 0 || withOwn.wrong.length === 0
-    ? { status: "right" }
-    : wrongValues(evidence, withOwn);
+interface AnswerEvidence extends BlockEvidence {
+  /** Each block's values, given the student's slips but none of their rounding. */
+  unrounded: ValuesOf;
 }
 
-function byValues(evidence: BlockEvidence, truth: ValuesOf): BlockVerdict {
-  return allowingRounding(evidence, (each) => followsFrom(each, truth));
+/** An answer is right if it follows from the key's values, or from the student's own, as written or to full digits. */
+function byValues({ unrounded, ...given }: AnswerEvidence, truth: ValuesOf): BlockVerdict {
+  return allowingRounding(given, (evidence) => {
+    const exact = { ...evidence, rounding: { error: 0, ...evidence.rounding, inOperands: false } };
+    const from = (valuesOf: ValuesOf): BlockComparison =>
+      compareWith(exact, gatherOperands(evidence.block, valuesOf) ?? {});
+    const withKey = from(truth);
+    if (withKey.wrong.length === 0) return { status: "right" };
+    const withOwn = evidence.operands ? compareWith(evidence, evidence.operands) : withKey;
+    const follows = withOwn.wrong.length === 0 || (evidence.rounding?.inOperands && from(unrounded).wrong.length === 0);
+    return follows ? { status: "right" } : wrongValues(evidence, withOwn);
+  });
 }
 
 function rightFormula(evidence: BlockEvidence, formulas: FormulaJudge, truth: ValuesOf): BlockVerdict {
@@ -43,7 +47,7 @@ function rightFormula(evidence: BlockEvidence, formulas: FormulaJudge, truth: Va
 }
 
 /** `truth` has the key's values. */
-export function markBlock(evidence: BlockEvidence, formulas: FormulaJudge, truth: ValuesOf): AnswerVerdict {
+export function markBlock(evidence: AnswerEvidence, formulas: FormulaJudge, truth: ValuesOf): AnswerVerdict {
   const { sheet, block, area } = evidence;
   const entries = judgeEntries(evidence);
   if (entries?.finding?.mistake === "typed-number" || !hasFormula(sheet, area))

@@ -46,9 +46,9 @@ export function roundingErrorIn(blocks: readonly Matrix[]): number {
   const decimals = blocks
     .filter((values) => values.flat().every(Number.isFinite))
     .map((values) => values.flat().reduce((most, value) => Math.max(most, decimalsOf(value)), 0))
+    .filter((count) => count > 0)
     .sort((a, b) => a - b);
-  const typical = decimals[Math.floor(decimals.length / 2)];
-  return typical > 0 ? 0.5 * 10 ** -typical : 0;
+  return decimals.length > 0 ? 0.5 * 10 ** -decimals[Math.floor(decimals.length / 2)] : 0;
 }
 
 /** Half a unit in a number's last digit, counting at least two significant ones. */

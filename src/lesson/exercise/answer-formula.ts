@@ -15,7 +15,7 @@ export interface AnswerFormula {
 }
 
 export function plainFormulaOf(block: CalculatedBlock, design: Design): BlockFormula {
-  return block.kind.formula(block.operands, { block, design });
+  return (block.kind.plainFormula ?? block.kind.formula)(block.operands, { block, design });
 }
 
 /** `first`, stepping by `step` with each cell that `counter` counts. */
