@@ -4,6 +4,8 @@ import { map, sum } from "../../core/matrix";
 import { type Random, seededRandom } from "../../core/random";
 import { type AnyNetwork, type Examples, parameterCount, type TrainingState } from "../../network/network";
 import { iterate } from "../../network/reference";
+import { blockCellCount, isLessonStep } from "../blocks/block";
+import { blocksOf } from "../blocks/blocks";
 import { type Design, hasDropout, isStateful } from "../design";
 import { designOf, type Lesson } from "../lesson";
 import { slotsFrom } from "../state";
@@ -16,6 +18,8 @@ export type Numbers = Pick<Lesson, "network" | "examples">;
 
 /** The budget for trial draws, in rows × parameters × draws. */
 const TRIAL_WORK = 2_000_000;
+/** What listing a step costs, in the same units. It outweighs the arithmetic in a network of many small steps. */
+const [WORK_PER_BLOCK, WORK_PER_CELL] = [150, 5];
 const MOST_TRIALS = 120;
 /** With momentum or Adam, an exercise starts after this many iterations, so that the optimizer's state is not 0. */
 const EARLIER_ITERATIONS = 2;
@@ -69,7 +73,11 @@ export function numberDrawer(lesson: Lesson, tolerance: number, isWhole: boolean
   const plain: Lesson = { ...lesson, heldOut: undefined, scoring: "none" };
   const design = designOf(plain);
   const network = hasDropout(design) ? { ...lesson.network, seed: tellingSeed(design) } : lesson.network;
-  const work = examples.input.length * sum(network.layers.map(parameterCount));
+  const steps = blocksOf(design).filter(isLessonStep);
+  const work = Math.max(
+    examples.input.length * sum(network.layers.map(parameterCount)),
+    sum(steps.map((block) => WORK_PER_BLOCK + WORK_PER_CELL * blockCellCount(block))),
+  );
   const trialCount = Math.min(MOST_TRIALS * (isWhole ? 4 : 1), Math.ceil(TRIAL_WORK / work));
   let repeats = 0;
   const drawWeights = (random: Random): Numbers =>

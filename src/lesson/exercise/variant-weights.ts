@@ -54,6 +54,12 @@ function layerByFanIn(layer: AnyLayer, random: Random): AnyLayer {
   });
 }
 
+/** An image or a sequence has several rows for each example, which a dense layer takes as one. */
+function byExample(values: Matrix, examples: number): Matrix {
+  const depth = values.length / examples;
+  return Array.from({ length: examples }, (_, i) => values.slice(i * depth, (i + 1) * depth).flat());
+}
+
 /** Dense layers after the last one that can saturate keep the size of the lesson's own weights. */
 export function drawLayers({ layers, inputShape }: AnyNetwork, rows: Matrix, random: Random): AnyLayer[] {
   const drawn: AnyLayer[] = [];
@@ -64,7 +70,15 @@ export function drawLayers({ layers, inputShape }: AnyNetwork, rows: Matrix, ran
       .find(Boolean);
     if (!isDense(layer)) drawn.push(layerByFanIn(layer, random));
     else if (!limit) drawn.push(layerOfSameSize(layer, random));
-    else drawn.push(layerWithin(limit, layer, index === 0 ? rows : networkOutput(drawn, rows, inputShape), random));
+    else
+      drawn.push(
+        layerWithin(
+          limit,
+          layer,
+          index === 0 ? rows : byExample(networkOutput(drawn, rows, inputShape), rows.length),
+          random,
+        ),
+      );
   }
   return drawn;
 }
