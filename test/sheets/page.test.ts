@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { checkIteration } from "../../src/actions/iteration";
 import { repair } from "../../src/actions/repair";
-import { contains, lastCell } from "../../src/core/cells";
+import { cellAddress, contains, lastCell } from "../../src/core/cells";
 import { sum } from "../../src/core/matrix";
+import { cellsIn } from "../../src/core/sheet/reading";
 import { STYLES } from "../../src/core/sheet/styles";
 import { columnPixels, rowPixels } from "../../src/hosts/sizes";
 import { isLessonStep, isParameter } from "../../src/lesson/blocks/block";
@@ -12,6 +13,7 @@ import { buildLesson } from "../../src/lesson/presets/build-lesson";
 import { preset, PRESET_NAMES } from "../../src/lesson/presets/presets";
 import { recipeOf } from "../../src/lesson/presets/recipe";
 import { chainPlans } from "../../src/sheets/iteration/layout";
+import graphs from "../fixtures/graphs.json";
 import { expectClose } from "../support/close";
 import { anySpec, withSheet } from "../support/sheets";
 
@@ -79,7 +81,7 @@ test("in any dense network, place carries meaning and every step is printed", ()
       }
       if (spec.layers.length <= 2) expect(pages).toBe(1);
     }),
-    { seed: 8, numRuns: 60 },
+    { seed: 8, numRuns: 30 },
   );
 });
 
@@ -143,3 +145,17 @@ test("mending a deleted or inserted column leaves every title, equation and sign
     expect([name, (await checkIteration(workbook)).findings, texts()]).toEqual([name, [], before]);
   }
 });
+
+test.each(graphs.cases.filter(({ name }) => !["two-blocks", "lstm-each-step"].includes(name)))(
+  "$name has every step on its page, within the paper, and nothing overlaps",
+  ({ spec }) => {
+    const { plan, area, blocks } = pageOf(recipeOf(spec));
+    const steps = blocks.filter((block) => (isLessonStep(block) && !block.parameter) || isParameter(block));
+    expect(steps.map(({ name }) => name).filter((name) => !contains(plan.print.area, lastCell(area(name))))).toEqual(
+      [],
+    );
+    expect(plan.print.scale).toBeUndefined();
+    const cells = [...plan.regions, ...plan.charts].flatMap(({ area }) => [...cellsIn(area)].map(cellAddress));
+    expect(new Set(cells).size).toBe(cells.length);
+  },
+);

@@ -1,7 +1,6 @@
 // The grid that an iteration sheet is drawn on. Blocks are placed first, as if every column were as wide as a number.
 // `fitColumns` then narrows each column to what it holds, and what comes after works with those widths.
 import type { Area, Cell } from "../../core/cells";
-import { sum } from "../../core/matrix";
 import type { ChartPlan, Link, Region, SheetPlan } from "../../core/sheet/plan";
 import type { StyleName } from "../../core/sheet/styles";
 
@@ -55,7 +54,9 @@ export class Canvas {
   }
 
   heightBetween(first: number, end: number): number {
-    return sum(Array.from({ length: end - first }, (_, i) => this.heights[first + i] ?? ROW_HEIGHT));
+    let pixels = 0;
+    for (let row = first; row < end; row++) pixels += this.heights[row] ?? ROW_HEIGHT;
+    return pixels;
   }
 
   /** The column after those from `first` that make up this width. */

@@ -13,6 +13,8 @@ import { copyOf, type Tile, withNarrowLabels } from "./tiles";
 /** The rows that a long sheet freezes: its table's headings, titles, equations and column labels. */
 export const FROZEN_ROWS = 4;
 const BRIEF_NUMBER_WIDTH = 35;
+/** A heading's white text must not run past its bar. */
+const WIDEST_HEADING = 500;
 const DIAGRAM = { least: { width: 130, rows: 6 }, width: 190, rows: 9 };
 /** A page that takes no more sheets of paper than this gives nothing up to save one. */
 const FEW_PAGES = 2;
@@ -96,6 +98,7 @@ function drawPage(parts: SheetParts, structure: Structure, density: Density): Fr
   const bands = drawBands({ ...density, canvas, tileOf, pageEnd: () => pageEnd }, { ...structure, stations }, row);
   const groups = [[0, row], ...bands.map(({ edges }) => edges)];
   pageEnd = canvas.columns;
+  canvas.claim(0, pageEnd, WIDEST_HEADING);
   canvas.fitColumns();
   drawMasthead(canvas, parts.title, parts.figures);
 

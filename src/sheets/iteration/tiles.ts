@@ -38,7 +38,7 @@ const LONGEST_ROW_LABEL = 24;
 const LONGEST_COLUMN_LABEL = 40;
 /** A wider equation takes two lines, rather than push its neighbour away. */
 const WIDEST_UNWRAPPED = 140;
-/** For a label that a formula gives. */
+/** Room for a short label, or for one that a formula gives. */
 const WORD_WIDTH = 64;
 const BOLD = 1.02;
 
@@ -128,7 +128,10 @@ function drawColumnLabels(canvas: Canvas, { tile, column }: PlacedTile, row: num
   if (!columnLabel) return;
   const labels = Array.from({ length: columns }, (_, i) => shortened(columnLabel(i), LONGEST_COLUMN_LABEL));
   labels.forEach((label, i) =>
-    canvas.widenForLabel(column + i, (columns === 1 ? textPixels : longestWordPixels)(label)),
+    canvas.widenForLabel(
+      column + i,
+      columns === 1 && textPixels(label) <= WORD_WIDTH ? textPixels(label) : longestWordPixels(label),
+    ),
   );
   const content = labelContent([labels], columnLabelFormula);
   canvas.add({ area: { row, column, rows: 1, columns }, style: "columnHeading", content });
