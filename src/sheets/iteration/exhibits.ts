@@ -127,7 +127,8 @@ function finishBoundary(canvas: Canvas, { marks }: Boundary, area: Area): void {
 }
 
 function drawChart(canvas: Canvas, chart: Exhibits["charts"][number], area: Area): void {
-  canvas.claim(area.column, area.column + area.columns, CHART.width);
+  for (let at = 0; at < area.columns; at++)
+    canvas.claim(area.column + at, area.column + at + 1, Math.floor(CHART.width / area.columns));
   canvas.addChart(area, () => {
     if (chart.kind === "curves") return lossChart(canvas);
     const [x, y] = [-1, 0].map((column) => canvas.columnOf(barsName(chart.block), column));

@@ -57,9 +57,7 @@ function placeAbove(stations: readonly Station[], given: Block): void {
 export function structureOf(blocks: readonly Block[], isPictured: (block: Block) => boolean): Structure {
   const steps = blocks.filter(isLessonStep);
   const inSection = (section: string): Block[] => steps.filter((block) => block.section === section);
-  const [backward, update] = [inSection("backward"), inSection("update")];
-  const operands = new Set(blocks.flatMap(operandsOf));
-  const forward = inSection("forward").filter(({ name }) => operands.has(name) || name === "output");
+  const [forward, backward, update] = ["forward", "backward", "update"].map(inSection);
   const readBy = (readers: readonly Block[]): Block[] => {
     const read = new Set(readers.flatMap(operandsOf));
     return blocks.filter(({ name, section }) => read.has(name) && (section === "given" || section === "batch"));

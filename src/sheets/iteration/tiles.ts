@@ -219,12 +219,14 @@ export function copyOf(tile: Tile, rows = tile.rows): Tile {
   return { ...tile, name: undefined, rows, style, content: { formulas } };
 }
 
-/** The tile with column labels that need no more room than its numbers: "query 3" is "q3", and a long word is cut. */
+/** The tile with column labels that need no more room than its numbers: "query 3" is "q3", "h1.12" is "h12", and a long word is cut. */
 export function withNarrowLabels(tile: Tile): Tile {
   const { columnLabel, columns, cellWidth } = tile;
   if (!columnLabel || columns === 1) return tile;
   const narrow = (column: number): string => {
-    const label = columnLabel(column).replace(/^([a-z])[a-z]* (?=\d+$)/, "$1");
+    const label = columnLabel(column)
+      .replace(/^([a-z])[a-z]* (?=\d+$)/, "$1")
+      .replace(/^h\d+\./, "h");
     let length = label.length;
     while (length > 2 && textPixels(shortened(label, length)) > cellWidth) length--;
     return shortened(label, length);
