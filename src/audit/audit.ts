@@ -4,6 +4,7 @@ import type { Task } from "../core/task";
 import { counted } from "../core/wording";
 import { FormulaGraph } from "../formulas/graph";
 import { type CellTape, distance } from "./cell-tape";
+import { causeOfCircle } from "./circles";
 import type { Diagnosis } from "./diagnosis";
 import {
   doubtAboutDiagnosis,
@@ -150,9 +151,16 @@ function auditOf(result: Review, examination: Examination, isChosen: boolean): N
   const rates = latest?.claims.flatMap((claim) => claim.rates.map((node) => latest.program.origins[node])) ?? [];
   const doubts = diagnoses.map((own) => doubtAboutDiagnosis(own, namingOf(own.before.program.pass.network)));
   // Fixes that suit one iteration and not the next were probably not what was meant.
-  if (diagnosis && diagnoses.length > 0) doubts.push("its updates do not follow the true slope of the loss, and no one set of corrections suits every iteration");
-  
-  const doubt = [doubtAboutFormulas(result.original, network, losses, naming), ...doubts, doubtAboutExamination(examination, naming)].find(Boolean);
+  if (diagnosis && diagnoses.length > 0)
+    doubts.push(
+      "its updates do not follow the true slope of the loss, and no one set of corrections suits every iteration",
+    );
+
+  const doubt = [
+    doubtAboutFormulas(result.original, network, losses, naming),
+    ...doubts,
+    doubtAboutExamination(examination, naming),
+  ].find(Boolean);
   // A fix that leans on a stand-in for a broken cell may only be making up for it.
   const isWhole =
     !doubt &&
@@ -173,6 +181,16 @@ function auditOf(result: Review, examination: Examination, isChosen: boolean): N
       );
   const findings = findingsOf(result, trusted, naming, (patch) => isWhole && !hasRival(patch));
   if (diagnosis && !doubt) findings.push(...departuresOf(diagnosis, naming));
+  const circular =
+    findings.length === 0 && doubt?.includes("circular") ? causeOfCircle(tape, network.stride) : undefined;
+  if (circular)
+    findings.push(
+      findingAt(
+        tape,
+        tape.areaAt(circular),
+        `${naming.place(circular)} reads a cell that is worked out from it, which is a circular reference.`,
+      ),
+    );
   if (findings.length === 0 && !doubt) findings.push(...overflowOf(network, losses, naming));
   if (findings.length === 0)
     return doubt ? unsure(doubt) : { verdict: "sound", summary: soundSummary(network), ...description, findings };

@@ -14,7 +14,7 @@ type Range = Extract<Expression, { type: "range" | "name" }>;
 
 const ARITHMETIC = /^([-+*/^]|unary .|EXP|LN|LOG|TANH|SQRT|ABS|POWER|MMULT)$/;
 const SUMS = /^(SUM\w*|AVERAGE)$/;
-const ERROR_TEXT = /(?:'[^']+'!|\w+!)?#(?:REF!|N\/A|VALUE!|NAME\?|DIV\/0!|NUM!)/g;
+const ERROR_TEXT = /(?:'[^']+'!|\w+!)?#(?:REF!|N\/A|VALUE!|NAME\?|DIV\/0!|NUM!)|\bNA\(\)/g;
 
 /** The references that a formula does arithmetic on, and those that it only adds up, which passes text over. */
 function numericReads(expression: Expression, parent = ""): [reference: Range, isSummed: boolean][] {

@@ -108,6 +108,11 @@ export class Candidates {
     yield* editor.additions(this.parts(suspect, isForward, LIKELIEST));
     yield* this.usualForms(editor, suspect, isForward);
     yield* editor.substitutions(alternatives, LIKELIEST, MOST_ALTERNATIVES);
+    if (!isRange(area))
+      yield* editor.splits([
+        ...this.unusedWeights(area),
+        ...this.references.near(area, false, 24).map((own) => this.references.spelling(own, area.sheet)),
+      ]);
     yield* editor.additions(this.parts(suspect, isForward, 24));
   }
 
@@ -149,8 +154,12 @@ export class Candidates {
       for (const fixed of [given, given.filter((reference) => reference.includes(":"))]) {
         for (const { text: own, change } of editor.anchors(fixed)) {
           const moved = formulaIn(own, home).textAt(area);
-          const pinsFormula = change.kind === "anchor" && change.to.length > change.from.length && !given.includes(change.from) && areas.length === 1;
- if (moved !== text && !pinsFormula) yield { text: moved, change };
+          const pinsFormula =
+            change.kind === "anchor" &&
+            change.to.length > change.from.length &&
+            !given.includes(change.from) &&
+            areas.length === 1;
+          if (moved !== text && !pinsFormula) yield { text: moved, change };
         }
       }
     }
@@ -207,6 +216,14 @@ export class Candidates {
       yield { text: editor.renamed(activationOf), change: { kind: "reference", from, to: activationOf(from) } };
   }
 
+  /** The weights whose updates are wrong, those that the loss does not depend on first. */
+  private unusedWeights(from: SheetArea): string[] {
+    const { program, forward, claims } = this.agreement;
+    const wrong = program.weights.filter((weight) => claims[weight].status === "wrong");
+    const unused = wrong.filter((weight) => !forward[weight]);
+    return (unused.length > 0 ? unused : wrong).slice(0, 3).map((weight) => this.references.toNode(weight, from));
+  }
+
   private units(): number[] {
     return (this.activations ??= [...activationsOf(this.agreement).keys()]);
   }
@@ -227,10 +244,7 @@ export class Candidates {
       .slice(0, 4);
     const count = errorsOf(program).length;
     const numbers = ["*2", "/2", ...(count > 2 ? [`/${count}`] : []), "^2", "+1"];
-    const unused = program.weights
-      .filter((weight) => !forward[weight])
-      .slice(0, 3)
-      .map((weight) => references.toNode(weight, area));
+    const unused = this.unusedWeights(area);
     if (isForward)
       return [
         ...unused.flatMap((weight) => [`+${weight}`, `*${weight}`, ...near.map((input) => `+${weight}*${input}`)]),

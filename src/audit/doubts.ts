@@ -1,5 +1,4 @@
 // The reasons to withhold a verdict or a correction. Each completes "It was not checked: …".
-import { isError } from "../core/cells";
 import { CODES } from "../formulas/operations";
 import type { Agreement } from "./agreement";
 import { type CellTape, placeKey } from "./cell-tape";
@@ -8,7 +7,7 @@ import type { Examination } from "./examination";
 import { namesOf } from "./findings";
 import { unreadCells } from "./irregularities";
 import { listed, type Naming } from "./naming";
-import type { Network } from "./networks";
+import { type Network, opaqueFormulaOf } from "./networks";
 import { Program } from "./program";
 import { largest } from "./signatures";
 import { dominatorsOf } from "./update-rule";
@@ -49,19 +48,13 @@ export function speaksOfTraining({ graph }: CellTape, sheet: number): boolean {
 /** No claim is made about formulas that can't be followed, or whose values we don't reproduce. */
 export function doubtAboutFormulas(
   original: CellTape,
-  { tape, passes, generations }: Network,
+  network: Network,
   losses: readonly number[],
   naming: Naming,
 ): string | undefined {
+  const { tape, passes } = network;
   const behind = tape.upstreamOf([...passes.flatMap(({ results }) => results), ...losses]);
-  const readsNetwork = (cell: Parameters<CellTape["nodeAt"]>[0]): boolean => {
-    const { areas, isOpen } = tape.graph.readingOf(cell);
-    return isOpen || areas.some((area) => generations[tape.nodeAt(area) ?? -1] >= 0);
-  };
-  const isInvolved = ({ cell, reason }: (typeof tape.recording.unsupported)[number]): boolean =>
-    (behind[tape.nodeAt(cell) ?? -1] === 1 || isError(tape.graph.shown(cell)) || reason.includes("circular")) &&
-    readsNetwork(cell);
-  const opaque = tape.recording.unsupported.find(isInvolved);
+  const opaque = opaqueFormulaOf(network, losses);
   if (opaque) return `the formula in ${naming.address(opaque.cell)} ${opaque.reason}`;
   const { codes } = original.recording.tape.data;
   const unfollowed = new Set(original.recording.unsupported.map(({ cell }) => placeKey(cell)));
@@ -113,6 +106,9 @@ export function doubtAboutDiagnosis(diagnosis: Diagnosis, naming: Naming): strin
   if (isUnfitted && (isSweeping || after.wrong > 0) && isApproximate(before))
     return `its ${results} are near the true slopes but not equal to them, as finite differences are`;
   const orphans = unreadCells(after.program).length - unreadCells(program).length;
+  // Writing the chain rule round a cell leaves that cell as wrong as it was.
+  if (orphans > 0 && fixes.some(({ change }) => change.kind === "rewrite") && !isUnfitted)
+    return `${evidence}, and no small slip explains it`;
   const inUpdates = fixes.every(({ suspect }) => program.pass.results.includes(suspect.origins[0]));
   if (isUnfitted && isSweeping && (orphans > 0 || (inUpdates && isDownhill(before))))
     return `${evidence}, and they may follow a method that Gridprop does not know`;

@@ -275,6 +275,17 @@ export class Editor {
     }
   }
 
+  /** Parts a product in two, where the second half has lost its "+" and its first factor. */
+  *splits(factors: readonly string[]): Generator<Edit> {
+    for (const text of factors)
+      for (const end of this.ends.values())
+        if (this.tokens[end + 1]?.value === "*")
+          yield {
+            text: this.with([[end, `${this.tokens[end].value}+${text}`]]),
+            change: { kind: "missing", part: "term", text },
+          };
+  }
+
   /** Puts a missing first term, such as the old weight, before the rest. */
   *prefixes(terms: readonly string[]): Generator<Edit> {
     const body = this.with([]).slice(1);

@@ -4,7 +4,7 @@ import type { SheetCell } from "../formulas/workbook-snapshot";
 import { type Agreement, agreementOf, isSound, plausibility, rankedAgreements } from "./agreement";
 import { offsetBetween, shifted } from "./cell-tape";
 import { diagnose, type Diagnosis } from "./diagnosis";
-import type { Network, Pass } from "./networks";
+import { type Network, opaqueFormulaOf, type Pass } from "./networks";
 import { errorsOf, hasLossLabel, isLossLike, labelOf, type Objective } from "./objectives";
 import { Program } from "./program";
 import { isClose, ratioOf } from "./signatures";
@@ -117,6 +117,7 @@ function* questionLoss(best: Agreement, ranked: readonly Agreement[]): Task<neve
 /** `loss` is the cell that the user named, in any pass. */
 export function* examine(network: Network, loss?: number): Task<never, Examination> {
   const result: Examination = { network, alternatives: [] };
+  const passed = new Set<string>();
   for (const pass of network.passes) {
     if (pass.index % PASSES_BETWEEN_PAUSES === 0) yield;
     const program = new Program(pass);
@@ -126,6 +127,8 @@ export function* examine(network: Network, loss?: number): Task<never, Examinati
         ? undefined
         : movedTo({ kind: "cells", cells: [loss] }, Math.max(0, network.generations[loss]), pass);
     const expected = named ?? (latest && movedTo(latest.objective, latest.program.pass.index, pass));
+    const fingerprint = `${program.fingerprint()} ${expected?.kind === "cells" ? expected.cells.map((cell) => program.indexOf(cell)) : expected?.kind}`;
+    if (passed.has(fingerprint)) continue;
     let agreement = expected && agreementOf(program, expected);
     if (!agreement || agreement.wrong > 0) {
       const ranked = rankedAgreements(program, named);
@@ -135,8 +138,8 @@ export function* examine(network: Network, loss?: number): Task<never, Examinati
       if (isStill && !agreement && !ranked[0]?.wrong) continue;
       if (ranked.length === 0) return { ...result, hasNoObjective: !first };
       result.first ??= ranked[0];
- // No verdict can rest on a formula that can't be followed, so no cause is looked for.
- if (ranked[0].wrong > 0 && network.tape.recording.unsupported.some(({ reason }) => reason.includes("circular"))) return result;
+      // No verdict can rest on a formula that can't be followed, so no cause is looked for.
+      if (ranked[0].wrong > 0 && opaqueFormulaOf(network, [])) return result;
       if (!first) result.alternatives = ranked.map(({ objective }) => objective);
       if (ranked[0].wrong > 0) {
         const others = ranked
@@ -169,6 +172,7 @@ export function* examine(network: Network, loss?: number): Task<never, Examinati
     }
     result.first ??= agreement;
     result.latest = agreement;
+    if (agreement.objective === expected) passed.add(fingerprint);
   }
   return result;
 }

@@ -83,8 +83,8 @@ function causeText(
       ? "is a number stored as text, which SUM and its like pass over"
       : `holds the text ${quoted(value)}, where a number is read`;
   }
-  const lost = /#(REF!|N\/A|VALUE!|NAME\?)/.exec(formula.key);
-  if (lost) return `has ${lost[0]} in its formula, where a reference belongs`;
+  const lost = /#(REF!|N\/A|VALUE!|NAME\?)|\bNA\(\)/.exec(formula.key);
+  if (lost) return `has ${lost[0]} in its formula, where a number or a reference belongs`;
   const difference = typeof entry === "number" ? undefined : changeBetween(formula.textAt(area), entry.textAt(area));
   if (!change)
     return `differs from the filled formula round it${difference ? `: it ${changeText(difference, naming, area)}` : ""}`;

@@ -1,5 +1,7 @@
 // Finds the networks that update their weights: which cell updates which, and what belongs to each iteration.
+import { isError } from "../core/cells";
 import { mostCommon } from "../core/statistics";
+import type { Recording } from "../formulas/recording";
 import { MOST_OPERANDS } from "../formulas/tape";
 import type { SheetCell } from "../formulas/workbook-snapshot";
 import {
@@ -28,9 +30,9 @@ export interface Network {
   stride?: SheetCell;
   /** Cells that stand where an update or a gradient should, and that could not be tied to a weight. */
   unmatched: number[];
- /** Those of their places that hold a typed number, each with the formula beside it. */
- typedOver: { place: SheetCell; model: SheetCell }[];
- /** If the user has named only some of the weights, their places among each pass's. */
+  /** Those of their places that hold a typed number, each with the formula beside it. */
+  typedOver: { place: SheetCell; model: SheetCell }[];
+  /** If the user has named only some of the weights, their places among each pass's. */
   chosen?: Set<number>;
 }
 
@@ -53,7 +55,22 @@ const MOST_RIVALS = 3;
 /** A value that more cells hold is no sign of a copy. */
 const MOST_EQUAL = 8;
 
-export function commonOffset(tape: CellTape, pairs: Iterable<[number, number]>): SheetCell | undefined {
+/** The first formula that can't be followed, and that reads the network and feeds its results or `losses`. */
+export function opaqueFormulaOf(
+  { tape, passes, generations }: Network,
+  losses: readonly number[],
+): Recording["unsupported"][0] | undefined {
+  const { graph, recording } = tape;
+  if (recording.unsupported.length === 0) return undefined;
+  const behind = tape.upstreamOf([...passes.flatMap(({ results }) => results), ...losses]);
+  return recording.unsupported.find(({ cell, reason }) => {
+    const { areas, isOpen } = graph.readingOf(cell);
+    const isNeeded = behind[tape.nodeAt(cell) ?? -1] === 1 || isError(graph.shown(cell)) || reason.includes("circular");
+    return isNeeded && (isOpen || areas.some((area) => generations[tape.nodeAt(area) ?? -1] >= 0));
+  });
+}
+
+function commonOffset(tape: CellTape, pairs: Iterable<[number, number]>): SheetCell | undefined {
   const offsets = [...pairs].map(([from, to]) => offsetBetween(tape.cellOf(from), tape.cellOf(to)));
   const key = mostCommon(offsets.map(placeKey));
   return offsets.find((offset) => placeKey(offset) === key);
@@ -66,6 +83,7 @@ function sumsByTerm(tape: CellTape): Map<number, number[]> {
     tape.isCell(node) ? tape.isTyped(tape.source(node)) : tape.operands(node).every(isSetting);
   const isShrinking = (node: number): boolean => tape.value(node) > 0.8 && tape.value(node) < 1 && isSetting(node);
   for (const cell of tape.cells) {
+    if (tape.isTyped(cell) || tape.operation(cell) === "*") continue;
     const pending: [node: number, isTerm: boolean][] = [[cell, false]];
     for (const [node, isTerm] of pending) {
       const [operation, [first, second, third]] = [tape.operation(node), tape.operands(node)];
@@ -116,7 +134,8 @@ class UpdateFinder {
     const behind = tape.upstreamOf([...updates.values()].flatMap((update) => tape.operands(update)));
     for (const [weight, update] of updates) {
       const isInLine = !!usual && distance(shifted(tape.cellOf(weight), usual), tape.cellOf(update)) === 0;
-      const isAlike = (other: number): boolean => !behind[other] && shapeOf(tape.textOf(other) ?? "") === shapeOf(tape.textOf(update) ?? "");
+      const isAlike = (other: number): boolean =>
+        !behind[other] && shapeOf(tape.textOf(other) ?? "") === shapeOf(tape.textOf(update) ?? "");
       if (behind[update] && !isInLine && ![...updates.values()].some(isAlike)) updates.delete(weight);
     }
     this.addRetyped(updates, starts);
@@ -317,7 +336,7 @@ function addByPlace(tape: CellTape, updates: Updates, taken: Set<number>): Pick<
       return sources.includes(node) && (isProduct || ["-", "=", "<>"].includes(tape.operation(user)));
     });
   const unmatched: number[] = [];
- const typedOver: Network["typedOver"] = [];
+  const typedOver: Network["typedOver"] = [];
   for (const [, beside] of pairs) {
     for (const step of NEIGHBOURS) {
       const place = shifted(tape.cellOf(beside), step);
@@ -341,7 +360,7 @@ function addByPlace(tape: CellTape, updates: Updates, taken: Set<number>): Pick<
       if (isData(weight) && tape.source(update) === weight) continue;
       const isAlike = shapeAt(update) === shapeAt(beside);
       const isOwn = isAlike && tape.cellsRead(update).includes(read);
- if (!hasGradient && !isOwn && !(varies[update] >= 0 && (isAlike || isShared(weight)))) continue;
+      if (!hasGradient && !isOwn && !(varies[update] >= 0 && (isAlike || isShared(weight)))) continue;
       updates.set(weight, update);
       pairs.push([weight, update]);
       taken.add(weight).add(update);
@@ -391,7 +410,10 @@ export function trainedNetworks(tape: CellTape): Network[] {
       passes: [],
       generations,
       copies: finder.copies,
-      stride, unmatched, typedOver };
+      stride,
+      unmatched,
+      typedOver,
+    };
     network.passes = chain.map((own, index) => ({
       network,
       index,

@@ -3,6 +3,7 @@ import { CODES, OPERATIONS } from "../formulas/operations";
 import { groupedBy, reachable } from "./cell-tape";
 import { shapeOf } from "./edits";
 import { cellLabelOf, LABELS } from "./labels";
+import type { Network } from "./networks";
 import type { Program } from "./program";
 
 export const IMPLIED_LOSSES = ["squared", "cross-entropy", "softmax", "perceptron", "perceptron sign"] as const;
@@ -23,6 +24,8 @@ export type Seed = [node: number, adjoint: (values: Float64Array) => number];
 
 const MOST_CANDIDATES = 30;
 const MOST_OF_A_SHAPE = 3;
+/** By formula, since a label may be thousands of rows above its cell. */
+const directions = new WeakMap<Network, Map<object, number>>();
 const errorCache = new WeakMap<Program, OutputError[]>();
 
 function errorAt(program: Program, node: number): OutputError | undefined {
@@ -61,7 +64,8 @@ export function errorsOf(program: Program): OutputError[] {
   const last = candidates.filter(({ node, sign }) => sign === 0 || !earlier[node]);
   const [values] = program.calculateProbes(1);
   // A slip can set an output against the wrong target, so the commonest pairs are believed first.
-  const keyOf = (error: OutputError): string => `${program.kinds[error.target] === "data" ? error.target : ""} ${errorValue(error, values).toPrecision(9)}`;
+  const keyOf = (error: OutputError): string =>
+    `${program.kinds[error.target] === "data" ? error.target : ""} ${errorValue(error, values).toPrecision(9)}`;
   const counts = groupedBy(found, keyOf);
   const taken = new Set<number>();
   const errors = [...groupedBy(last, keyOf)]
@@ -142,8 +146,15 @@ export function hasLossLabel(program: Program, origin: number): boolean {
 
 /** −1 for a likelihood, which training should raise. */
 export function directionOf(program: Program, objective: Objective): number {
-  const labels = objective.kind === "cells" ? objective.cells.slice(0, 1).map((cell) => labelOf(program, cell)) : [];
-  return labels.some((label) => LABELS.reward.test(label) && !/neg|^[-−]|NLL/i.test(label)) ? -1 : 1;
+  const formula = objective.kind === "cells" ? program.cellTape.formulaOf(objective.cells[0]) : undefined;
+  if (objective.kind !== "cells" || !formula) return 1;
+  const known = directions.get(program.pass.network) ?? new Map<object, number>();
+  directions.set(program.pass.network, known);
+  if (!known.has(formula)) {
+    const label = labelOf(program, objective.cells[0]);
+    known.set(formula, LABELS.reward.test(label) && !/neg|^[-−]|NLL/i.test(label) ? -1 : 1);
+  }
+  return known.get(formula) as number;
 }
 
 /** Whether it behaves as a loss does: never negative, and least where the outputs meet their targets. */

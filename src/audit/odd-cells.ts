@@ -133,7 +133,13 @@ export function oddCells(
 
   const isOdd = ({ cell, formula, place, model }: Deviation): boolean => {
     const [value, node, own] = [graph.shown(cell), tape.nodeAt(cell), tape.formulaAt(cell)];
-    if (value === null && !own && (node === undefined || place === "first")) return false;
+    if (
+      !own &&
+      (value === null
+        ? node === undefined || place === "first"
+        : place === "first" && node === undefined && typeof value === "string")
+    )
+      return false;
     if (graph.arrayAt(model) && !graph.arrayAt(cell)) return false;
     if (place === "later") return varies(model) && isNeeded(model) && !isSetting({ cell, formula });
     if (rates.has(tape.source(tape.nodeAt(model) ?? 0)) || rates.has(tape.source(node ?? 0)))
@@ -179,7 +185,11 @@ export function oddCells(
         !!own ||
         4 * (widths.get(positionOf(cell)) ?? 0) > 3 * (widths.get(positionOf(model)) ?? 0)
       );
-    return varies(model) && !(starts.has(tape.source(node ?? -1)) && !inputs.includes(tape.nodeAt(shifted(cell, stride, -1)) ?? -1)) && inputs.some((other) => generations[other] >= 0);
+    return (
+      varies(model) &&
+      !(starts.has(tape.source(node ?? -1)) && !inputs.includes(tape.nodeAt(shifted(cell, stride, -1)) ?? -1)) &&
+      inputs.some((other) => generations[other] >= 0)
+    );
   };
 
   const odd = runs.flatMap((run) => deviationsOf(tape, run)).filter(isOdd);

@@ -1,6 +1,6 @@
 // One pass as a small tape of its own, which can be calculated at other weights, and with trial formulas in its cells.
 import { seededRandom } from "../core/random";
-import { CODES, OPERATION_NAMES, type OperationName, resultOnTape } from "../formulas/operations";
+import { CODES, OPERATION_NAMES, type OperationName, OPERATIONS, resultOnTape } from "../formulas/operations";
 import { MOST_OPERANDS, Tape } from "../formulas/tape";
 import { ARITIES, type CellTape, operandsIn, reachable } from "./cell-tape";
 import type { Pass } from "./networks";
@@ -18,6 +18,8 @@ const MOST_SHRINKS = 5;
 const SATURATION = 12;
 const IN_PROGRESS = -1;
 const NO_REPLACEMENTS: Replacements = new Map();
+
+const BRANCHES = OPERATIONS.map(({ isTest }, code) => isTest || /^(MAX|MIN|ABS|SIGN)$/.test(OPERATION_NAMES[code]));
 
 const random = seededRandom(1);
 const NOISE = Float64Array.from({ length: 1009 }, () => (0.2 + random()) * (random() < 0.5 ? -1 : 1));
@@ -169,6 +171,21 @@ export class Program {
   /** Every node's value at several settings of the weights: near this pass's, near the first's, and far from both. */
   get probes(): Float64Array[] {
     return (this.probed ??= this.calculateProbes(2 + PROBE_SCALES.length));
+  }
+
+  /** Equal for passes with the same formulas and data, whose weights take the same branches. */
+  fingerprint(): string {
+    const { codes, links, values, kinds } = this;
+    let [structure, data] = [0, 0];
+    for (let node = 0; node < codes.length; node++) {
+      const [code, a, b] = [codes[node], links[MOST_OPERANDS * node], links[MOST_OPERANDS * node + 1]];
+      const branch = BRANCHES[code] ? Number(values[a] > (a === b ? 0 : values[b])) : 0;
+      structure =
+        (structure * 31 + code + 61 * a + 4099 * b + 17 * links[MOST_OPERANDS * node + 2] + 7 * branch) %
+        99_999_999_999_973;
+      if (kinds[node] === "data" || kinds[node] === "literal") data += values[node] * NOISE[node % NOISE.length];
+    }
+    return `${structure} ${data}`;
   }
 
   /** Only the first few probes, for a quick look. */

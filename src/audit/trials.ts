@@ -36,7 +36,7 @@ const MOST_REWRITES = 8;
 
 export class Trials {
   readonly derivatives: Derivatives;
-  /** The cells behind wrong claims, and behind no right one, outside the forward pass. */
+  /** The cells behind wrong claims, and with no effect on a right one, outside the forward pass. */
   readonly suspects: number[];
   private readonly candidates: Candidates;
   private readonly behindWrong: Uint8Array;
@@ -51,12 +51,20 @@ export class Trials {
     private readonly options: { anchor?: number; factor?: number; onlyFills?: boolean },
   ) {
     const { program, claims, forward, probes } = agreement;
-    const behind = (status: string): Uint8Array =>
-      program.upstreamOf(program.results.filter((_, claim) => claims[claim].status === status));
-    const behindRight = behind("right");
-    this.behindWrong = behind("wrong");
+
+    // A delta that a right gradient multiplies by an input of 0 has not been shown to be right.
+    const influences = probes.slice(0, 4).map((values) => {
+      const adjoints = new Float64Array(program.size);
+      claims.forEach(
+        ({ status }, claim) => (adjoints[program.results[claim]] = status === "right" ? 1 + claim / 7 : 0),
+      );
+      program.tape.backward(values, adjoints);
+      return adjoints;
+    });
+    const isProven = (node: number): boolean => influences.some((adjoints) => adjoints[node] !== 0);
+    this.behindWrong = program.upstreamOf(program.results.filter((_, claim) => claims[claim].status === "wrong"));
     this.suspects = program.origins.flatMap((origin, node) => {
-      const isOpen = this.behindWrong[node] && !behindRight[node] && !forward[node] && program.isCell(node);
+      const isOpen = this.behindWrong[node] && !isProven(node) && !forward[node] && program.isCell(node);
       return isOpen &&
         program.kinds[node] !== "weight" &&
         (program.cellTape.formulaOf(origin) || program.owners[node] >= 0)

@@ -13,6 +13,7 @@ import { iterate } from "../../src/network/reference";
 import { parseSpec } from "../../src/network/spec";
 import { localRunner } from "../../src/workers/runner";
 import { cellsFor, MAZUR, quantitiesOf } from "../audit/corpus";
+import { filled } from "../audit/layouts";
 import { cellAt, workbookOf } from "../audit/workbooks";
 import { fileOf } from "../support/hand-built";
 import { createEmbedded, createExcel, HOSTS } from "../support/hosts";
@@ -129,7 +130,7 @@ describe("the library's check", () => {
 
   test("refuses a workbook with no network, and passes none that has one it can't follow", async () => {
     const [sound] = cellsFor(MAZUR, quantitiesOf(MAZUR));
-    const odd = { ...sound, K8: "=ATAN(J8)" };
+    const odd = { ...sound, ...filled({ K8: "=ATAN(J8)" }, 5) };
     await expect(check(await (await workbookOf({ S: { A1: 2, A2: "=A1*3" } })).toXlsx())).rejects.toMatchObject({
       code: "not-found",
     });
