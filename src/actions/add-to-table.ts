@@ -1,5 +1,5 @@
 // "Add to my table": a column beside the user's own rows that calls the model's named function.
-import { type Area, columnLetters } from "../core/cells";
+import { type Area, columnLetters, singleCell } from "../core/cells";
 import { UserError } from "../core/errors";
 import { counted } from "../core/wording";
 import type { Judgement } from "../data/detect/judgements";
@@ -96,6 +96,9 @@ export async function addToTable(
     dataRows: spansOf(rows),
   });
   const differences = await checkShown(workbook, sheetId, firstColumn, scored);
+  // Showing the column is a courtesy, which Excel refuses while another workbook is in front.
+  const area = singleCell({ row: headerRow ?? rows[0], column: firstColumn });
+  await workbook.select({ sheetId, area }).catch(() => undefined);
   const letters = columns.map((_, i) => columnLetters(firstColumn + i));
   const place = letters.length === 1 ? `Column ${letters[0]}` : `Columns ${letters[0]} to ${letters.at(-1)}`;
   const notes = [
