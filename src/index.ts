@@ -1,6 +1,7 @@
 // The library: one function for each command. A function's code is loaded when it is first called.
 
 export type { CheckedSheet, CheckFinding, CheckOptions, CheckOutcome } from "./actions/library/check";
+export type { EvaluateOptions, EvaluateResult } from "./actions/library/evaluate";
 export type { ExerciseOptions, ExerciseResult } from "./actions/library/exercise";
 export type { RowExplanation, TypicalRow } from "./actions/library/explanations";
 export type { ExportOptions } from "./actions/library/export-model";
@@ -33,6 +34,8 @@ export const mark = lazy(async () => (await import("./actions/library/mark")).ma
 export const train = lazy(async () => (await import("./actions/library/train")).train);
 /** Scores a table's rows with a saved model. */
 export const predict = lazy(async () => (await import("./actions/library/predict")).predict);
+/** Scores saved models on newly labelled rows, beside what each promised. */
+export const evaluate = lazy(async () => (await import("./actions/library/evaluate")).evaluate);
 /** Writes one editable record, with its live prediction and a curve for each important input. */
 export const whatIf = lazy(async () => (await import("./actions/library/what-if")).whatIf);
 /** Writes a saved model, with its preparation, for other programs. */

@@ -1,8 +1,10 @@
 // Training and a saved model's other uses, done in a worker so that the pane stays responsive.
 import type { CellGrid } from "../core/cells";
+import { hasCode } from "../core/errors";
 import type { RunOptions } from "../core/task";
 import type { Workbook } from "../hosts/workbook";
 import type { ModelJob, ModelProgress } from "../model/model";
+import type { ModelChecks, NamedModel } from "../model/monitor/check-models";
 import type { ReadOptions } from "../model/predict";
 import type { ModelResult } from "../model/train";
 import { DEFAULT_SEED } from "../network/spec";
@@ -10,9 +12,11 @@ import { chainPlans } from "../sheets/iteration/layout";
 import { runTask } from "../workers/run-task";
 import type { Runner } from "../workers/runner";
 import { buffersOfTable, copyOfTable } from "../workers/table-transfer";
-import { loadModel } from "./model";
+import { listModels, loadModel } from "./model";
 import { buffersOf, packedForWorker } from "./table";
 import type { TrainingChoices } from "./train";
+
+const MOST_OTHER_MODELS = 5;
 
 export interface ModelUse {
   modelId: string;
@@ -39,6 +43,25 @@ export async function furtherJobOnRunner(
 ): Promise<ModelJob> {
   const job = { model: await loadModel(workbook, modelId), grid: await packedForWorker(grid, signal), options, seed };
   return { ...(await runner.run("furtherJob", job, { cancel: signal, transfer: buffersOf(job.grid) })), settings };
+}
+
+/** Checks the chosen model, and then the workbook's others that predict the same column and suit the table. */
+export async function checkOnRunner(
+  workbook: Workbook,
+  runner: Runner,
+  { modelId, grid, options, signal }: ModelUse,
+): Promise<ModelChecks> {
+  const model = await loadModel(workbook, modelId);
+  const sheets = await listModels(workbook);
+  const models: NamedModel[] = [{ name: sheets.find(({ id }) => id === modelId)?.name ?? "the model", model }];
+  for (const { id, name } of sheets.filter((sheet) => sheet.id !== modelId).slice(-MOST_OTHER_MODELS)) {
+    const other = await loadModel(workbook, id).catch((error: unknown) => {
+      if (!hasCode(error, "broken-sheet")) throw error;
+    });
+    if (other && other.target.name === model.target.name) models.push({ name, model: other, isOptional: true });
+  }
+  const job = { models, grid: await packedForWorker(grid, signal), options };
+  return runner.run("modelChecks", job, { cancel: signal, transfer: buffersOf(job.grid) });
 }
 
 /** Returns the new sheet's id. */

@@ -1,7 +1,7 @@
 // Reading and setting a saved model's threshold.
 import { requireArea } from "../core/sheet/reading";
 import type { SheetInfo, Workbook } from "../hosts/workbook";
-import { assertThreshold } from "../model/decision/threshold";
+import { assertThreshold, isThreshold } from "../model/decision/threshold";
 
 const BLOCK = "threshold";
 
@@ -13,15 +13,21 @@ export function hasRanges({ names }: SheetInfo): boolean {
   return names.includes("range_errors");
 }
 
-/** Returns the threshold that it replaced, if the cell held a number. */
+/** Undefined if the cell holds no probability. */
+export async function readThreshold(workbook: Workbook, modelId: string): Promise<number | undefined> {
+  const sheet = await workbook.readSheet(modelId, { blocks: (name) => name === BLOCK });
+  const value = sheet.value(requireArea(sheet, BLOCK));
+  return isThreshold(value) ? value : undefined;
+}
+
+/** Returns the threshold that it replaced, if the cell held one. */
 export async function setThreshold(
   workbook: Workbook,
   modelId: string,
   threshold: number,
 ): Promise<number | undefined> {
   assertThreshold(threshold);
-  const sheet = await workbook.readSheet(modelId, { blocks: (name) => name === BLOCK });
-  const before = sheet.value(requireArea(sheet, BLOCK));
+  const before = await readThreshold(workbook, modelId);
   await workbook.writeBlocks(modelId, [{ name: BLOCK, rows: 1, columns: 1, content: { values: [[threshold]] } }]);
-  return typeof before === "number" ? before : undefined;
+  return before;
 }

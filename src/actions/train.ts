@@ -10,8 +10,9 @@ import type { ActivationName } from "../network/activations";
 import { DEFAULT_SEED } from "../network/spec";
 import type { ChosenTable } from "./table";
 
-export { SHOWN } from "../model/report/numbers";
-export { decisionSentences, secondLookSentences } from "../model/report/decisions";
+export { rounded, SHOWN } from "../model/report/numbers";
+export { coefficientSentence } from "../model/report/coefficients";
+export { atThreshold, decisionSentences, secondLookSentences } from "../model/report/decisions";
 export { MAX_MODEL_LAYERS } from "../model/settings";
 export { FIT_OPTIMIZERS } from "../training/fit-options";
 export { reportCharts } from "../sheets/model/report-charts";

@@ -3,7 +3,14 @@ import { sum } from "../core/matrix";
 import type { Task } from "../core/task";
 import type { Table } from "../data/detect/table";
 import { encodeInputs, inputCount } from "../data/prepare/preparation";
-import { type ClassCoding, outputCount, type TargetCoding, type TaskKind } from "../data/prepare/target";
+import {
+  type ClassCoding,
+  type Limits,
+  outputCount,
+  type TargetCoding,
+  type TaskKind,
+  withinLimits,
+} from "../data/prepare/target";
 import { likeliestClass, type Outputs, probabilityOf } from "./evaluate/metrics";
 import { membersOf } from "./members";
 import type { Model } from "./model";
@@ -35,9 +42,10 @@ export function inTargetUnits(target: TargetCoding, sums: Float64Array): Float64
   return target.task === "regression" ? sums.map((z) => z * target.scale + target.centre) : sums;
 }
 
-/** The output activation: the sigmoid for two classes, the softmax for many, and none for a number. */
-export function activated(task: TaskKind, sums: Float64Array, width: number): Float64Array {
-  if (task === "regression") return sums;
+/** The output activation: the sigmoid for two classes, the softmax for many, and its limits for a number. */
+export function activated(target: Limits & { task: TaskKind }, sums: Float64Array, width: number): Float64Array {
+  const { task } = target;
+  if (task === "regression") return sums.map((amount) => withinLimits(target, amount));
   if (task === "binary") return sums.map((z) => 1 / (1 + Math.exp(-z)));
   const probabilities = new Float64Array(sums.length);
   for (let start = 0; start < sums.length; start += width) {
@@ -57,7 +65,7 @@ export function* outputsOfEncoded(model: Model, input: Float64Array): Task<never
   const step = rowsBetweenPauses(rowWork(model));
   for (let row = 0; row * inputs < input.length; row += step) {
     const sums = outputSums(model, input.subarray(row * inputs, (row + step) * inputs));
-    values.set(activated(target.task, inTargetUnits(target, sums), width), row * width);
+    values.set(activated(target, inTargetUnits(target, sums), width), row * width);
     yield;
   }
   return { width, values };

@@ -14,7 +14,8 @@ import {
   type UsableColumn,
   withIgnoredContent,
 } from "../data/detect/table";
-import { type Input, isFarOut, unseenWording } from "../data/prepare/preparation";
+import { answerKeys } from "../data/prepare/answers";
+import { type Input, isFarOut, NOTHING_USABLE, unseenWording } from "../data/prepare/preparation";
 import { classValue, numbersAsClasses, type TargetCoding } from "../data/prepare/target";
 import { calculator } from "../network/graph/calculate";
 import { chooseRange, type RangeChoice } from "./decision/ranges";
@@ -24,7 +25,7 @@ import { lowerModel } from "./graph/lower";
 import { isCell, widthOf } from "./graph/nodes";
 import { listedColumns, type MatchOptions, placeColumns, readWanted, type WantedColumn } from "./match-columns";
 import type { Model, ModelJob } from "./model";
-import { encoded, outputsOf, predictedClass } from "./outputs";
+import { decisionRuleOf, encoded, outputsOf, predictedClass } from "./outputs";
 
 export type { MatchOptions as ReadOptions };
 
@@ -33,6 +34,8 @@ export interface PredictionOptions extends MatchOptions {
   range?: number;
   /** How many reasons to give for each row. `predictTable` only checks this: see `Predictions.reasons`. */
   reasons?: number;
+  /** Puts the rows in order: the likeliest of the class to act on first, or the largest number. */
+  ranked?: boolean;
   /** Only these rows of the grid, from 0. */
   gridRows?: Uint32Array;
 }
@@ -62,6 +65,8 @@ export interface Predictions {
   reasons?: Reasons;
   /** Whether the rows are only some of the table's, and so need their row numbers. */
   isExcerpt: boolean;
+  /** Whether they have been put in order, which makes them an excerpt too. */
+  isRanked?: boolean;
   /** Unseen categories and values far out of range, in words. Usually empty. */
   flags(row: number): string[];
 }
@@ -163,6 +168,10 @@ export function predictTable(
 ): Predictions {
   const { preparation, target } = model;
   const range = options.range === undefined ? undefined : chooseRange(model, options.range);
+  if (options.ranked && target.task === "multiclass") {
+    const message = `Rows are ranked by a number, or by one of two classes, but this model predicts ${quoted(target.name)} as one of ${target.labels.length}.`;
+    throw new UserError("invalid-option", message, { field: "ranked" });
+  }
   const placement = placeColumns(grid, model, preparation.inputs, options);
   const { layout, ignoresHeader } = placement;
   if (options.gridRows) [layout.rows, layout.dropped] = [options.gridRows, []];
@@ -172,7 +181,21 @@ export function predictTable(
   if (ignoresHeader) assertInOrder(table, model, inputs);
   const columns = alignedColumns(model, inputs);
   const outputs = runToEnd(outputsOf(model, columns, indices(table.rows)));
+  if (options.ranked) {
+    const merit = (row: number): number =>
+      target.task === "regression" ? outputs.values[row] : probabilityOf(outputs, row, decisionRuleOf(target).positive);
+    const gridRows = indices(table.rows)
+      .sort((a, b) => merit(b) - merit(a) || a - b)
+      .map((row) => table.gridRows[row]);
+    const inOrder = predictTable(grid, model, { ...options, ranked: false, gridRows });
+    return { ...inOrder, table: { ...inOrder.table, dropped: table.dropped }, isRanked: true };
+  }
   const classes = target.task === "regression" ? [] : target.labels.map((label) => classValue(target, label));
+  const hasUsableValue = (row: number): boolean =>
+    preparation.inputs.some((input, i) => {
+      const value = valueRead(inputs[i], row);
+      return input.role === "category" ? value !== null && input.labels.includes(String(value)) : value !== null;
+    });
   const flaggers = preparation.inputs.map((input, i) => flaggerOf(input, inputs[i]));
   return {
     table,
@@ -187,7 +210,7 @@ export function predictTable(
     range,
     bounds: boundsOf(model, columns, outputs.values, range),
     isExcerpt: options.gridRows !== undefined,
-    flags: (row) => flaggers.flatMap((flag) => flag(row) ?? []),
+    flags: (row) => [...flaggers.flatMap((flag) => flag(row) ?? []), ...(hasUsableValue(row) ? [] : [NOTHING_USABLE])],
   };
 }
 
@@ -201,7 +224,12 @@ function wantedTarget({ preparation, target }: Model): WantedColumn {
 function withModelClasses(column: UsableColumn, { target }: Model): UsableColumn {
   if (target.task === "regression") return column;
   const given = column.role === "category" ? column : numbersAsClasses({ ...column, boolean: !!target.boolean });
-  const slots = given.labels.map((label) => target.labels.indexOf(label));
+  const keys = answerKeys([...target.labels, ...given.labels]);
+  const slots = given.labels.map((label, i) =>
+    target.labels.includes(label)
+      ? target.labels.indexOf(label)
+      : keys.slice(0, target.labels.length).indexOf(keys[target.labels.length + i]),
+  );
   if (slots.includes(-1)) {
     const label = quoted(given.labels[slots.indexOf(-1)]);
     throw new UserError(
@@ -212,7 +240,14 @@ function withModelClasses(column: UsableColumn, { target }: Model): UsableColumn
   }
   const { name, position } = column;
   const codes = given.codes.map((code) => slots[code] ?? -1);
-  return { name, position, role: "category", labels: target.labels, codes } satisfies CategoryColumn;
+  return {
+    name,
+    position,
+    role: "category",
+    labels: target.labels,
+    codes,
+    hasModelClasses: true,
+  } satisfies CategoryColumn;
 }
 
 /**

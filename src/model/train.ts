@@ -29,6 +29,7 @@ import type { BlendChoice } from "./search/blend";
 import { drawFolds, type Option, sampledFolds } from "./search/cross-validate";
 import { learnEncoding, type LearningProblem, shapeOfRows } from "./search/datasets";
 import { firstFoldModel, planFit, rowsFor, type Trained } from "./search/fit-model";
+import { linearCoefficients } from "./search/linear-model";
 import { planLossCurves } from "./search/loss-curves";
 import { evidenceOf, outOfFoldOutputs } from "./search/out-of-fold";
 import { beginStage, type Run, type Step, watched } from "./search/progress";
@@ -195,6 +196,7 @@ function* procedure(run: Run, seed: number): Step<ModelResult> {
   const further = continuation
     ? yield* compareWithSaved(run, continuation, { model, keptShare }, outOfFold, verdict)
     : null;
+  const coefficients = yield* linearCoefficients(run, problem, selection, { model, rows: all, verdict });
   const counts = {
     usable: target.rows.length,
     training: tested.folds[0].training.length,
@@ -211,6 +213,7 @@ function* procedure(run: Run, seed: number): Step<ModelResult> {
     ...evaluation,
     verdict: { ...verdict, sentences: [...verdict.sentences, ...(further ? furtherSentences(further, verdict) : [])] },
     further,
+    coefficients,
     warnings: [...stopWarnings(stoppedWhile), ...furtherWarnings(continuation), ...evaluation.warnings],
     // To disagree with a model that has learned nothing is no cause for doubt.
     secondLook:

@@ -5,7 +5,7 @@ import { outputsOfPart } from "../model/search/shared-outputs";
 import { runTrial } from "../model/search/trial";
 import { trainModel } from "../model/train";
 import { fitInPair, runMacroInPair, secondHalf } from "../training/pair";
-import { furtherJob, modelLesson, tableInGrid } from "./grid-jobs";
+import { furtherJob, modelChecks, modelLesson, tableInGrid } from "./grid-jobs";
 import { planPredictions, scoreTable } from "./prediction-job";
 
 /** Answers once a Worker has loaded. */
@@ -19,6 +19,7 @@ export const JOBS = {
   ready,
   table: tableInGrid,
   furtherJob,
+  modelChecks,
   modelLesson,
   predictions: planPredictions,
   scoredTable: scoreTable,

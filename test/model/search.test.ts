@@ -9,6 +9,7 @@ import { radixSorted } from "../../src/model/estimators/radix-sort";
 import { hiddenLayersOf, kindOfModel } from "../../src/model/model";
 import { outputsOf, rowWork } from "../../src/model/outputs";
 import { jobToTrainFurther, predictTable } from "../../src/model/predict";
+import { chooseBlend } from "../../src/model/search/blend";
 import { outOfFoldOutputs } from "../../src/model/search/out-of-fold";
 import { sharedOutputs } from "../../src/model/search/shared-outputs";
 import { trainModel } from "../../src/model/train";
@@ -84,7 +85,11 @@ test("a fold is scored by the choice that the other folds made", () => {
   const option = (sums) => ({ candidate: { family: "own", role: "main" }, sums: Float64Array.from(sums) });
   const folds = [Uint32Array.of(0, 1), Uint32Array.of(2, 3)].map((validation) => ({ validation }));
   const search = { folds, options: [option([0, 0, 7, 7]), option([9, 9, 0, 0])] };
-  const tested = runToEnd(outOfFoldOutputs({ task: "regression", values: new Float64Array(4) }, search, "network"));
+  const tested = runToEnd(
+    outOfFoldOutputs({ task: "regression", values: new Float64Array(4) }, search, (evidence) =>
+      chooseBlend(search.options, evidence, "network"),
+    ),
+  );
   expect(tested.flatMap(({ outputs }) => [...outputs.values])).toEqual([9, 9, 7, 7]);
 });
 

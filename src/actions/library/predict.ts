@@ -33,6 +33,8 @@ export interface PredictOptions extends ReadingOptions, Listeners {
   threshold?: number;
   /** For a number: adds `low` and `high`, which are to hold this share of new rows, such as 0.9. */
   range?: number;
+  /** Puts the rows in order: the likeliest of the class to act on first, or the largest number. */
+  ranked?: boolean;
   /** Adds `reason 1` to `reason K`: the K columns that moved each row's prediction most. */
   reasons?: number;
   /** Ends the search for reasons, with a "stopped" error. */
@@ -67,7 +69,7 @@ export interface PredictResult {
 type Written = { bytes: Uint8Array; predictions: Predictions; live?: boolean; notes?: string[] };
 
 function predictionOptionsOf(options: PredictOptions): PredictionOptions {
-  return { ...tableOptionsOf(options), range: options.range, reasons: options.reasons };
+  return { ...tableOptionsOf(options), range: options.range, reasons: options.reasons, ranked: options.ranked };
 }
 
 function explainOnEveryCore({ signal, onProgress }: PredictOptions): Explain {
@@ -113,6 +115,8 @@ function rowsOf(predictions: Predictions, model: Model, firstIndex: number): Pre
 export async function predict(file: FileInput, data: TableInput, options: PredictOptions = {}): Promise<PredictResult> {
   const { format = "csv", modelSheet } = options;
   if (format !== "csv" && format !== "xlsx") throw new UserError("invalid-option", '`format` must be "csv" or "xlsx".');
+  if (options.oneColumn && options.ranked)
+    throw new UserError("invalid-option", "`oneColumn` cannot be used with `ranked`.");
   if (options.oneColumn && (format !== "xlsx" || options.reasons !== undefined))
     throw new UserError("invalid-option", "One column of formulas needs an .xlsx file, and has no reasons.");
   const notes = notesFor(options);

@@ -2,6 +2,7 @@ import { Command } from "commander";
 import packageJson from "../../../package.json";
 import { checkCommand } from "./commands/check";
 import { deployCommand } from "./commands/deploy";
+import { evaluateCommand } from "./commands/evaluate";
 import { exerciseCommand } from "./commands/exercise";
 import { exportCommand } from "./commands/export";
 import { markCommand } from "./commands/mark";
@@ -19,6 +20,7 @@ const COMMANDS = [
   solveCommand,
   trainCommand,
   predictCommand,
+  evaluateCommand,
   whatIfCommand,
   exportCommand,
   exerciseCommand,

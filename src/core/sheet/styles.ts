@@ -43,6 +43,8 @@ const RULED = { edges: "grid", line: "thin", color: "#D0D0D0" } as const;
 // Bold type and a dark border tell editable cells apart without colour, and on paper.
 const BOXED = { ...PAGE, ...PASSES.given, bold: true, border: { ...RULED, color: "#404040" } } as const;
 
+const VERDICT = { bold: true, wrap: true, merge: true, align: "left" } as const;
+
 type PassStyleName = `${Pass}${"Heading" | "Name" | "Sign" | "Cells"}`;
 
 const PASS_STYLES = Object.fromEntries(
@@ -75,7 +77,10 @@ const CATALOGUE = {
   wrapped: { wrap: true },
   title: { fontSize: 18, bold: true, color: PALETTE.ink },
   paragraph: { wrap: true, merge: true, align: "left" },
-  verdict: { bold: true, color: PALETTE.ink, wrap: true, merge: true, align: "left" },
+  verdict: { ...VERDICT, color: PALETTE.ink },
+  goodVerdict: { ...VERDICT, color: "#1E6B30", fill: "#E8F5E9" },
+  cautionVerdict: { ...VERDICT, color: "#6B4E00", fill: "#FFF3C4" },
+  badVerdict: { ...VERDICT, color: "#A4262C", fill: "#FDE7E9" },
   heading: { fontSize: 14, bold: true, color: "#FFFFFF", fill: PALETTE.ink },
   subheading: { fontSize: 12, bold: true, color: PALETTE.ink, fill: "#DDE4F0" },
   blockName: { bold: true, color: PALETTE.ink },

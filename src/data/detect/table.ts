@@ -43,6 +43,8 @@ export interface CategoryColumn extends ColumnBase, Categories {
   role: "category";
   /** Its cells are numbers that serve as labels, such as store numbers. */
   numeric?: boolean;
+  /** Its labels are a saved model's classes, so they must stay as they are. */
+  hasModelClasses?: boolean;
   conventions?: ColumnConventions;
 }
 

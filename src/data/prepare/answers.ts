@@ -1,4 +1,4 @@
-// Spellings of one answer, such as Y and Yes, which a column to predict must not count as different classes.
+// The classes of a column of answers: Y and Yes are one class, and Low, Medium and High keep that order.
 import { indices } from "../../core/statistics";
 import type { CategoryColumn } from "../detect/table";
 import { keyOf } from "../parse/labels";
@@ -6,6 +6,18 @@ import { keyOf } from "../parse/labels";
 const WORDS = { yes: /^(y|yes|yeah|yep|true|ja|oui|s[iíì]|sim)$/, no: /^(n|no|nope|false|nein|non|não)$/ };
 /** These mean yes and no only where every other label does. */
 const MARKS = { yes: /^(1|t|j)$/, no: /^(0|f)$/ };
+
+/** Each from its lowest step to its highest. A step may have several wordings. */
+const SCALES = [
+  "none, very low, low, medium|moderate|mid|middle|normal, high, very high, critical",
+  "terrible|awful, very poor|very bad, poor|bad, fair|average|ok|okay, good, very good|great, excellent",
+  "strongly disagree, disagree, somewhat disagree, neutral|neither agree nor disagree, somewhat agree, agree, strongly agree",
+  "very dissatisfied|very unsatisfied, dissatisfied|unsatisfied, neutral, satisfied, very satisfied",
+  "never, rarely|seldom, sometimes, often|usually, always",
+  "none, mild, moderate, severe",
+  "small, medium, large",
+  "negative, neutral, positive",
+].map((scale) => scale.split(", ").map((wordings) => wordings.split("|")));
 
 function bare(label: string): string {
   return keyOf(label).replace(/(?<=\p{L})[.!]$/u, "");
@@ -29,7 +41,7 @@ export function answerKeys(labels: readonly string[]): string[] {
 }
 
 /** Each answer keeps its commonest spelling. */
-export function withAnswersMerged(column: CategoryColumn): CategoryColumn {
+function withAnswersMerged(column: CategoryColumn): CategoryColumn {
   const { labels, codes } = column;
   const keys = column.conventions?.caseSensitive ? labels : answerKeys(labels);
   if (labels.length <= 2 || new Set(keys).size === labels.length) return column;
@@ -40,4 +52,18 @@ export function withAnswersMerged(column: CategoryColumn): CategoryColumn {
   const kept = [...new Set(usual)].sort((a, b) => a - b);
   const places = usual.map((code) => kept.indexOf(code));
   return { ...column, labels: kept.map((code) => labels[code]), codes: codes.map((code) => places[code] ?? -1) };
+}
+
+function inScaleOrder(column: CategoryColumn): CategoryColumn {
+  const { labels, codes } = column;
+  const steps = SCALES.map((scale) =>
+    labels.map((label) => scale.findIndex((wordings) => wordings.includes(bare(label)))),
+  ).find((found) => !found.includes(-1));
+  if (!steps || labels.length <= 2) return column;
+  const order = [...labels.keys()].sort((a, b) => steps[a] - steps[b]);
+  return { ...column, labels: order.map((code) => labels[code]), codes: codes.map((code) => order.indexOf(code)) };
+}
+
+export function asClasses(column: CategoryColumn): CategoryColumn {
+  return column.hasModelClasses ? column : inScaleOrder(withAnswersMerged(column));
 }

@@ -4,7 +4,7 @@ import { sum } from "../../core/matrix";
 import { distinctValues, indices, mean, thinned } from "../../core/statistics";
 import { wordsOf } from "../detect/name-hints";
 import type { Column, NumberColumn, Table } from "../detect/table";
-import { withAnswersMerged } from "./answers";
+import { asClasses } from "./answers";
 import type { TaskKind } from "./target";
 
 const MOST_NUMBERED_CLASSES = 10;
@@ -73,7 +73,7 @@ function isAmount(column: NumberColumn, { columns, rows }: Table, distinct: numb
 export function inferTask(table: Table, index: number): TaskKind {
   const column: Column = table.columns[index];
   if (column.role === "ignored" || column.role === "date") return "regression";
-  if (column.role === "category") return withAnswersMerged(column).labels.length > 2 ? "multiclass" : "binary";
+  if (column.role === "category") return asClasses(column).labels.length > 2 ? "multiclass" : "binary";
   const distinct = [...distinctValues(column.values, MOST_NUMBERED_CLASSES)].sort((a, b) => a - b);
   if (distinct.length <= 2) return "binary";
   return couldBeCodes(column.values, distinct) && !isAmount(column, table, distinct) ? "multiclass" : "regression";

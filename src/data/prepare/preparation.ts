@@ -10,6 +10,15 @@ import { labelSlots } from "./label-matching";
 import { valuesAt } from "./target";
 import { skewReducing, type Transform, transformed } from "./transform";
 
+/** One input: (this column less another, or `fill` if either is blank − centre) / scale. */
+export interface Gap {
+  /** The other column's, among the preparation's inputs. */
+  place: number;
+  fill: number;
+  centre: number;
+  scale: number;
+}
+
 /** One input: (transform(x, or `fill` if blank) − centre) / scale. TRUE is 1 and FALSE is 0. */
 export interface NumberInput {
   role: "number" | "date";
@@ -27,6 +36,8 @@ export interface NumberInput {
   clamped?: boolean;
   /** Of a date. Each is one more input, after the first. */
   calendar?: CalendarFeature[];
+  /** Each is one more input, after those. */
+  gaps?: Gap[];
   /** How the training table wrote it. Absent in a model saved in format 1. */
   conventions?: ColumnConventions;
 }
@@ -69,6 +80,8 @@ export function isFarOut({ min, max }: NumberInput, value: number): boolean {
   return value < min - (max - min) / 2 || value > max + (max - min) / 2;
 }
 
+export const NOTHING_USABLE = "No value that the model can use, so this is only a guess";
+
 /** What to call a label that the model does not know. It keeps only so many of the rare ones. */
 export function unseenWording({ rareLabels = [] }: CategoryInput): string {
   return rareLabels.length < MAX_RARE_LABELS ? "unseen category" : "rare or new category";
@@ -87,7 +100,9 @@ export function isTransformed({ inputs }: Preparation): boolean {
 }
 
 export function inputWidth(input: Input): number {
-  return input.role === "category" ? input.labels.length : 1 + (input.calendar?.length ?? 0);
+  return input.role === "category"
+    ? input.labels.length
+    : 1 + (input.calendar?.length ?? 0) + (input.gaps?.length ?? 0);
 }
 
 export function inputCount({ inputs }: Preparation): number {
@@ -99,7 +114,11 @@ export function inputNames({ inputs }: Preparation): string[] {
   return inputs.flatMap((input) =>
     input.role === "category"
       ? input.labels.map((label) => `${input.name} = ${label}`)
-      : [input.name, ...(input.calendar ?? []).map((feature) => `${input.name}: ${feature}`)],
+      : [
+          input.name,
+          ...(input.calendar ?? []).map((feature) => `${input.name}: ${feature}`),
+          ...(input.gaps ?? []).map(({ place }) => `${input.name} less ${inputs[place].name}`),
+        ],
   );
 }
 
@@ -252,6 +271,16 @@ export function* encodeInputs<Values extends Float32Array | Float64Array>(
   const readers = preparation.inputs.map((input) =>
     encoderOf(input, columns[input.index] as UsableColumn, into, width),
   );
+  const valuesOf = ({ index }: Input): Float64Array => (columns[index] as NumberColumn).values;
+  /** `end` is just past the column's inputs in the first of the rows. */
+  const encodeGaps = (input: NumberInput, some: Uint32Array, end: number): void =>
+    input.gaps?.forEach(({ place, fill, centre, scale }, k, gaps) => {
+      const [own, other] = [input, preparation.inputs[place]].map(valuesOf);
+      for (let i = 0; i < some.length; i++) {
+        const gap = own[some[i]] - other[some[i]];
+        into[end - gaps.length + k + i * width] = ((Number.isNaN(gap) ? fill : gap) - centre) / scale;
+      }
+    });
   const step = Math.ceil(CELLS_BETWEEN_PAUSES / width);
   for (let start = 0; start < rows.length; start += step) {
     const some = rows.subarray(start, start + step);
@@ -260,6 +289,7 @@ export function* encodeInputs<Values extends Float32Array | Float64Array>(
     preparation.inputs.forEach((input, i) => {
       readers[i](some, offset);
       offset += inputWidth(input);
+      if (input.role !== "category") encodeGaps(input, some, offset);
     });
     yield;
   }

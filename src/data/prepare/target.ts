@@ -1,6 +1,6 @@
 // The column to predict: what kind of task it sets, and how it turns into numbers and back.
 import { UserError } from "../../core/errors";
-import { deviation, distinctValues, mean } from "../../core/statistics";
+import { deviation, distinctValues, extent, mean } from "../../core/statistics";
 import { counted, quoted } from "../../core/wording";
 import type { Categories } from "../detect/categories";
 import { countDropped, type DroppedRows } from "../detect/row-numbers";
@@ -8,13 +8,15 @@ import { rowNumber } from "../detect/row-numbers";
 import { type Column, type NumberColumn, type Table, type UsableColumn } from "../detect/table";
 import type { ColumnConventions } from "../parse/column-conventions";
 import { type DateStyle, dateStyleOf } from "../parse/date-serial";
-import { withAnswersMerged } from "./answers";
-import { inferTask } from "./infer-task";
+import { asClasses } from "./answers";
+import { inferTask, ratingScale } from "./infer-task";
 
 export const TASK_KINDS = ["binary", "multiclass", "regression"] as const;
 export type TaskKind = (typeof TASK_KINDS)[number];
 
 const MAX_CLASSES = 100;
+/** Numbers from 0 to 1 are shares if one is at least this. */
+const NEAR_WHOLE = 0.95;
 
 /** How the target's column was written, so that predictions are written alike. */
 interface TargetForm {
@@ -48,6 +50,9 @@ export interface NumberCoding extends TargetForm {
   name: string;
   centre: number;
   scale: number;
+  /** The prediction is then held within these. */
+  least?: number;
+  most?: number;
 }
 
 export type TargetCoding = ClassCoding | NumberCoding;
@@ -103,7 +108,7 @@ function targetValues(column: UsableColumn, task: TaskKind): Pick<Target, "task"
       `${name} holds labels, so it cannot be predicted as a number. Predict it as classes.`,
     );
   }
-  const { labels, codes } = column.role === "category" ? withAnswersMerged(column) : numbersAsClasses(column);
+  const { labels, codes } = column.role === "category" ? asClasses(column) : numbersAsClasses(column);
   if (labels.length > MAX_CLASSES) {
     throw new UserError(
       "over-limit",
@@ -123,10 +128,17 @@ function targetValues(column: UsableColumn, task: TaskKind): Pick<Target, "task"
 
 /** Refuses a target that is empty, constant or unfit for the task. `column` is an index into `table.columns`. */
 export function readTarget(table: Table, column: number, task?: TaskKind): Target {
+  const target = readLabelledTarget(table, column, task);
+  if (distinctValues(target.values, 1).size < 2)
+    usableTarget({ ...table.columns[column], role: "ignored", reason: "constant" });
+  return target;
+}
+
+/** For testing a model, which one value is enough for. */
+export function readLabelledTarget(table: Table, column: number, task?: TaskKind): Target {
   const source = usableTarget(table.columns[column]);
   const read = targetValues(source, task ?? inferTask(table, column));
-  const distinct = distinctValues(read.values, 1).size;
-  if (distinct < 2) usableTarget({ ...source, role: "ignored", reason: distinct ? "constant" : "empty" });
+  if (read.values.every(Number.isNaN)) usableTarget({ ...source, role: "ignored", reason: "empty" });
 
   const dropped = table.dropped.map((entry) => ({ ...entry }));
   const usable = new Uint32Array(table.rows);
@@ -154,7 +166,34 @@ export function learnCoding(target: Target, rows: Uint32Array): TargetCoding {
   const { task, name, labels, numeric, boolean, dates, conventions } = target;
   if (task !== "regression") return { task, name, labels, numeric, boolean: boolean || undefined, dates, conventions };
   const seen = valuesAt(target.values, rows);
-  return { task, name, centre: mean(seen), scale: deviation(seen) || 1, dates, conventions };
+  return { task, name, centre: mean(seen), scale: deviation(seen) || 1, dates, conventions, ...limitsOf(target, rows) };
+}
+
+export type Limits = Pick<NumberCoding, "least" | "most">;
+
+/** The limits that the rows suggest: a rating's scale, 0 and 1 for a share, or 0 for an amount of one sign. */
+export function limitsOf(target: Target, rows: Uint32Array): Limits {
+  if (target.task !== "regression" || target.dates) return {};
+  const values = valuesAt(target.values, rows);
+  const [low, high] = extent(values);
+  const scale = ratingScale(target.name, values);
+  if (scale) return { least: scale[0], most: scale[1] };
+  if (low >= 0) return high <= 1 && high >= NEAR_WHOLE ? { least: 0, most: 1 } : { least: 0 };
+  return high <= 0 ? { most: 0 } : {};
+}
+
+export function withinLimits({ least = -Infinity, most = Infinity }: Limits, amount: number): number {
+  return Math.max(least, Math.min(most, amount));
+}
+
+/** A saved coding, less any limit that these rows pass. */
+export function withinReach({ least, most, ...coding }: NumberCoding, target: Target, rows: Uint32Array): NumberCoding {
+  const [low, high] = extent(valuesAt(target.values, rows));
+  return {
+    ...coding,
+    ...(least !== undefined && least <= low && { least }),
+    ...(most !== undefined && most >= high && { most }),
+  };
 }
 
 /** A class as the user's cells held it. */

@@ -34,13 +34,18 @@ export function* permutationImportance(run: Run, model: Model, heldOut: Uint32Ar
   const inOrder = [...rows.keys()];
   const orders = Array.from({ length: repeats }, () => shuffled(inOrder, run.random));
   const importance: Importance[] = [];
-  let offset = 0;
-  for (const column of inputs) {
+  // For each of the prepared inputs, the places of the columns that it comes from.
+  const sources = inputs.flatMap((column, place) => {
+    const gaps = (column.role !== "category" && column.gaps) || [];
+    const own = Array.from({ length: inputWidth(column) - gaps.length }, () => [place]);
+    return [...own, ...gaps.map((gap) => [place, gap.place])];
+  });
+  for (const [place, column] of inputs.entries()) {
     if (run.stoppedWhile) return [];
-    const end = offset + inputWidth(column);
+    const moved = [...sources.keys()].filter((i) => sources[i].includes(place));
     const arrange = (order: number[]): void =>
       order.forEach((source, row) => {
-        for (let i = offset; i < end; i++) input[row * width + i] = original[source * width + i];
+        for (const i of moved) input[row * width + i] = original[source * width + i];
       });
     let increase = 0;
     for (const order of orders) {
@@ -49,7 +54,6 @@ export function* permutationImportance(run: Run, model: Model, heldOut: Uint32Ar
     }
     arrange(inOrder);
     importance.push({ column: column.name, increase });
-    offset = end;
   }
   return importance.sort((a, b) => b.increase - a.increase);
 }

@@ -1,6 +1,6 @@
 // The game whose Shapley values explain a row. A coalition's value is the model's output when those columns are the
 // row's own, and the others are the typical row's.
-import { outputCount, type TargetCoding } from "../../data/prepare/target";
+import { outputCount, type TargetCoding, withinLimits } from "../../data/prepare/target";
 import { Arena, padded } from "../../training/arena";
 import type { Precision } from "../../training/fit-options";
 import type { Address } from "../../training/kernel-pool";
@@ -10,7 +10,7 @@ import { EXTENDS } from "./design";
 
 /** A number is without its centre, which cancels in every gap. Of many classes, `first` is already the probability. */
 function valueOf(target: TargetCoding, first: number, label: number): number {
-  if (target.task === "regression") return first * target.scale;
+  if (target.task === "regression") return withinLimits(target, first * target.scale + target.centre) - target.centre;
   return target.task === "binary" ? 1 / (1 + Math.exp(label === 1 ? -first : first)) : first;
 }
 

@@ -3,6 +3,7 @@ import { sum } from "../../core/matrix";
 import { CALENDAR, type CalendarFeature } from "../../data/prepare/calendar";
 import {
   type CategoryInput,
+  type Gap,
   inputNames,
   inputWidth,
   type NumberInput,
@@ -47,6 +48,8 @@ export interface LoweredColumn {
   /** Its prepared inputs, in order. */
   parts: Node[];
   flags: Flag[];
+  /** 1 unless its cell is blank, unreadable or a label that has no input. */
+  isUsable: Node;
 }
 
 export interface LoweredInputs {
@@ -85,12 +88,21 @@ function lowerNumber(input: NumberInput, place: number, row: number): LoweredCol
   return {
     cell,
     filled,
+    isUsable: scalar("atLeast", scalar("fill", scalar("abs", cell), -1), 0),
     parts: [scaled, ...(input.calendar ?? []).map((feature) => calendarInput(feature, filled))],
     flags: [
       { when: isFarOut, place, words: "far outside the training range" },
       { when: scalar("unreadable", cell), place, words: `not a ${input.role}` },
     ],
   };
+}
+
+function gapInput(gap: Gap, own: Node, other: Node, row: number): Node {
+  const [fill, centre, scale] = (["fill", "centre", "scale"] as const).map((field) =>
+    storedNumber("preparation", gap[field], row, PREPARATION_FIELDS.indexOf(field)),
+  );
+  const scaled = divide(subtract(scalar("fill", subtract(own, other), fill), centre), scale);
+  return step(`gap_${row + 1}`, scaled, { caption: "gap scaled", isWorking: true });
 }
 
 function lowerCategory(input: CategoryInput, place: number, row: number): LoweredColumn {
@@ -101,7 +113,7 @@ function lowerCategory(input: CategoryInput, place: number, row: number): Lowere
   const part = step(`column_${place + 1}_labels`, matches, { caption: `${name} labels` });
   const rare = rareLabels && storedTexts(rareLabelsName(index), rareLabels.length);
   const flag = { when: unseen(input, cell, rowTotals(part), rare), place, words: unseenWording(input) };
-  return { cell, labels: saved, parts: [part], flags: [flag] };
+  return { cell, labels: saved, parts: [part], flags: [flag], isUsable: rowTotals(part) };
 }
 
 export function lowerInputs(preparation: Preparation): LoweredInputs {
@@ -110,6 +122,14 @@ export function lowerInputs(preparation: Preparation): LoweredInputs {
     const row = end;
     end += inputWidth(input);
     return input.role === "category" ? lowerCategory(input, place, row) : lowerNumber(input, place, row);
+  });
+  end = 0;
+  preparation.inputs.forEach((input, place) => {
+    end += inputWidth(input);
+    if (input.role === "category") return;
+    input.gaps?.forEach((gap, k, gaps) =>
+      columns[place].parts.push(gapInput(gap, columns[place].cell, columns[gap.place].cell, end - gaps.length + k)),
+    );
   });
   const names = inputNames(preparation);
   const all = sideBySide(columns.flatMap(({ parts }) => parts));

@@ -1,4 +1,5 @@
 // A saved model as a graph of operations. Its formulas, its named functions, ONNX and NumPy are all printed from this.
+import { NOTHING_USABLE } from "../../data/prepare/preparation";
 import type { ClassCoding, NumberCoding } from "../../data/prepare/target";
 import type { Labelled, Node } from "../../network/graph/node";
 import { add, apply, divide, multiply, subtract } from "../../network/graph/operations/elementwise";
@@ -14,6 +15,9 @@ import type { LoweredMember } from "./lower-members";
 import { lowerRange } from "./lower-range";
 import { step, stored, storedNumber, widthOf } from "./nodes";
 import { scalar } from "./scalars";
+
+/** With more, the formula would be too long. */
+const MOST_COLUMNS_IN_A_FLAG = 100;
 
 interface Results {
   /** What the loss is taken of: a standardised number, the second class's probability, or every class's. */
@@ -45,11 +49,14 @@ function numberResults(
   range?: RangeChoice,
 ): Results {
   const [centre, scale] = [target.centre, target.scale].map((value, i) => storedNumber("target_scaling", value, 0, i));
-  const amount = step("amount", add(multiply(sums, scale), centre), { isWorking: true });
+  const { least, most } = target;
+  const capped = (x: Node): Node => (most === undefined ? x : scalar("min", x, most));
+  const limited = (x: Node): Node => (least === undefined ? capped(x) : scalar("max", capped(x), least));
+  const amount = step("amount", limited(add(multiply(sums, scale), centre)), { isWorking: true });
   const standardised = divide(subtract(amount, centre), scale);
   const bounds = range && ranges ? lowerRange(target, ranges, range, { inputs, amount, standardised }) : [];
   const rounded = (exact: Node): Node => (target.dates === "date" ? scalar("round", exact) : exact);
-  return { output: sums, amount, prediction: rounded(amount), bounds: bounds.map(rounded) };
+  return { output: sums, amount, prediction: rounded(amount), bounds: bounds.map(limited).map(rounded) };
 }
 
 function twoClassResults(target: ClassCoding, sums: Node): Results {
@@ -101,6 +108,12 @@ function blended(model: Model, from: LoweredInputs): Pick<ModelGraph, "members" 
   };
 }
 
+function emptyRowFlag({ columns }: LoweredInputs): Flag[] {
+  if (columns.length > MOST_COLUMNS_IN_A_FLAG) return [];
+  const usable = columns.map(({ isUsable }) => isUsable).reduce((total, one) => add(total, one));
+  return [{ when: scalar("equal", usable, 0), words: NOTHING_USABLE }];
+}
+
 export function lowerModel(model: Model, range?: RangeChoice): ModelGraph {
   const { preparation, target } = model;
   const from = lowerInputs(preparation);
@@ -109,5 +122,11 @@ export function lowerModel(model: Model, range?: RangeChoice): ModelGraph {
     target.task === "regression"
       ? numberResults(target, model, from.inputs, sums, range)
       : (target.task === "binary" ? twoClassResults : manyClassResults)(target, sums);
-  return { ...from, ...results, members, sums, flags: from.columns.flatMap(({ flags }) => flags) };
+  return {
+    ...from,
+    ...results,
+    members,
+    sums,
+    flags: [...from.columns.flatMap(({ flags }) => flags), ...emptyRowFlag(from)],
+  };
 }

@@ -73,12 +73,18 @@ function calendarPhrase({ calendar = [] }: NumberInput): string {
   return calendar.length > 0 ? `also gives its ${[...new Set(calendar.map(cycleOf))].join(" and ")}` : "";
 }
 
+function limitsPhrase(coding: Model["target"]): string {
+  if (coding.task !== "regression") return "";
+  const { least, most } = coding;
+  return (least === undefined ? "" : `, never below ${least}`) + (most === undefined ? "" : `, never above ${most}`);
+}
+
 function mergedPhrase(column: Column, { labels }: Target): string {
   const merged = column.role === "category" ? column.labels.filter((label) => !labels.includes(label)) : [];
   return merged.length > 0 ? `; ${merged.map(quoted).join(", ")} read as other spellings of those` : "";
 }
 
-function treatment(column: Column, input: Input | undefined, rows: Uint32Array): string {
+function treatment(column: Column, inputs: Input[], input: Input | undefined, rows: Uint32Array): string {
   if (column.role === "ignored") return `Left out (${WHY_IGNORED[column.reason]})`;
   if (!input) return "Left out (constant in the training rows)";
   let blanks = 0;
@@ -99,6 +105,8 @@ function treatment(column: Column, input: Input | undefined, rows: Uint32Array):
           input.transform && "logarithm taken first, to reduce its skew",
           input.clamped && "held within its training range",
           calendarPhrase(input),
+          input.gaps &&
+            `also gives its gap from ${input.gaps.map(({ place }) => quoted(inputs[place].name)).join(" and ")}`,
           blanks > 0 &&
             `${counted(blanks, "blank")} filled with the median, ${input.role === "date" ? isoText(input.fill) : rounded(input.fill)}`,
         ];
@@ -107,7 +115,7 @@ function treatment(column: Column, input: Input | undefined, rows: Uint32Array):
 
 export function* describeColumns(
   { table, target, targetIndex, from }: Run,
-  { preparation }: Model,
+  { preparation, target: coding }: Model,
 ): Step<ColumnNote[]> {
   const notes: ColumnNote[] = [];
   for (const [index, column] of table.columns.entries()) {
@@ -117,13 +125,13 @@ export function* describeColumns(
       notes.push({
         name: column.name,
         role: "target",
-        treatment: `Predicted as ${how}${mergedPhrase(column, target)}`,
+        treatment: `Predicted as ${how}${mergedPhrase(column, target)}${limitsPhrase(coding)}`,
       });
     } else if (input || !from) {
       notes.push({
         name: column.name,
         role: input?.role ?? "ignored",
-        treatment: treatment(column, input, target.rows),
+        treatment: treatment(column, preparation.inputs, input, target.rows),
       });
     }
     yield;

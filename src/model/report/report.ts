@@ -38,6 +38,8 @@ export interface Verdict {
   headline: string;
   /** How the rows were split, if by group or time; then the headline; then the figures. */
   sentences: string[];
+  /** The one of those that a change of threshold makes untrue, if any. */
+  atThreshold: string | null;
 }
 
 /** The saved model beside the one that training it further gave. */
@@ -49,6 +51,16 @@ export interface Further {
   after: Estimate;
   /** The saved model's share of the new one. At 1, nothing did better, and it is unchanged. */
   keptShare: number;
+}
+
+/** Of a linear model, in the user's units. */
+export interface Coefficients {
+  /** Whether it is the saved model, and not only one that does about as well. */
+  isSaved: boolean;
+  /** What each of a term's values changes: the number, the log-odds of the class to act on, or a class's score. */
+  outputs: string[];
+  /** The intercept has no column. It is given where no input is a date or has had its logarithm taken. */
+  terms: { column: string | null; term: string; values: number[] }[];
 }
 
 export interface HeldOut {
@@ -240,6 +252,8 @@ export interface Report {
   verdict: Verdict;
   /** Null unless a saved model was trained further. */
   further: Further | null;
+  /** Null unless a linear model is better than guessing, and about as good as any. */
+  coefficients: Coefficients | null;
   /** To show beside the verdict, most important first. */
   warnings: Warning[];
   heldOut: HeldOut;

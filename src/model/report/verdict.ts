@@ -1,5 +1,4 @@
 // Compares the model with its yardsticks, and says in plain words how far it can be relied on.
-import { mean } from "../../core/statistics";
 import type { Task } from "../../core/task";
 import { counted, quoted } from "../../core/wording";
 import type { Target, TargetCoding } from "../../data/prepare/target";
@@ -8,7 +7,8 @@ import { likeliestClass, type Outputs, rankedClasses } from "../evaluate/metrics
 import { type Score, scoreOf } from "../evaluate/scores";
 import type { NaiveForecast } from "../evaluate/yardsticks";
 import type { Validation } from "../validation/plan";
-import { percent, rounded, SHOWN } from "./numbers";
+import { accuracySentence } from "./decisions";
+import { percent, SHOWN } from "./numbers";
 import type { Metric, Report, Verdict, Warning, Yardstick } from "./report";
 
 export interface Evidence {
@@ -28,7 +28,7 @@ export interface Evidence {
   warnings: Warning[];
 }
 
-type Findings = Omit<Verdict, "sentences" | "headline" | "tone">;
+type Findings = Omit<Verdict, "sentences" | "headline" | "tone" | "atThreshold">;
 
 /** Where one class is most of the rows, accuracy cannot tell a good model from always answering that class. */
 function metricFor({ target, metrics, actual, outputs }: Evidence): Metric {
@@ -81,8 +81,7 @@ function meaningOf(metric: Metric, { task, labels, name, dates }: Target): strin
 }
 
 function figures({ metric, network, linear, baseline, forecasts }: Findings, evidence: Evidence): string[] {
-  const { target, actual, guess, metrics, design, coding } = evidence;
-  const threshold = (coding.task === "binary" && coding.threshold) || 0.5;
+  const { target, actual, guess, metrics, design } = evidence;
   const show = SHOWN[metric];
   const rows = design.crossValidated
     ? `${evidence.folds > 1 ? "Cross-validated on" : "Tested on one fold of"} ${counted(actual.length, "row")}`
@@ -98,12 +97,6 @@ function figures({ metric, network, linear, baseline, forecasts }: Findings, evi
       ({ name, estimate }, i) => `${lowerCased(name)}${i ? "" : " scores"} ${show(estimate.value)}`,
     );
     sentences.push(`Repeating ${scores.join(", and ")}.`);
-  }
-  if (metric === "AUC" && metrics.kind === "classes") {
-    const theirs = percent(mean(actual.map((label) => Number(label === commonest))));
-    sentences.push(
-      `${threshold === 0.5 ? "It" : `At a threshold of ${rounded(threshold)}, it`} gets ${percent(metrics.accuracy)} of the rows right; always answering ${always} gets ${theirs}.`,
-    );
   }
   return sentences;
 }
@@ -144,5 +137,17 @@ export function* judge(evidence: Evidence): Task<never, Verdict> {
   const [tone, headline] = conclusion(findings, evidence);
   const { explanation } = validation.splitter;
   const sentences = [...(explanation ? [explanation] : []), headline, ...figures(findings, evidence)];
-  return { ...findings, tone, headline, sentences };
+  const { metrics, coding } = evidence;
+  const threshold = coding.task === "binary" ? coding.threshold : undefined;
+  const hits =
+    metric === "AUC" && metrics.kind === "classes"
+      ? [accuracySentence(metrics.classes, percent(metrics.accuracy), threshold === 0.5 ? undefined : threshold)]
+      : [];
+  return {
+    ...findings,
+    tone,
+    headline,
+    sentences: [...sentences, ...hits],
+    atThreshold: threshold === undefined ? null : (hits[0] ?? null),
+  };
 }

@@ -1,5 +1,6 @@
 // From some of a table's rows to encoded rows, with all that is learned on the way taken from those rows alone.
 import type { Table } from "../../data/detect/table";
+import { withGaps } from "../../data/prepare/gaps";
 import {
   encodeInputs,
   inputCount,
@@ -8,7 +9,14 @@ import {
   type Preparation,
   withTimeInputs,
 } from "../../data/prepare/preparation";
-import { encodeTarget, learnCoding, outputCount, type Target, type TargetCoding } from "../../data/prepare/target";
+import {
+  encodeTarget,
+  learnCoding,
+  outputCount,
+  type Target,
+  type TargetCoding,
+  withinReach,
+} from "../../data/prepare/target";
 import { selectTransforms } from "../../data/prepare/transform-selection";
 import type { Dataset, DataShape, InputRange } from "../estimators/estimator";
 import type { Model, Settings } from "../model";
@@ -39,12 +47,14 @@ function* preparationFor(problem: LearningProblem, rows: Uint32Array, transform:
     const unskewed = yield* learnPreparation(table, targetIndex, rows, "unskewed");
     preparation = yield* selectTransforms(table, target, unskewed, preparation, rows);
   }
+  preparation = yield* withGaps(preparation, table, target, rows);
   return yield* withTimeInputs(preparation, table, rows, timeColumn);
 }
 
 /** Class weights are no part of the loss, which would bend the probabilities. They only move the choice of class. */
 function codingFor({ target, settings: { classWeights }, from }: LearningProblem, rows: Uint32Array): TargetCoding {
   const coding = from?.target ?? learnCoding(target, rows);
+  if (from && coding.task === "regression") return withinReach(coding, target, rows);
   if (coding.task !== "multiclass" || !classWeights) return coding;
   const balanced = (count: number): number => rows.length / coding.labels.length / Math.max(count, 1);
   return {

@@ -1,7 +1,7 @@
 // Out-of-fold predictions without selection bias: each fold's rows are predicted by the blend that the other folds
 // chose.
 import { indices, thinned } from "../../core/statistics";
-import { type Target, valuesAt } from "../../data/prepare/target";
+import { limitsOf, type Target, valuesAt } from "../../data/prepare/target";
 import type { TestedFold } from "../evaluate/evaluate";
 import type { Outputs } from "../evaluate/metrics";
 import { activated } from "../outputs";
@@ -68,7 +68,7 @@ export function* outOfFoldOutputs(
   return folds.map((fold, index) => {
     const outputsOf = (values: Float64Array): Outputs => {
       const own = values.slice((ends[index - 1] ?? 0) * width, ends[index] * width);
-      return { width, values: activated(target.task, own, width) };
+      return { width, values: activated({ task: target.task, ...limitsOf(target, fold.training) }, own, width) };
     };
     return { ...fold, outputs: outputsOf(sums), linear: hasLinear ? outputsOf(linearSums) : undefined };
   });

@@ -2,7 +2,7 @@
 import { extent, indices, thinned } from "../../core/statistics";
 import type { Task } from "../../core/task";
 import type { UsableColumn } from "../../data/detect/table";
-import { type Input, inputCount, inputWidth } from "../../data/prepare/preparation";
+import type { Input } from "../../data/prepare/preparation";
 import type { Model } from "../model";
 import { encoded, outputsOfEncoded } from "../outputs";
 import { type RecordValue, sweepOf } from "./sweep";
@@ -21,11 +21,6 @@ export function columnHolding(input: Input, values: readonly RecordValue[]): Usa
   return { name, position: 0, conventions, role: "category", labels: values.map(String), codes };
 }
 
-function encodedAlone({ preparation }: Model, input: Input, values: RecordValue[]): Task<never, Float64Array> {
-  const alone = { ...preparation, inputs: [{ ...input, index: 0 }] };
-  return encoded({ preparation: alone }, [columnHolding(input, values)], indices(values.length));
-}
-
 function valuesToTry(input: Input): RecordValue[] {
   const { kind, values } = sweepOf(input);
   if (kind === "bars") return values;
@@ -35,20 +30,12 @@ function valuesToTry(input: Input): RecordValue[] {
 /** For each input, the most that its curve moves the record's prediction, or any one of its probabilities. */
 function* movements(model: Model, record: readonly RecordValue[]): Task<never, number[]> {
   const { inputs } = model.preparation;
-  const [whole, starts] = [new Float64Array(inputCount(model.preparation)), [0]];
-  for (const [i, input] of inputs.entries()) {
-    whole.set(yield* encodedAlone(model, input, [record[i]]), starts[i]);
-    starts.push(starts[i] + inputWidth(input));
-  }
+  const inOrder = { ...model.preparation, inputs: inputs.map((input, index) => ({ ...input, index })) };
   const moves: number[] = [];
   for (const [i, input] of inputs.entries()) {
-    const [tried, own] = [valuesToTry(input), inputWidth(input)];
-    const parts = yield* encodedAlone(model, input, tried);
-    const rows = new Float64Array(tried.length * whole.length);
-    tried.forEach((_, row) => {
-      rows.set(whole, row * whole.length);
-      rows.set(parts.subarray(row * own, (row + 1) * own), row * whole.length + starts[i]);
-    });
+    const tried = valuesToTry(input);
+    const columns = inputs.map((one, k) => columnHolding(one, k === i ? tried : tried.map(() => record[k])));
+    const rows = yield* encoded({ preparation: inOrder }, columns, indices(tried.length));
     const { values, width } = yield* outputsOfEncoded(model, rows);
     const ends = Array.from({ length: width }, (_, output) =>
       extent(tried.map((_, row) => values[row * width + output])),

@@ -27,7 +27,11 @@ import { addRecord } from "./record-block";
 /** Marks a category's commonest label, in place of a fill. */
 export const COMMONEST = "commonest";
 
-function preparationRows(input: Input): { name: string; label: Constant; fields: Constant[] }[] {
+function preparationRows(
+  input: Input,
+  _: number,
+  inputs: Input[],
+): { name: string; label: Constant; fields: Constant[] }[] {
   const row = (
     label: Constant,
     fields: Partial<Record<PreparationField, Constant>>,
@@ -41,6 +45,7 @@ function preparationRows(input: Input): { name: string; label: Constant; fields:
   return [
     row(null, { fill, ...transform, centre, scale, min, max, clamped: input.clamped ? "yes" : null }),
     ...(input.calendar ?? []).map((feature) => row(feature, { role: "calendar" })),
+    ...(input.gaps ?? []).map(({ place, ...numbers }) => row(inputs[place].name, { role: "gap", ...numbers })),
   ];
 }
 
@@ -93,6 +98,13 @@ function classWeightPanels(target: TargetCoding): Panel[] {
   if (target.task === "regression" || !target.classWeights) return [];
   const caption = "The prediction has the greatest probability × weight";
   return [numbersPanel("class_weights", caption, [target.classWeights], { columnLabel: (i) => target.labels[i] })];
+}
+
+function limitSettings(target: TargetCoding): Setting[] {
+  if (target.task !== "regression") return [];
+  return Object.entries({ "at least": target.least, "at most": target.most }).filter(
+    (entry): entry is [string, number] => entry[1] !== undefined,
+  );
 }
 
 function memberSettings({ networks, trees }: Model): Setting[] {
@@ -183,6 +195,7 @@ export function modelPlan(model: Model, name: string): SheetPlan {
     ["predicts", target.name],
     ["task", target.task],
     ...(target.dates ? [["shown as", target.dates] satisfies Setting] : []),
+    ...limitSettings(target),
     ...decisionSettings(model),
     ...memberSettings(model),
     ["header", preparation.hasHeader ? "yes" : "no"],
@@ -210,6 +223,8 @@ export function modelPlan(model: Model, name: string): SheetPlan {
         "cosine of 2π × the share of the year (of 365.25 days) or of the day.",
     );
   }
+  if (preparation.inputs.some((input) => input.role !== "category" && input.gaps))
+    page.paragraph("A gap's x is its column less the column in input_labels, or its fill if either is blank.");
   page.panels(inputPanels);
   page.panels([conventions, ...importancePanels(model)]);
   const isBlend = kindOfModel(model) === "blend";

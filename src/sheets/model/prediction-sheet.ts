@@ -209,7 +209,21 @@ export function predictionPlan(
     }),
     ...reasons.kept.map(({ header, cells }) => givenColumn(header, cells, "record")),
   ];
-  const plan = columnsPlan(isExcerpt ? "Filled blanks" : "Predictions", printed, unprinted, rows);
+  const plan = columnsPlan(
+    predictions.isRanked ? "Ranked list" : isExcerpt ? "Filled blanks" : "Predictions",
+    printed,
+    unprinted,
+    rows,
+  );
   const described = withAboutReasons(plan, predictions, model, firstReason + forReasons.shown - 1);
-  return { live, plan: (takenNames) => ({ ...described, name: freeSheetName(plan.name, takenNames) }) };
+  // So that the pane never takes this sheet for a table of the user's.
+  const marker = { name: "gridprop_predictions", area: { row: 0, column: 0, rows: 1, columns: 1 } };
+  return {
+    live,
+    plan: (takenNames) => ({
+      ...described,
+      names: [...described.names, marker],
+      name: freeSheetName(plan.name, takenNames),
+    }),
+  };
 }

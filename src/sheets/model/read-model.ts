@@ -69,6 +69,7 @@ function readInputs(sheet: SheetSnapshot, count: number, format: number): Input[
     columns: PREPARATION_FIELDS.length - (format > 1 ? 0 : 1),
   });
   const inputs: Input[] = [];
+  const columnNames = [...new Set(names)];
   names.forEach((name, row) => {
     const cellOf = (field: PreparationField): ReturnType<typeof cellIn> =>
       cellIn(area, row, PREPARATION_FIELDS.indexOf(field));
@@ -109,6 +110,11 @@ function readInputs(sheet: SheetSnapshot, count: number, format: number): Input[
     } else if (role === "calendar" && last?.role === "date") {
       const feature = CALENDAR_FEATURES.find((known) => known === labels[row]);
       (last.calendar ??= []).push(feature ?? refuse("role", "beside a weekday, or a sine or cosine, in input_labels"));
+    } else if (role === "gap" && last && last.role !== "category") {
+      const place = columnNames.indexOf(labels[row]);
+      const other = sheet.value(cellIn(area, Math.max(0, names.indexOf(labels[row])), 0));
+      if (place < 0 || other !== last.role) refuse("role", "beside a like column's name in input_labels");
+      (last.gaps ??= []).push({ place, fill: number("fill"), centre: number("centre"), scale: number("scale") });
     } else {
       refuse("role", "number, date or category");
     }
@@ -129,7 +135,10 @@ function readCoding(sheet: SheetSnapshot, settings: SheetSettings, { layers }: A
   const dates = settings.has("shown as") ? settings.choice("shown as", DATE_STYLES) : undefined;
   if (task === "regression") {
     const [[centre, scale]] = requireNumbers(sheet, "target_scaling", { rows: 1, columns: 2 });
-    return { task, name, centre, scale, dates };
+    const [least, most] = ["at least", "at most"].map((key) =>
+      settings.has(key) ? settings.number(key, -Infinity) : undefined,
+    );
+    return { task, name, centre, scale, dates, least, most };
   }
   const labels = readTexts(sheet, "classes", Math.max(units, 2));
   const classes = valuesIn(sheet, requireArea(sheet, "classes"));

@@ -7,7 +7,7 @@ import { isoText } from "../../data/parse/date-serial";
 import type { ClassMetrics, Report } from "../../model/report/report";
 import { axisFormat } from "./report-formats";
 
-const MOST_BARS = 20;
+const MOST_BARS = 12;
 const MOST_COLUMNS = 6;
 /** A percentage of the rows. A line to 100, where every lift is 1, would make a host run the axis to 120. */
 const LAST_LIFT = 90;
@@ -25,6 +25,8 @@ export interface ChartData extends Pick<
   "kind" | "title" | "xTitle" | "yTitle" | "limits" | "xFormat" | "yFormat"
 > {
   series: ChartSeries[];
+  /** It does not bear on the decision, so it is shown last and not printed. */
+  isDetail?: boolean;
 }
 
 function diagonal(name: string, ends: number[]): ChartSeries {
@@ -53,6 +55,7 @@ function rankingCharts({ gains, calibration }: ClassMetrics, decision: Report["d
   const calibrated: ChartData = {
     kind: "scatter",
     title: "Calibration",
+    isDetail: true,
     xTitle: `Predicted probability of ${decision ? quoted(decision.label) : "the likeliest class"}`,
     yTitle: "Share that were",
     series: [{ ...model, x, y, mark: "points" }, diagonal("Perfect", limits)],
@@ -76,6 +79,7 @@ function rankingCharts({ gains, calibration }: ClassMetrics, decision: Report["d
     {
       ...common,
       title: "Lift",
+      isDetail: true,
       yTitle: "Times as many caught as at random",
       series: [
         { ...model, x: top.slice(0, lifts.length), y: lifts },
@@ -102,6 +106,7 @@ function taskCharts(report: Report): ChartData[] {
     {
       kind: "scatter",
       title: classes.length > 2 ? "ROC curve, averaged over the classes" : "ROC curve",
+      isDetail: metrics.gains.length > 0,
       xTitle: "False positive rate",
       yTitle: "True positive rate",
       limits: [0, 1],
@@ -112,6 +117,7 @@ function taskCharts(report: Report): ChartData[] {
       // Upright columns have no room for many or long labels.
       kind: counts.x.join("").length > LABEL_ROOM || classes.length > MOST_COLUMNS ? "bar" : "column",
       title: "Rows in each class",
+      isDetail: true,
       xTitle: "Class",
       yTitle: "Rows",
       series: [{ name: "Rows", ...counts, color: PALETTE.blue }],
@@ -129,12 +135,13 @@ function withFormats(chart: ChartData): ChartData {
 
 export function reportCharts(report: Report): ChartData[] {
   const { curves, importance, importanceMeasure } = report;
-  const top = importance.slice(0, MOST_BARS);
+  const top = importance.length > 1 ? importance.slice(0, MOST_BARS) : [];
   const charts: ChartData[] = [
     ...taskCharts(report),
     {
       kind: "scatter",
       title: "Loss during training",
+      isDetail: true,
       xTitle: "Epoch",
       yTitle: curves.measure,
       series: [

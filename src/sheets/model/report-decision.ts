@@ -89,9 +89,7 @@ function addRankedList(page: Page, { positive }: Decision, rows: number): void {
   const amongTied = `(${top}-SUMPRODUCT(${above}*1))*SUMPRODUCT(${tied}*${isPositive})/SUMPRODUCT(${tied}*1)`;
   const { formula, longest } = topLine();
   page.heading("A ranked list", "subheading");
-  page.paragraph(
-    "Sort a list's predictions by probability, and act on its top. The held-out rows stand for that list.",
-  );
+  page.paragraph("Predict a list with its rows ranked, and act on its top. The held-out rows stand for that list.");
   page.liveParagraph("top_line", formula, longest, "verdict");
   page.panels([
     inputs("The list", "Rows to act on, and rows in all", [
@@ -121,7 +119,7 @@ function addRankedList(page: Page, { positive }: Decision, rows: number): void {
 export function addDecision(page: Page, { heldOut }: Report, decision: Decision, modelSheet: SheetOutline): void {
   page.heading("Whom to act on");
   if (decision.savesClearly === false)
-    page.paragraph("At the costs given in training, the model makes no clear saving.", "verdict");
+    page.paragraph("At the costs and the threshold of training, the model makes no clear saving.", "verdict");
   addThreshold(page, decision, modelSheet);
   addRankedList(page, decision, heldOut.actual.length);
 }

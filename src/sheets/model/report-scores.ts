@@ -39,7 +39,8 @@ function share(part: string, whole: string): string {
   return `IF(${whole}=0,0,${part}/${whole})`;
 }
 
-function classScores(metrics: ClassMetrics, isBinary: boolean): Panel[] {
+function classScores(metrics: ClassMetrics, positive?: number): Panel[] {
+  const isBinary = positive !== undefined;
   const labels = metrics.classes.map(({ label }) => label);
   const grid = (columns: number, formula: (row: number, column: number) => string): Content => ({
     formulas: labels.map((_, row) => Array.from({ length: columns }, (_, column) => `=${formula(row, column)}`)),
@@ -59,7 +60,7 @@ function classScores(metrics: ClassMetrics, isBinary: boolean): Panel[] {
   // One that is never predicted either has no scores at all.
   const scored = metrics.classes.filter(({ f1 }) => f1 !== null).length;
   const overall = (column: number): string =>
-    isBinary ? `INDEX(class_scores,2,${column})` : `SUM(INDEX(class_scores,0,${column}))/${scored}`;
+    isBinary ? `INDEX(class_scores,${positive + 1},${column})` : `SUM(INDEX(class_scores,0,${column}))/${scored}`;
   const table = { rows: labels.length, style: "calculated" } as const;
   return [
     {
@@ -85,7 +86,7 @@ function classScores(metrics: ClassMetrics, isBinary: boolean): Panel[] {
     },
     liveList(
       "scores",
-      isBinary ? `The last three are of ${quoted(labels[1])}` : "The last three are means over the classes",
+      isBinary ? `The last three are of ${quoted(labels[positive])}` : "The last three are means over the classes",
       [
         ["accuracy", "SUMPRODUCT((actual=predicted)*1)/ROWS(actual)"],
         ["balanced accuracy", `SUM(INDEX(class_scores,0,2))/${present}`],
@@ -99,10 +100,10 @@ function classScores(metrics: ClassMetrics, isBinary: boolean): Panel[] {
   ];
 }
 
-export function scorePanels({ metrics, task, dates }: Report): Panel[] {
+export function scorePanels({ metrics, decision, dates }: Report): Panel[] {
   return metrics.kind === "number"
     ? numberScores(metrics, dates ? "days" : "the target's own units")
-    : classScores(metrics, task === "binary");
+    : classScores(metrics, decision?.positive);
 }
 
 export function heldOutPanels({ heldOut, metrics, decision, dates }: Report): Panel[] {

@@ -2,8 +2,11 @@
 import type { Area } from "../../core/cells";
 import type { SheetPlan } from "../../core/sheet/plan";
 import type { SheetOutline } from "../../core/sheet/reading";
+import { shortened } from "../../core/wording";
 import type { Estimate } from "../../model/evaluate/intervals";
-import type { Report } from "../../model/report/report";
+import { coefficientSentence } from "../../model/report/coefficients";
+import { accuracySentence } from "../../model/report/decisions";
+import type { Coefficients, Report } from "../../model/report/report";
 import { PERCENT } from "../number-formats";
 import { type ChartPanel, columnsFor, overhangFor, Page, type Panel } from "../page";
 import { type ChartData, reportCharts } from "./report-charts";
@@ -13,6 +16,10 @@ import { heldOutPanels, listPanel, scorePanels } from "./report-scores";
 import { addSecondLook } from "./report-second-look";
 
 const MOST_TRIALS = 15;
+const MOST_PRINTED_TERMS = 25;
+const MOST_PRINTED_OUTPUTS = 8;
+/** A text in a formula has at most 255 characters. */
+const LONGEST_LABEL = 60;
 const PAGE_COLUMNS = 14;
 const CHART_ROWS = 18;
 /** The rows that a bar chart's title and axis take. Each bar gets one more, as a host drops labels that do not fit. */
@@ -67,7 +74,7 @@ function chartPanels(
   page: () => Page,
 ): { charts: ChartPanel[]; points: Panel[] } {
   const points: Panel[] = [];
-  const panels = charts.map((chart, index): ChartPanel => {
+  const panels = charts.map(({ isDetail: _, ...chart }, index): ChartPanel => {
     const areas = chart.series.map(({ name: title, x, y }, number): (() => { x: Area; y: Area }) => {
       if (x === heldOut.actual) return () => ({ x: page().areaOf("actual"), y: page().areaOf("predicted") });
       const name = `chart_${index + 1}_series_${number + 1}`;
@@ -111,8 +118,40 @@ function settingsCaption({ stoppedWhile, further }: Report): string {
   return `With the same table${further ? " and the same saved model to start from" : ""}, these give the same model`;
 }
 
+function addVerdict(page: Page, { verdict, metrics, warnings }: Report): void {
+  for (const sentence of verdict.sentences) {
+    if (sentence === verdict.atThreshold && metrics.kind === "classes") {
+      const labelled = metrics.classes.map((one) => ({ ...one, label: shortened(one.label, LONGEST_LABEL) }));
+      const [before, between, after] = accuracySentence(labelled, "\0", "\0").replaceAll('"', '""').split("\0");
+      const formula = `="${before}"&threshold&"${between}"&FIXED(100*INDEX(scores,1,1),1)&"%${after}"`;
+      page.liveParagraph("accuracy_line", formula, `At a threshold of 0.0000, ${sentence}`, "paragraph");
+    } else page.paragraph(sentence, sentence === verdict.headline ? `${verdict.tone}Verdict` : "paragraph");
+  }
+  for (const { message } of warnings) page.paragraph(`Note: ${message}`);
+  page.gap();
+}
+
+function addCoefficients(page: Page, coefficients: Coefficients): void {
+  const { outputs, terms } = coefficients;
+  page.heading("The linear model");
+  page.paragraph(coefficientSentence(coefficients));
+  page.panels([
+    {
+      name: "coefficients",
+      title: "coefficients",
+      rows: terms.length,
+      columns: outputs.length,
+      rowLabel: (row) => terms[row].term,
+      columnLabel: (column) => outputs[column],
+      style: "record",
+      content: { values: terms.map(({ values }) => values.map((value) => Number(value.toPrecision(4)))) },
+    },
+  ]);
+}
+
 export function reportPlan(report: Report, name: string, modelSheet: SheetOutline): SheetPlan {
-  const { charts, points } = chartPanels(reportCharts(report), report, () => page);
+  const chartData = reportCharts(report);
+  const { charts, points } = chartPanels(chartData, report, () => page);
   const scores = scorePanels(report);
   const columns = textList(
     "Columns",
@@ -132,7 +171,7 @@ export function reportPlan(report: Report, name: string, modelSheet: SheetOutlin
       ? [listPanel("The best candidates", `By validation loss, of ${report.trials.length} tried`, trials)]
       : [];
 
-  const width = columnsFor([...scores, columns, settings], PAGE_COLUMNS);
+  const width = columnsFor(scores, PAGE_COLUMNS);
   const page: Page = new Page(name, width);
   page.title("Model report", "gridprop_report");
   page.paragraph(
@@ -140,25 +179,34 @@ export function reportPlan(report: Report, name: string, modelSheet: SheetOutlin
   );
   page.gap();
   page.heading("Verdict");
-  const { sentences, headline } = report.verdict;
-  for (const sentence of sentences) page.paragraph(sentence, sentence === headline ? "verdict" : "paragraph");
-  for (const { message } of report.warnings) page.paragraph(`Note: ${message}`);
-  page.gap();
+  addVerdict(page, report);
   page.panels([comparisonPanel(report)]);
+  const { coefficients } = report;
+  const isShort =
+    !!coefficients &&
+    coefficients.terms.length <= MOST_PRINTED_TERMS &&
+    coefficients.outputs.length <= MOST_PRINTED_OUTPUTS;
+  if (isShort) addCoefficients(page, coefficients);
   if (report.decision) addDecision(page, report, report.decision, modelSheet);
+  // A wider sheet prints on several pages across, whose break would cut a second chart.
+  const addCharts = (some: ChartPanel[]): void =>
+    (width > PAGE_COLUMNS ? some.map((chart) => [chart]) : [some]).forEach((band) => page.panels(band));
   page.heading("Scores on the held-out rows");
   page.panels(scores);
-  page.heading("Charts");
-  // A wider sheet prints on several pages across, whose break would cut a second chart.
-  for (const band of width > PAGE_COLUMNS ? charts.map((chart) => [chart]) : [charts]) page.panels(band);
+  addCharts(charts.filter((_, i) => !chartData[i].isDetail));
+  page.paragraph(
+    "More charts, rows worth a second look and what was done follow on the sheet, outside its print area.",
+  );
+  page.endPrintArea();
+  if (coefficients && !isShort) addCoefficients(page, coefficients);
+  page.heading("More charts");
+  addCharts(charts.filter((_, i) => chartData[i].isDetail));
   addSecondLook(page, report);
   page.heading("What was done");
   for (const step of report.steps) page.paragraph(step);
   page.gap();
   page.panels([columns]);
   page.panels([settings, ...tried]);
-  page.paragraph("The charts' points and the held-out rows follow on the sheet, outside its print area.");
-  page.endPrintArea();
   page.heading("The charts' points", "subheading");
   page.panels(points);
   page.heading("The held-out rows", "subheading");

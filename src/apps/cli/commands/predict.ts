@@ -23,6 +23,7 @@ export const predictCommand: CommandDefinition = {
       number,
     ),
     new Option("--one-column", "in an .xlsx: call the model's named function, which needs LAMBDA, with no working"),
+    new Option("--ranked", "put the rows in order: the likeliest to act on first, or the largest number"),
     new Option("--reasons <k>", "add the k columns that moved each row's prediction most").argParser(whole(1)),
   ],
   async run(model: string, data: string, flags: Flags<PredictOptions>) {

@@ -1,5 +1,6 @@
 import { InvalidArgumentError, Option } from "commander";
 import { train, type TrainOptions, type TrainResult } from "../../..";
+import { typedAmount } from "../../../actions/amounts";
 import { ACTIVATION_NAMES, FIT_OPTIMIZERS, suitsHiddenLayer } from "../../../actions/choices";
 import type { CommandDefinition } from "../command";
 import { assertWritable, printResult, writeOutput } from "../files";
@@ -8,6 +9,7 @@ import { printable, say } from "../messages";
 import * as shared from "../options";
 import { LISTENERS } from "../remedies";
 
+const MOST_TERMS = 30;
 const { list, number, whole } = shared;
 const HIDDEN_ACTIVATIONS: string[] = ACTIVATION_NAMES.filter(suitsHiddenLayer);
 
@@ -16,9 +18,15 @@ function activations(text: string): string[] {
   throw new InvalidArgumentError(`Allowed choices are ${HIDDEN_ACTIVATIONS.join(", ")}.`);
 }
 
+function cost(text: string): number {
+  const amount = typedAmount(text);
+  if (amount === undefined) throw new InvalidArgumentError("It must be an amount, such as 100 or 1,000.");
+  return amount;
+}
+
 const decisionOptions = [
-  new Option("--cost-missed <amount>", "for two classes: the cost of passing over a row to act on").argParser(number),
-  new Option("--cost-false-alarm <amount>", "the cost of acting on another row").argParser(number),
+  new Option("--cost-missed <amount>", "for two classes: the cost of passing over a row to act on").argParser(cost),
+  new Option("--cost-false-alarm <amount>", "the cost of acting on another row").argParser(cost),
   new Option("--positive <class>", "the class to act on (default: a yes, or else the rarer)"),
   new Option("--fill-blanks", "also predict the rows that have no target, on a sheet of their own"),
 ];
@@ -47,8 +55,9 @@ const expertOptions = [
 ];
 
 async function reportLines(report: TrainResult["report"], couldFillBlanks: boolean): Promise<string[]> {
-  const { verdict, warnings, dropped, columns } = report;
-  const { decisionSentences, secondLookSentences } = await import("../../../actions/train");
+  const { verdict, warnings, dropped, columns, coefficients } = report;
+  const { coefficientSentence, decisionSentences, rounded, secondLookSentences } =
+    await import("../../../actions/train");
   const offersBlanks = couldFillBlanks && dropped.some(({ reason }) => reason === "no target");
   const { describeDropped } = await import("../../../actions/table");
   return [
@@ -62,6 +71,12 @@ async function reportLines(report: TrainResult["report"], couldFillBlanks: boole
     ...dropped.map(describeDropped),
     ...(offersBlanks ? ["To predict the rows with no target, add --fill-blanks."] : []),
     ...secondLookSentences(report),
+    ...(coefficients ? [coefficientSentence(coefficients)] : []),
+    ...(coefficients && coefficients.outputs.length === 1 && coefficients.terms.length <= MOST_TERMS
+      ? coefficients.terms.map(({ term, values }) => `  ${term}: ${rounded(values[0])}`)
+      : coefficients
+        ? ["The report lists them."]
+        : []),
   ];
 }
 

@@ -1,9 +1,10 @@
 import type { ReactElement } from "react";
+import { typedAmount } from "../../../actions/amounts";
+import { UserError } from "../../../core/errors";
 import { quoted } from "../../../core/wording";
 import type { Settings } from "../../../model/model";
 import { Choice, type Form, TextField } from "../components/fields";
 import { Collapsible, Columns, Hint } from "../components/layout";
-import { optionalNumber } from "../form-values";
 
 export interface CostValues {
   positive: string;
@@ -19,12 +20,18 @@ export interface TwoClasses {
   positive: string;
 }
 
+function optionalCost(label: string, text: string): number | undefined {
+  const amount = typedAmount(text);
+  if (amount !== undefined || text.trim() === "") return amount;
+  throw new UserError("invalid-option", `${label} must be an amount, such as 100 or $1,000, not "${text.trim()}".`);
+}
+
 export function costSettingsOf(values: CostValues, classes?: TwoClasses): Settings {
   if (!classes) return {};
   return {
     positive: classes.labels.includes(values.positive) ? values.positive : undefined,
-    costMissed: optionalNumber("The cost of a miss", values.missed),
-    costFalseAlarm: optionalNumber("The cost of a false alarm", values.falseAlarm),
+    costMissed: optionalCost("The cost of a miss", values.missed),
+    costFalseAlarm: optionalCost("The cost of a false alarm", values.falseAlarm),
   };
 }
 

@@ -1,5 +1,11 @@
 import { type ReactElement, useMemo, useState } from "react";
-import { addModelLesson, furtherJobOnRunner, trainOnRunner } from "../../../actions/background-model";
+import {
+  addModelLesson,
+  checkOnRunner,
+  furtherJobOnRunner,
+  type ModelUse,
+  trainOnRunner,
+} from "../../../actions/background-model";
 import { predictOnRunner } from "../../../actions/background-predictions";
 import { type Blanks, blanksOf, unlabelledRows } from "../../../actions/blanks";
 import { exportedModel, isModelSheet, loadModel, saveModel } from "../../../actions/model";
@@ -11,6 +17,7 @@ import { counted, quoted } from "../../../core/wording";
 import type { ExportFormat } from "../../../export/formats";
 import type { SheetInfo } from "../../../hosts/workbook";
 import type { ModelJob } from "../../../model/model";
+import type { ModelChecks } from "../../../model/monitor/check-models";
 import type { PredictionOptions } from "../../../model/predict";
 import type { Report } from "../../../model/report/report";
 import { ActionButton } from "../components/ActionButton";
@@ -22,6 +29,7 @@ import { fileNotice } from "../files";
 import { optionalSeed } from "../form-values";
 import { usePane } from "../pane";
 import type { Action, Controls, Notice } from "../use-activity";
+import { ChecksView } from "./ChecksView";
 import { CostFields, costSettingsOf, NO_COST_VALUES } from "./CostFields";
 import { ExpertFields, NO_EXPERT_VALUES, settingsOf } from "./ExpertFields";
 import {
@@ -56,18 +64,20 @@ function isSameChoice(a?: ChosenTable, b?: ChosenTable): boolean {
 export function ModelTab(): ReactElement {
   const { workbook, runner, sheets, showTab } = usePane();
   const table = useTableForm();
-  const expert = useForm(NO_EXPERT_VALUES);
+  // Settings belong to one table, and costs to one of its columns.
+  const tableKey = JSON.stringify([table.picked?.grid.sheetId, table.picked?.grid.origin]);
+  const expert = useForm(NO_EXPERT_VALUES, tableKey);
   const { chosen } = table;
   const classes = useMemo(() => chosen && twoClassesOf(chosen), [chosen]);
   const unlabelled = useMemo(() => (chosen ? unlabelledRows(chosen).length : 0), [chosen]);
   const targetName = chosen?.table.columns[chosen.target].name ?? "";
-  // Costs belong to one target.
-  const costs = useForm(NO_COST_VALUES, targetName);
+  const costs = useForm(NO_COST_VALUES, tableKey + targetName);
   const predictForm = useForm(NO_PREDICT_VALUES);
   const [fillsBlanks, setFillsBlanks] = useState(true);
   const [trained, setTrained] = useState<Trained>();
+  const [checked, setChecked] = useState<{ checks: ModelChecks; use: ModelUse }>();
   const [chosenId, setChosenId] = useState("");
-  const { readFor, notePredictions } = useTableInUse(table);
+  const { readFor } = useTableInUse(table, sheets.some(isModelSheet));
   const addingToTable = useTableAddition(predictForm.values, readFor);
   const models = sheets.filter(isModelSheet);
   const model = models.find(({ id }) => id === chosenId) ?? models.at(-1);
@@ -83,26 +93,20 @@ export function ModelTab(): ReactElement {
     controls: Controls,
     signal?: AbortSignal,
   ): Promise<Notice> => {
-    const { sheetId, notes, judgements, isDoubtful } = await predictOnRunner(workbook, runner, modelId, grid, options, {
+    const { notes, judgements, isDoubtful } = await predictOnRunner(workbook, runner, modelId, grid, options, {
       signal,
       onExplaining: ({ message, fraction }) => controls.progress(message, fraction),
       onProgress: (share) => controls.progress("Writing the predictions…", share),
     });
-    notePredictions(sheetId);
     const text = predictedText(grid, notes, judgements);
     return { intent: isDoubtful ? "warning" : "success", text };
   };
   const training =
-    (jobWith: (choices: TrainingChoices, controls: Controls) => Promise<Prepared>): Action =>
+    (jobWith: (controls: Controls) => Promise<Prepared>): Action =>
     async (controls) => {
       const { progress, stoppable, thenDo } = controls;
       setTrained(undefined);
-      const settings = { ...settingsOf(expert.values, splitColumns), ...costSettingsOf(costs.values, classes) };
-      const {
-        job,
-        blanks,
-        shown = chosen,
-      } = await jobWith({ settings, seed: optionalSeed(expert.values.seed) }, controls);
+      const { job, blanks, shown = chosen } = await jobWith(controls);
       const result = await trainOnRunner(runner, job, {
         signal: stoppable(),
         onProgress: ({ message, fraction }) => progress(message, fraction),
@@ -112,13 +116,29 @@ export function ModelTab(): ReactElement {
       return thenDo("Writing the report and the model…", async () => {
         const modelId = await saveModel(workbook, result);
         setChosenId(modelId);
+        setChecked(undefined);
         setTrained({ report, chosen: shown, modelId });
         if (!blanks || report.stoppedWhile) return undefined;
-        return thenDo("Filling the blanks…", (later) =>
-          predictInto(modelId, blanks.grid, blanks.options, later, later.stoppable()),
-        );
+        return thenDo("Filling the blanks…", async (later) => {
+          const sheet = (await workbook.listSheets()).find(({ id }) => id === modelId);
+          const wanted = sheet && predictionOptionsOf(predictForm.values, sheet);
+          return predictInto(modelId, blanks.grid, { ...blanks.options, ...wanted }, later, later.stoppable());
+        });
       });
     };
+  const expertChoices = (): TrainingChoices => ({
+    settings: settingsOf(expert.values, splitColumns),
+    seed: optionalSeed(expert.values.seed),
+  });
+  // The layers, the preparation and the costs are the model's. A split or class weights are the chosen table's alone.
+  const trainingFurther = (read: (controls: Controls) => Promise<ModelUse>): Action =>
+    training(async (controls) => {
+      const { seed, settings } = expertChoices();
+      const use = await read(controls);
+      const ofOtherTable = table.picked && !use.options && { split: undefined, classWeights: undefined };
+      const kept = { ...settings, hidden: undefined, transform: undefined, ...ofOtherTable };
+      return { job: await furtherJobOnRunner(workbook, runner, use, { seed, settings: kept }) };
+    });
   const withModel =
     (action: (modelId: string, controls: Controls) => ReturnType<Action>): Action =>
     (controls) => {
@@ -146,6 +166,11 @@ export function ModelTab(): ReactElement {
     const { notes, isDoubtful } = await addWhatIf(workbook, modelId, { signal, onProgress });
     return { intent: isDoubtful ? "warning" : "success", text: notes.join(" ") };
   });
+  const checking = withModel(async (modelId, controls) => {
+    setChecked(undefined);
+    const use = await readFor(modelId, controls);
+    setChecked({ checks: await checkOnRunner(workbook, runner, use), use });
+  });
   const teaching = withModel(async (modelId, controls) => {
     await addModelLesson(workbook, runner, await readFor(modelId, controls));
     showTab("Sheet");
@@ -171,7 +196,9 @@ export function ModelTab(): ReactElement {
           primary
           disabled={!table.chosen}
           doing="Training…"
-          action={training(async (choices, { stoppable }) => {
+          action={training(async ({ stoppable }) => {
+            const { seed, settings } = expertChoices();
+            const choices = { seed, settings: { ...settings, ...costSettingsOf(costs.values, classes) } };
             const fresh = await table.readAgain(stoppable());
             const wanted = unlabelled > 0 && fillsBlanks;
             return {
@@ -198,7 +225,7 @@ export function ModelTab(): ReactElement {
           <Hint>
             These work on{" "}
             {table.picked ? "the table chosen above, or on another that you click in" : "the table at the selection"}.
-            What if starts from the row that you click in. Train further keeps the model's layers and preparation.
+            What if starts from the row that you click in. Evaluate and Train further need labelled rows.
           </Hint>
           <PredictFields form={predictForm} model={model} />
           <ActionButton doing="Adding the column…" action={addingToTable(model, predicting(model))}>
@@ -216,20 +243,16 @@ export function ModelTab(): ReactElement {
             </ActionButton>
           </Columns>
           <Columns>
-            <ActionButton
-              doing="Training…"
-              action={training(async ({ seed, settings }, controls) => {
-                const use = await readFor(model.id, controls);
-                const kept = { ...settings, hidden: undefined, transform: undefined };
-                return { job: await furtherJobOnRunner(workbook, runner, use, { seed, settings: kept }) };
-              })}
-            >
+            <ActionButton doing="Evaluating…" action={checking}>
+              Evaluate
+            </ActionButton>
+            <ActionButton doing="Training…" action={trainingFurther((controls) => readFor(model.id, controls))}>
               Train further
             </ActionButton>
-            <ActionButton doing="Making the lesson…" action={teaching}>
-              Open as a lesson
-            </ActionButton>
           </Columns>
+          <ActionButton doing="Making the lesson…" action={teaching}>
+            Open as a lesson
+          </ActionButton>
           <Hint>An export has the preparation in it, and runs without Excel.</Hint>
           <Columns>
             <ActionButton doing="Exporting…" action={exporting("onnx")}>
@@ -240,6 +263,12 @@ export function ModelTab(): ReactElement {
             </ActionButton>
           </Columns>
         </Section>
+      )}
+      {checked && checked.use.modelId === model?.id && (
+        <ChecksView
+          checks={checked.checks}
+          retrain={trainingFurther(async ({ stoppable }) => ({ ...checked.use, signal: stoppable() }))}
+        />
       )}
     </Sections>
   );

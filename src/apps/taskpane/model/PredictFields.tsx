@@ -23,13 +23,24 @@ export interface PredictValues {
   rangePercent: (typeof RANGE_PERCENTS)[number] | "";
   reasons: (typeof REASON_COUNTS)[number] | "";
   withSiblings: boolean;
+  ranked: boolean;
 }
 
-export const NO_PREDICT_VALUES: PredictValues = { threshold: "", rangePercent: "", reasons: "", withSiblings: false };
+export const NO_PREDICT_VALUES: PredictValues = {
+  threshold: "",
+  rangePercent: "",
+  reasons: "",
+  withSiblings: false,
+  ranked: false,
+};
 
-export function predictionOptionsOf({ rangePercent, reasons }: PredictValues, model: SheetInfo): PredictionOptions {
+export function predictionOptionsOf(
+  { rangePercent, reasons, ranked }: PredictValues,
+  model: SheetInfo,
+): PredictionOptions {
   return {
     range: rangePercent && hasRanges(model) ? Number(rangePercent) / 100 : undefined,
+    ranked: ranked && (hasThreshold(model) || hasRanges(model)),
     reasons: reasons ? Number(reasons) : undefined,
   };
 }
@@ -130,6 +141,12 @@ export function PredictFields({
         {...bind("reasons")}
         choices={[["", "None"], ...REASON_COUNTS.map((count) => [count, `The top ${count}`] as const)]}
       />
+      {(hasThreshold(model) || hasRanges(model)) && (
+        <Tick
+          label={`With Predict, rank the rows: the ${hasRanges(model) ? "largest" : "likeliest"} first`}
+          {...bind("ranked")}
+        />
+      )}
       <Tick label="With Add to my table, add the flags and any probability too" {...bind("withSiblings")} />
     </Collapsible>
   );

@@ -1,14 +1,28 @@
-import { memo, type ReactElement, useEffect, useRef } from "react";
+import { memo, type ReactElement, useEffect, useMemo, useRef, useState } from "react";
+import { inBackground } from "../../../actions/open-sheet";
 import { describeDropped } from "../../../actions/table";
-import { comparedModels, decisionSentences, reportCharts, secondLookSentences, SHOWN } from "../../../actions/train";
+import { readThreshold } from "../../../actions/threshold";
+import {
+  atThreshold,
+  coefficientSentence,
+  comparedModels,
+  decisionSentences,
+  reportCharts,
+  rounded,
+  secondLookSentences,
+  SHOWN,
+} from "../../../actions/train";
 import { quoted } from "../../../core/wording";
 import type { Report } from "../../../model/report/report";
 import { Chart } from "../charts/Chart";
 import { ActionButton } from "../components/ActionButton";
 import { Collapsible, Hint, Paragraph, Section, SmallTable } from "../components/layout";
 import { Message } from "../components/Message";
+import { usePane } from "../pane";
 import { useThresholdSetting } from "./PredictFields";
 
+const SETTLE_MILLISECONDS = 100;
+const MOST_TERMS = 40;
 const INTENTS = { good: "success", caution: "warning", bad: "error" } as const;
 
 function SuggestedThreshold({ modelId, threshold }: { modelId: string; threshold: number }): ReactElement {
@@ -20,23 +34,46 @@ function SuggestedThreshold({ modelId, threshold }: { modelId: string; threshold
   );
 }
 
+/** The model's threshold as its cell now has it. While that cannot be read, it is the last that was. */
+function useSavedThreshold(modelId?: string): number | undefined {
+  const { workbook, edits, busy } = usePane();
+  const [saved, setSaved] = useState<{ modelId: string; threshold?: number }>();
+  const isBusy = !!busy;
+  useEffect(() => {
+    if (!modelId || isBusy) return;
+    let isCurrent = true;
+    const keep = (threshold?: number): void => void (isCurrent && setSaved({ modelId, threshold }));
+    const timer = setTimeout(
+      () => readThreshold(inBackground(workbook), modelId).then(keep, () => undefined),
+      SETTLE_MILLISECONDS,
+    );
+    return () => {
+      isCurrent = false;
+      clearTimeout(timer);
+    };
+  }, [workbook, modelId, edits, isBusy]);
+  return saved?.modelId === modelId ? saved?.threshold : undefined;
+}
+
 /** `modelId` is given while the model's sheet is in the workbook. */
 export const ReportView = memo(function ReportView({
-  report,
+  report: asTrained,
   modelId,
 }: {
   report: Report;
   modelId?: string;
 }): ReactElement {
-  const { verdict, warnings, metrics } = report;
+  const threshold = useSavedThreshold(asTrained.decision ? modelId : undefined);
+  const report = threshold === undefined ? asTrained : atThreshold(asTrained, threshold);
+  const { verdict, warnings, metrics, coefficients } = report;
   const decision = decisionSentences(report);
   const suggestion = metrics.kind === "classes" && metrics.suggestion;
   const at = verdict.sentences.indexOf(verdict.headline);
   const [split, details] = [verdict.sentences.slice(0, at), verdict.sentences.slice(at + 1)];
-  const [mainChart, ...moreCharts] = reportCharts(report);
+  const [mainChart, ...moreCharts] = useMemo(() => reportCharts(asTrained), [asTrained]);
   const show = SHOWN[verdict.metric];
   const top = useRef<HTMLDivElement>(null);
-  useEffect(() => void top.current?.scrollIntoView({ block: "start" }), [report]);
+  useEffect(() => void top.current?.scrollIntoView({ block: "start" }), [asTrained]);
   const rows = comparedModels(report).map(([label, { value, low, high }]) => [
     label,
     show(value),
@@ -58,7 +95,9 @@ export const ReportView = memo(function ReportView({
             {message}
           </Message>
         ))}
-        {suggestion && modelId && <SuggestedThreshold modelId={modelId} threshold={suggestion.threshold} />}
+        {suggestion && modelId && suggestion.threshold !== threshold && (
+          <SuggestedThreshold modelId={modelId} threshold={suggestion.threshold} />
+        )}
         {secondLookSentences(report).map((sentence) => (
           <Hint key={sentence}>{sentence}</Hint>
         ))}
@@ -66,6 +105,20 @@ export const ReportView = memo(function ReportView({
           <Hint key={rows.reason}>{describeDropped(rows)}</Hint>
         ))}
         <Chart data={mainChart} />
+        {coefficients && (
+          <Collapsible title={coefficients.isSaved ? "The model is linear" : "A linear model is about as good"}>
+            <Paragraph>{coefficientSentence(coefficients)}</Paragraph>
+            {coefficients.outputs.length === 1 && coefficients.terms.length <= MOST_TERMS ? (
+              <SmallTable
+                label="Coefficients"
+                head={["Term", "Change"]}
+                rows={coefficients.terms.map(({ term, values }) => [term, rounded(values[0])])}
+              />
+            ) : (
+              <Hint>The report lists them.</Hint>
+            )}
+          </Collapsible>
+        )}
         {moreCharts.length > 0 && (
           <Collapsible title="More charts">
             {moreCharts.map((chart) => (
