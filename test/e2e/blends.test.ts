@@ -20,7 +20,7 @@ afterAll(() => rmSync(folder, { recursive: true }));
 
 const records = NEW_BLEND_ROWS.slice(1);
 const blends = BLEND_TASKS.map((task) => {
-  const model = blendModel(task);
+  const model = blendModel(task, { hasGap: true });
   const predictions = predictTable(gridOf(NEW_BLEND_ROWS), model);
   return { task, model, predictions, wanted: expectedResults(predictions) };
 });

@@ -36,7 +36,7 @@ test("an analyst overrules the split, and predicts the table that they mean", as
     await sees('Split by "Patient"');
     await page.screenshot({ path: "test-results/model-verdict.png" });
     await click("Train further");
-    await sees("may have learned from these rows");
+    await sees("has learned from these rows");
     await choose("Split", "By group");
     await click("Train");
     await sees("Choose the column to split by");
@@ -73,6 +73,63 @@ test("an analyst overrules the split, and predicts the table that they mean", as
     user.deleteSheet(ids.visits);
     await gone("Read 100 rows");
     await gone("Verdict");
+  } finally {
+    await pane.close();
+  }
+  expect(pane.errors).toEqual([]);
+});
+
+test("a month later, an analyst moves the threshold, finds that the model has slipped, and retrains", async () => {
+  const customers = (rows: number, isReversed: boolean) =>
+    generated(
+      ["Calls", "Status"],
+      rows,
+      (random) =>
+        ((calls) => [10 * calls, random() < (isReversed ? 1 - calls : calls) ** 2 ? "churn" : "stay"])(random()),
+      rows,
+    );
+  const ids = {};
+  const pane = await usePane({
+    prepare: ({ user }) =>
+      Object.assign(ids, {
+        notes: user.addSheet("Notes", [["To do"]]),
+        march: user.addSheet("March", customers(150, true)),
+        january: user.addSheet("January", customers(200, false)),
+      }),
+  });
+  const { page, tab, click, choose, sees, field, user } = pane;
+  try {
+    await tab("Model");
+    await sees("Read 200 rows");
+    await pane.idle();
+    await click("Costs of mistakes");
+    await field("Cost of a miss").fill("$1,000");
+    await field("Cost of a false alarm").fill("400");
+    await click("Train");
+    await sees('With a missed "churn" at 1000');
+    await click("Prediction options");
+    await field("New threshold").fill("0.9");
+    await click("Set threshold");
+    await sees("At a threshold of 0.9, it gets");
+    await sees("acts from a probability of 0.9 up");
+
+    await user.activate(ids.march);
+    await user.select(ids.march, A2);
+    await pane.idle();
+    await user.activate(ids.notes);
+    await click("Evaluate");
+    await sees("The model has slipped");
+    await sees("On 150 rows, its AUC");
+    await page.screenshot({ path: "test-results/model-evaluate.png" });
+    await click(/^Retrain/);
+    await sees("On 150 rows that were new to it");
+    await sees('With a missed "churn" at 1000');
+
+    await click("Expert settings");
+    await field("Epochs").fill("3");
+    await choose("Table", "March");
+    await sees("Read 150 rows");
+    expect(await field("Epochs").inputValue()).toBe("");
   } finally {
     await pane.close();
   }

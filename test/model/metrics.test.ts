@@ -9,7 +9,7 @@ import {
   rocCurve,
   scoresFor,
 } from "../../src/model/evaluate/metrics";
-import { SCORERS } from "../../src/model/evaluate/scores";
+import { scoreOf } from "../../src/model/evaluate/scores";
 import oracle from "./metrics-oracle.json";
 
 const independent = (rows: number) =>
@@ -18,7 +18,7 @@ const independent = (rows: number) =>
     { crossValidated: false, forecast: false },
   );
 const scored = (metric: string, actual, values, width = 1) =>
-  SCORERS[metric](Float64Array.from(actual), { values, width }, independent(actual.length));
+  scoreOf(metric, undefined, Float64Array.from(actual), { values, width }, independent(actual.length));
 
 const near = (scores: object) =>
   Object.fromEntries(Object.entries(scores).map(([key, value]) => [key, expect.closeTo(value, 12)]));

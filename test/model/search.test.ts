@@ -83,10 +83,13 @@ test("a saved linear model is judged as one, though a fold without the largest r
 test("a fold is scored by the choice that the other folds made", () => {
   // Each option is exact on one fold and wrong on the other, so a choice that peeked would have no error.
   const option = (sums) => ({ candidate: { family: "own", role: "main" }, sums: Float64Array.from(sums) });
-  const folds = [Uint32Array.of(0, 1), Uint32Array.of(2, 3)].map((validation) => ({ validation }));
+  const folds = [Uint32Array.of(0, 1), Uint32Array.of(2, 3)].map((validation) => ({
+    validation,
+    training: Uint32Array.of(),
+  }));
   const search = { folds, options: [option([0, 0, 7, 7]), option([9, 9, 0, 0])] };
   const tested = runToEnd(
-    outOfFoldOutputs({ task: "regression", values: new Float64Array(4) }, search, (evidence) =>
+    outOfFoldOutputs({ task: "regression", name: "y", values: new Float64Array(4) }, search, (evidence) =>
       chooseBlend(search.options, evidence, "network"),
     ),
   );

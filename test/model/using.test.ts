@@ -17,7 +17,8 @@ import { gridOf } from "../data/grids";
 import { generated, jobFor, train } from "./tables";
 
 const LINEAR = { settings: { hidden: [] } };
-const rowsIn = (name: string) => valuesOf(readDelimited(readFileSync(`test/fixtures/using/${name}.csv`), name));
+const rowsIn = (name: string) =>
+  valuesOf(readDelimited(readFileSync(`test/fixtures/using/${name}.csv`), name)).filter(([first]) => first !== null);
 const normal = (random) => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
 const day = (i: number) => new Date(Date.UTC(2021, 0, 1 + i)).toISOString().slice(0, 10);
 const actual = (values) => values.slice(1).map((row) => Number(row.at(-1)));
@@ -127,7 +128,7 @@ describe("notes", () => {
   test("doubt a lone spike in a series, and not a yearly one", () => {
     const values = generated(["Day", "y"], 800, (random, i) => [
       day(i),
-      100 + 5 * random() + (i % 365 === 357 || i === 600 ? 90 : 0),
+      100 + 30 * (i % 7) + 5 * random() + (i % 365 === 357 || i === 600 ? 400 : 0),
     ]);
     expect(train(values, LINEAR).report.secondLook.rows.map(({ rowNumber }) => rowNumber)).toEqual([602]);
   });

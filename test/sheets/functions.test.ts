@@ -77,7 +77,7 @@ describe("in plain IronCalc", () => {
   });
 
   test.each(BLEND_TASKS)("a %s blend's functions agree with it", (task) => {
-    const model = blendModel(task);
+    const model = blendModel(task, { hasGap: true });
     expectSameResults(inPlainIronCalc(model, NEW_BLEND_ROWS, resultsOf(model)), wanted(model, NEW_BLEND_ROWS));
   });
 
@@ -91,7 +91,7 @@ describe("in plain IronCalc", () => {
       expectSameResults(inPlainIronCalc(model, NEW_ROWS, resultsOf(model)), wanted(model, NEW_ROWS));
       expect(inPlainIronCalc(model, NEW_ROWS, ["flags"]).flat()).toEqual([
         "",
-        "",
+        "No value that the model can use, so this is only a guess. ",
         "-kind: unseen category. ",
         "",
         "=skewed: far outside the training range. ",
@@ -112,7 +112,7 @@ describe("in our own engine", () => {
   }
 
   test.each(BLEND_TASKS)("a %s blend's function agrees with it, with no help from IronCalc", async (task) => {
-    const [model, calculate] = [blendModel(task), jest.spyOn(ironcalc, "calculateSheets")];
+    const [model, calculate] = [blendModel(task, { hasGap: true }), jest.spyOn(ironcalc, "calculateSheets")];
     const { rows, notes } = await shown(model, gridOf(NEW_BLEND_ROWS));
     expectSameResults(
       rows,

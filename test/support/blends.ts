@@ -41,12 +41,14 @@ export const NEW_BLEND_ROWS = [
     .map((row) => row.slice(0, 4)),
 ];
 
-export function blendModel(task): Model {
+export function blendModel(task, { hasGap = false } = {}): Model {
   const table = readTable(gridOf(blendRows(task)));
   const target = readTarget(table, 4);
   const classWeights = task === "regression" ? undefined : target.labels.map((_, i) => 1 + 9 * i);
   const problem = { table, targetIndex: 4, target, settings: { classWeights } };
   const encoding = runToEnd(learnEncoding(problem, target.rows, true));
+  if (hasGap) encoding.preparation.inputs[2].gaps = [{ place: 3, fill: -3, centre: -9, scale: 14 }];
+  if (task === "regression") Object.assign(encoding.target, { least: 42, most: 66 });
   const { data } = runToEnd(encodeRows(problem, encoding, target.rows));
   const fit = (estimator, recipe, share) => ({ ...runToEnd(estimator.fit(data, recipe, seededRandom(1))), share });
   const network = (share, activation, widths, pieces?) => {

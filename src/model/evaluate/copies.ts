@@ -28,13 +28,17 @@ function* matchedShare(columns: Float64Array[], fold: Fold, random: Random, isSc
 }
 
 /** The share of a fold's tested rows that repeat a training row in every column, used or not. 0 if chance explains it. */
-export function* copiedShare({ table }: LabelledTable, fold: Fold, random: Random): Task<never, number> {
+export function* copiedShare({ table, targetIndex }: LabelledTable, fold: Fold, random: Random): Task<never, number> {
   // An identifier's values are not kept if they do not repeat.
   const neverRepeats = table.columns.some(
     (column) => column.role === "ignored" && ["identifier", "free text"].includes(column.reason) && !column.content,
   );
   if (neverRepeats) return 0;
-  const columns = table.columns.map(keysOf).filter((keys) => keys.length > 0);
-  const share = yield* matchedShare(columns, fold, random, false);
-  return share > 0 && share > 2 * (yield* matchedShare(columns, fold, random, true)) ? share : 0;
+  const others = table.columns
+    .toSpliced(targetIndex, 1)
+    .map(keysOf)
+    .filter((keys) => keys.length > 0);
+  const share = yield* matchedShare([...others, keysOf(table.columns[targetIndex])], fold, random, false);
+  // Rows that agree on the rest by chance often agree on the target too, so chance is measured without it.
+  return share > 0 && share > 2 * (yield* matchedShare(others, fold, random, true)) ? share : 0;
 }

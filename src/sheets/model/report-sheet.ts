@@ -74,7 +74,7 @@ function chartPanels(
   page: () => Page,
 ): { charts: ChartPanel[]; points: Panel[] } {
   const points: Panel[] = [];
-  const panels = charts.map(({ isDetail: _, ...chart }, index): ChartPanel => {
+  const panels = charts.map((chart, index): ChartPanel => {
     const areas = chart.series.map(({ name: title, x, y }, number): (() => { x: Area; y: Area }) => {
       if (x === heldOut.actual) return () => ({ x: page().areaOf("actual"), y: page().areaOf("predicted") });
       const name = `chart_${index + 1}_series_${number + 1}`;
