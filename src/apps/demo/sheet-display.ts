@@ -155,8 +155,8 @@ export class SheetDisplay {
       const own = lines.splice(0, count);
       this.lines.set(row, column, own.join("\n"));
       if (rows > 1) this.merges.set(row, column, this.merges.get(top, column));
-      // The space above the first line and below the last may be cut off.
-      const needed = Math.floor((own.length - 0.2) * lineHeight);
+      // A single line needs no space above or below it.
+      const needed = Math.ceil(own.length > 1 ? own.length * lineHeight : lineHeight / LINE_SPACING);
       if (needed > this.rowHeight(row)) this.rowHeights[row] = needed;
     }
   }

@@ -74,7 +74,15 @@ export function exhibitsOf(lesson: Lesson, design: Design, tileOf: (name: string
     pictures,
     heatMaps: heatMaps.map((one) => heatMapOf(tileOf(one.block) as Tile, one)),
     bars: point.flatMap((one) =>
-      one.kind === "bars" ? { ...copyOf(tileOf(one.block) as Tile), name: barsName(one.block), shaded: false } : [],
+      one.kind === "bars"
+        ? {
+            ...copyOf(tileOf(one.block) as Tile),
+            name: barsName(one.block),
+            shaded: false,
+            numberFormat: "0.0000",
+            cellWidth: 49,
+          }
+        : [],
     ),
     boundary,
     charts: point.filter((one) => one.kind === "curves" || one.kind === "bars"),

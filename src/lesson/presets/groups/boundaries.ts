@@ -23,7 +23,7 @@ export const BOUNDARIES = {
         title: "A class inside a ring",
         explanation:
           "Each hidden unit draws one soft line across the plane. It takes at least three to fence in the middle. " +
-          "Train, then look at each unit's own picture under the boundary.",
+          "Train, then look at each unit's own picture in the pane.",
         iterations: 1000,
         spec: classifier("tanh", [4], { learningRate: 1 }),
       },
