@@ -9,7 +9,9 @@ import { carriedValues, drawnMasks } from "../../src/lesson/training-state";
 import { examplesOf, networkOf } from "../../src/network/from-spec";
 import { iterate, lossAfter } from "../../src/network/reference";
 import { parseSpec } from "../../src/network/spec";
+import graphs from "../fixtures/graphs.json";
 import oracle from "../fixtures/layers.json";
+import { smallSpec } from "../network/stacks";
 import { expectClose } from "../support/close";
 import { anySpec } from "../support/sheets";
 
@@ -22,44 +24,12 @@ for script in json.load(sys.stdin):
     results.append(printed)
 json.dump(results, sys.stdout)`;
 
-const rows = (count, width, seed) =>
-  Array.from({ length: count }, (_, i) => Array.from({ length: width }, (_, j) => Math.sin(seed + 7 * i + 3 * j * j)));
-const last = { activation: "linear", units: 1 };
-const STACKS = [
-  [
-    [5, 4, 2],
-    [
-      { kind: "convolution", size: [2, 1], units: 2, activation: "tanh", dropout: 0.3 },
-      { kind: "convolution", size: [2, 2], units: 3, activation: "relu", bias: false },
-      { kind: "pooling", size: [2, 2] },
-    ],
-  ],
-  [
-    [3, 2],
-    [
-      { kind: "attention", units: 2, causal: true },
-      { kind: "attention", units: 3 },
-      { kind: "recurrent", units: 2, activation: "tanh" },
-      { activation: "relu", units: 4, dropout: 0.5 },
-    ],
-  ],
-].map(([inputShape, layers]) => {
-  const input = rows(
-    5,
-    inputShape.reduce((a, b) => a * b),
-    1,
-  );
-  return {
-    input,
-    target: rows(5, 1, 2),
-    inputShape,
-    layers: [...layers, last],
-    batchSize: 3,
-    weightDecay: 0.1,
-    optimizer: "adam",
-  };
-});
-const SPECS = [...oracle.cases.map(({ spec }) => spec), ...STACKS, ...fc.sample(anySpec(), { seed: 5, numRuns: 40 })];
+const STACKS = Array.from({ length: 60 }, (_, seed) => smallSpec(seed));
+const SPECS = [
+  ...[...oracle.cases, ...graphs.cases].map(({ spec }) => spec),
+  ...STACKS,
+  ...fc.sample(anySpec(), { seed: 5, numRuns: 40 }),
+];
 
 // From the third iteration, so that the optimizer's state, the batch and the masks are not the first ones.
 const ITERATIONS = SPECS.map(parseSpec).map((spec) => {
@@ -74,7 +44,9 @@ test.each([
   ["PyTorch", torchIteration],
 ])("the %s script prints the iteration's numbers, for every kind of layer and rule", (_, scriptOf) => {
   const input = JSON.stringify(ITERATIONS.map(scriptOf));
-  const results = JSON.parse(execFileSync("/usr/bin/python3", ["-c", RUN_ALL], { input, encoding: "utf8" }));
+  const results = JSON.parse(
+    execFileSync("/usr/bin/python3", ["-c", RUN_ALL], { input, encoding: "utf8", maxBuffer: 1e8 }),
+  );
   ITERATIONS.forEach(({ network, examples, design }, i) => {
     const { graph, valuesOf, loss, updated } = iterate(network, examples);
     const expected = {

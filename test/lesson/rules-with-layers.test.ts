@@ -11,14 +11,14 @@ import { carriedValues } from "../../src/lesson/training-state";
 import { iterate } from "../../src/network/reference";
 import { parseSpec } from "../../src/network/spec";
 import { localRunner } from "../../src/workers/runner";
-import { randomStack } from "../network/stacks";
+import { smallSpec } from "../network/stacks";
 import { expectClose } from "../support/close";
 import { handle, withSheet } from "../support/sheets";
 
 const SEEDS = [3, 5, 6, 7, 9, 11];
 
 test.each(SEEDS)("random layers and rules %i: the sheet, Step and Run follow the reference", async (seed) => {
-  const spec = parseSpec(randomStack(seed, { rules: true }));
+  const spec = parseSpec(smallSpec(seed));
   const heldOut = { input: spec.input, target: spec.target };
   const request = { recipe: { ...recipeOf(spec), heldOut, scoring: "numbers" as const } };
   const lesson = buildLesson(request);

@@ -9,7 +9,7 @@ import graphs from "../fixtures/graphs.json";
 import gru from "../fixtures/gru.json";
 import oracle from "../fixtures/layers.json";
 import { expectClose } from "../support/close";
-import { anyStack } from "./stacks";
+import { smallSpec } from "./stacks";
 
 const networkFrom = (spec) => networkOf(parseSpec(spec), spec);
 
@@ -33,34 +33,40 @@ test.each([...oracle.cases, ...graphs.cases, ...gru.cases])(
   },
 );
 
-test("every gradient of any stack is the loss's slope, by finite differences", () => {
+test("every gradient of any stack is right, by finite differences", () => {
   fc.assert(
-    fc.property(anyStack({ rules: true }), (spec) => {
-      const network = iterate(networkFrom(spec), spec).updated;
-      const { gradients } = iterate(network, spec);
-      network.layers.forEach((layer, i) => {
-        for (const [name, values] of parametersOf(layer)) {
-          const lossAt = (row, column, nudge) => {
-            const nudged = values.with(row, values[row].with(column, values[row][column] + nudge));
-            const changed = mapParameters(layer, (old, which) => (which === name ? nudged : old));
-            return lossOf({ ...network, layers: network.layers.with(i, changed) }, spec);
-          };
-          const measured = values.map((cells, r) =>
-            cells.map((_, c) => (lossAt(r, c, 1e-6) - lossAt(r, c, -1e-6)) / 2e-6),
-          );
-          expectClose(gradients[i][name], measured, 1e-6, name);
-        }
-      });
-    }),
-    { seed: 1, numRuns: 80 },
+    fc.property(
+      fc.nat(1e6).map((seed) => smallSpec(seed, true)),
+      (spec) => {
+        const network = iterate(networkFrom(spec), spec).updated;
+        const { gradients } = iterate(network, spec);
+        network.layers.forEach((layer, i) => {
+          for (const [name, values] of parametersOf(layer)) {
+            const lossAt = (row, column, nudge) => {
+              const nudged = values.with(row, values[row].with(column, values[row][column] + nudge));
+              const changed = mapParameters(layer, (old, which) => (which === name ? nudged : old));
+              return lossOf({ ...network, layers: network.layers.with(i, changed) }, spec);
+            };
+            const measured = values.map((cells, r) =>
+              cells.map((_, c) => (lossAt(r, c, 1e-6) - lossAt(r, c, -1e-6)) / 2e-6),
+            );
+            expectClose(gradients[i][name], measured, 1e-6, name);
+          }
+        });
+      },
+    ),
+    { seed: 1, numRuns: 60 },
   );
 });
 
 test("a layer's text in the settings gives its config back", () => {
   fc.assert(
-    fc.property(anyStack({ rules: true }), ({ layers }) => {
-      for (const config of layers.map(configOf)) expect(parseConfig(configText(config))).toEqual(config);
-    }),
+    fc.property(
+      fc.nat(1e6).map((seed) => smallSpec(seed)),
+      ({ layers }) => {
+        for (const config of layers.map(configOf)) expect(parseConfig(configText(config))).toEqual(config);
+      },
+    ),
     { seed: 1 },
   );
   for (const text of ["", "3 swish", "pooling 0x2", "3 relu, dropout 1", "3 relu, dropout x", "recurrent, 2"]) {

@@ -10,9 +10,9 @@ import { fit, predictFlat } from "../../src/training/fit";
 import { runMacro } from "../../src/training/macro";
 import graphs from "../fixtures/graphs.json";
 import oracle from "../fixtures/layers.json";
+import { anyStack } from "../network/stacks";
 import { expectClose } from "../support/close";
 import { flatten } from "./networks";
-import { anyStack } from "./stacks";
 
 const networkFrom = (spec) => networkOf(parseSpec(spec), spec);
 const numbersOf = (layers) => layers.flatMap(parametersOf).flatMap(([, values]) => values.flat());

@@ -7,6 +7,8 @@ import { SAMPLES } from "../../../src/data/samples";
 import { buildLesson, previewNetwork } from "../../../src/lesson/presets/build-lesson";
 import { PRESET_NAMES } from "../../../src/lesson/presets/presets";
 import { ACTIVATION_NAMES } from "../../../src/network/activations";
+import { configText } from "../../../src/network/layers/config-text";
+import { configOf } from "../../../src/network/layers/kinds";
 import { gridOf } from "../../support/sheets";
 
 const tableOf = (sample) => readTable(gridOf(sample.values().filter((_, row) => row % 8 === 0)));
@@ -82,4 +84,34 @@ test("an example's caption says that it was changed only if it was", () => {
 test("a limit on one layer names it as the form does", () => {
   const hidden = [{ ...FIRST_VALUES.hidden[0], kind: "recurrent" }];
   expect(problemWith({ start: "own", rowKind: "sequence", sequenceShape: "900 × 1", hidden })).toMatch(/layer 1/i);
+});
+
+test("the form builds every kind of layer, and names a fault inside a residual by its place", () => {
+  const draft = (kind, more = {}) => ({ kind, units: "4", activation: "gelu", ...more });
+  const block = (heads) =>
+    draft("residual", { layers: [draft("normalization"), draft("attention", { heads, projection: true })] });
+  const tokens = { start: "own", rowKind: "tokens", positions: true, output: "next-token" };
+  const hidden = [
+    block("2"),
+    draft("lstm", { eachStep: true }),
+    draft("gru", { eachStep: true }),
+    draft("dense", { eachStep: true }),
+  ];
+  const texts = (changes) => lessonWith(changes).network.layers.map(configOf).map(configText);
+  expect(texts({ ...tokens, hidden })).toEqual([
+    "embedding, 4 units, vocabulary 5, positions",
+    "residual (normalization; attention, keys 4, values 4, heads 2, projection 4)",
+    "lstm, 4 units, each step",
+    "gru, 4 units, each step",
+    "4 gelu, each step",
+    "5 softmax, each step",
+  ]);
+  const filters = draft("convolution", { padding: "1", stride: "2" });
+  expect(texts({ start: "own", rowKind: "image", hidden: [filters] })[0]).toBe(
+    "convolution 2x2, 4 gelu, padding 1, stride 2",
+  );
+  expect(problemWith({ ...tokens, hidden: [block("3")] })).toMatch(/^Heads 1.2 is 3, which does not divide/);
+  expect(problemWith({ start: "own", hidden: [draft("residual")] })).toMatch(
+    /^The layers in residual 1 give a flat list of 4/,
+  );
 });

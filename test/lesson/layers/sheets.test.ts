@@ -10,7 +10,7 @@ import { summaryOf } from "../../../src/lesson/check/summary";
 import { buildLesson } from "../../../src/lesson/presets/build-lesson";
 import { recipeOf } from "../../../src/lesson/presets/recipe";
 import { localRunner } from "../../../src/workers/runner";
-import { randomStack } from "../../network/stacks";
+import { smallSpec } from "../../network/stacks";
 import { createEmbedded, HOSTS } from "../../support/hosts";
 import { handle, withSheet } from "../../support/sheets";
 import { byReference, CASES, expectIteration } from "./on-sheet";
@@ -46,7 +46,7 @@ test.each(HOSTS)("a stack of every kind works on the $name host", async ({ creat
 });
 
 test.each([...Array(16).keys()])("random stack %i agrees with the reference, and passes the check", async (seed) => {
-  const spec = randomStack(seed, { activations: ["tanh", "relu", "sigmoid", "linear"], rules: seed % 2 === 1 });
+  const spec = smallSpec(seed);
   const { workbook, sheet } = await withSheet(spec);
   await expectIteration(sheet.values, byReference(spec));
   expect(await notRight(workbook)).toEqual([]);
@@ -115,6 +115,25 @@ test.each([
       ["error_hidden", "forgotten-path", "MMULT(delta_values_h_2,W_v_h_2)"],
     ],
   ],
+  [
+    specOf("lstm"),
+    [
+      ["candidate_t2_h", "wrong-gate", "TANH(INDEX(sums_t2_h,1,1):INDEX(sums_t2_h,2,3))"],
+      ["error_cell_t2_h", "forgotten-path", "error_cell_t3_h*forget_gate_t3_h"],
+    ],
+  ],
+  [
+    specOf("transformer"),
+    [
+      ["one_hot_h", "counted-from-zero", "IF(tokens_h={0,1,2,3,4,5},1,0)"],
+      ["hidden_activations", "forgotten-positions", "MMULT(one_hot_h,W_h)"],
+      ["normalized_h_4", "divided-by-variance", "centred_h_4/deviation_h_4^2"],
+      ["hidden_activations_4", "forgotten-gain", "normalized_h_4+TRANSPOSE(b_h_4)"],
+      ["hidden_activations_3", "forgotten-shortcut", "hidden_activations_3_3"],
+      ["error_hidden_3", "statistics-held-fixed", "error_normalized_h_4/deviation_h_4"],
+      ["error_hidden_2", "forgotten-path", "error_hidden_3"],
+    ],
+  ],
 ])("planted mistakes are found in their blocks, and named (%#)", async (spec, slips) => {
   for (const [block, mistake, formula] of slips) {
     const { workbook, sheet } = await withSheet(spec);
@@ -124,7 +143,7 @@ test.each([
   }
 });
 
-describe.each(["convolution-pooling", "recurrent", "causal-attention"])("%s", (name) => {
+describe.each(["convolution-pooling", "recurrent", "causal-attention", "gru", "transformer"])("%s", (name) => {
   test("its exercise is right once every blank has its formula", async () => {
     const host = await createEmbedded();
     const lesson = buildLesson({ recipe: recipeOf(specOf(name)) });
