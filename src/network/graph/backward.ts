@@ -6,7 +6,7 @@ import { add, APPLY, apply, derivativeOf, multiply } from "./operations/elementw
 import { GIVEN, ones } from "./operations/leaves";
 import { product } from "./operations/product";
 import { rowTotals } from "./operations/reduce";
-import { CONCATENATE, concatenate } from "./operations/slice";
+import { CONCATENATE, concatenate, extents } from "./operations/slice";
 import { Stacks } from "./stacks";
 
 /** What comes back to a node from one of the nodes that use it. */
@@ -24,24 +24,24 @@ export interface BackwardPass {
 
 /** Errors of different parts of a node are put side by side, and all others are added. */
 function sumOf(errors: readonly Node[]): Node {
+  const added = (terms: readonly Node[]): Node => terms.reduce((total, term) => add(total, term));
   const parts = errors.filter((error) => isInline(error, CONCATENATE));
+  if (parts.length < 2) return added(errors);
+  const { along } = parts[0].attributes;
   const pieces = parts
-    .flatMap(({ operands, attributes }) => operands.map((piece, k) => ({ piece, offset: attributes.offsets[k] })))
+    .flatMap((part) =>
+      part.operands.map((piece, k) => ({ piece, offset: part.attributes.offsets[k], extent: extents(part).parts[k] })),
+    )
     .sort((a, b) => a.offset - b.offset);
-  const tile =
-    parts.length > 1 &&
-    parts.every(({ attributes }) => attributes.along === parts[0].attributes.along) &&
-    pieces.every(({ offset }, k) => offset !== pieces[k - 1]?.offset);
-  if (!tile) return errors.reduce((total, error) => add(total, error));
+  const overlap = pieces.some(({ offset, extent }, k) => offset + extent > pieces[k + 1]?.offset);
+  if (overlap || parts.some(({ attributes }) => attributes.along !== along)) return added(errors);
   const joined = concatenate(
-    parts[0].attributes.along,
+    along,
     pieces.map(({ piece }) => piece),
     parts[0],
     pieces.map(({ offset }) => offset),
   );
-  return [joined, ...errors.filter((error) => !isInline(error, CONCATENATE))].reduce((total, error) =>
-    add(total, error),
-  );
+  return added([joined, ...errors.filter((error) => !isInline(error, CONCATENATE))]);
 }
 
 class Derivation extends BlockList implements BackwardPass {
@@ -80,7 +80,7 @@ class Derivation extends BlockList implements BackwardPass {
       contributions.map(({ error }) => error),
       node,
     );
-    const total = this.unbroadcast(sumOf(errors), node, place);
+    const total = sumOf(errors.map((error) => this.unbroadcast(error, node, place)));
     // A block that arrives unchanged, as it does through a residual's sum, needs no second name.
     if (total.label) return total;
     const error = { ...total, rows: node.rows, columns: node.columns };

@@ -162,7 +162,7 @@ describe.each(["convolution-pooling", "recurrent", "causal-attention", "gru", "t
 
   test("its first layer passes the gradient check", async () => {
     const host = await withSheet(specOf(name));
-    const id = await addGradientCheck(host.workbook, host.sheet.id, { layer: 0, unit: 0, from: 0 });
+    const id = await addGradientCheck(host.workbook, host.sheet.id, { layer: 0, unit: 1, from: 0 });
     expect(await handle(host, id).number("verdict")).toBe("They agree");
   });
 });

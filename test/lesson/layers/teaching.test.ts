@@ -56,7 +56,7 @@ describe.each(STACKS)("on stack %#", (spec) => {
       const cell = { row: area.row + area.rows - 1, column: area.column + area.columns - 1 };
       const { sentence, substituted, remark } = explainCell(sheet, design, block, cell);
       expect([sentence, substituted, remark ?? ""].join()).not.toMatch(/undefined|NaN/);
-      if (!/…| if |place|, as/.test(substituted))
+      if (!/…| if | where |place/.test(substituted))
         expectClose(evaluate(substituted.split(" = ")[0]), sheet.value(cell), 2e-3, substituted);
       if (!isLessonStep(block)) continue;
       for (const operand of operandsOf(block)) expect(order.indexOf(operand)).toBeLessThan(order.indexOf(block.name));
