@@ -7,3 +7,4 @@ export { MAX_VARIANTS } from "../lesson/exercise/variant";
 export { PRESET_NAMES } from "../lesson/presets/presets";
 export { ACTIVATION_NAMES, ACTIVATIONS, suitsHiddenLayer } from "../network/activations";
 export { FIT_OPTIMIZERS } from "../training/fit-options";
+export { TOKEN_UNITS } from "../lesson/text/vocabulary";

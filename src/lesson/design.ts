@@ -14,6 +14,7 @@ import { type Layer, LOSS_NAMES, type LossName, type Reduction, REDUCTIONS } fro
 import { OPTIMIZER_NAMES, type OptimizerName } from "../network/optimizers";
 import { assertLayersFit } from "../network/rules";
 import { DEFAULT_SEED, MAX_HIDDEN_LAYERS } from "../network/spec";
+import { TOKEN_UNITS, type TokenUnit } from "./text/vocabulary";
 
 export const SCORINGS = ["none", "numbers", "classes"] as const;
 export type Scoring = (typeof SCORINGS)[number];
@@ -60,6 +61,8 @@ export interface Design extends AnyArchitecture {
   /** Of a sheet from an earlier release. Format 1 has no held-out loss, and neither has a data sheet. */
   olderFormat?: 1 | 2;
   scoring: Scoring;
+  /** Set if the sheet has a vocabulary, which its token numbers stand for. */
+  tokens?: TokenUnit;
   /** How "New random weights" draws. */
   initialisation: Initialisation;
   exercise?: ExerciseTerms;
@@ -232,6 +235,7 @@ export function designSettings(design: Design): Setting[] {
     ...ruleSettings(design),
     ["scores", design.scoring],
     ["new weights", design.initialisation],
+    ...(design.tokens ? [["tokens", design.tokens] satisfies Setting] : []),
     ...exerciseSettings,
   ];
 }
@@ -251,6 +255,7 @@ export function designFrom(settings: SheetSettings): Design {
     trainBias: settings.choice("biases", ["trained", "frozen"]) === "trained",
     scoring: settings.choice("scores", SCORINGS),
     initialisation: settings.choice("new weights", INITIALISATIONS),
+    ...(settings.has("tokens") && { tokens: settings.choice("tokens", TOKEN_UNITS) }),
   };
   assertLayersFit(design.layers, design.loss);
   if (!settings.has("exercise")) return design;

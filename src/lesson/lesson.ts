@@ -40,7 +40,7 @@ export interface Lesson {
   dataSheet?: string;
 }
 
-export function designOf({ network, examples, heldOut, scoring, initialisation, exercise }: Lesson): Design {
+export function designOf({ network, examples, heldOut, labels, scoring, initialisation, exercise }: Lesson): Design {
   const { layers, inputShape, loss, reduction, trainBias } = network;
   return {
     inputs: examples.input[0].length,
@@ -53,6 +53,7 @@ export function designOf({ network, examples, heldOut, scoring, initialisation, 
     trainBias,
     ...trainingRulesOf(network),
     scoring,
+    ...(labels.vocabulary && { tokens: labels.vocabulary.unit }),
     initialisation,
     exercise,
   };

@@ -4,8 +4,14 @@ export type Exhibit =
   | { kind: "boundary" }
   /** The loss chart. */
   | { kind: "curves" }
-  /** A live, shaded copy of a block. With `words`, these formulas label both its axes, and every block's steps. */
-  | { kind: "heatMap"; block: string; title?: string; words?: string[] }
+  /** A live, shaded copy of a block. */
+  | { kind: "heatMap"; block: string; title?: string }
+  /** With a vocabulary: a cell to type in, which starts as `text`, and the likeliest tokens to follow it. */
+  | { kind: "prompt"; text?: string }
+  /** With a vocabulary: this step's sentence, and the probability that each of its tokens is given. */
+  | { kind: "sentence" }
+  /** With a vocabulary: a chart of each token's first two features. */
+  | { kind: "embeddings" }
   /** A column chart of a block's first column, against its row labels. */
   | { kind: "bars"; block: string; title: string }
   /** A named cell that is wide enough for words. It is boxed, to be typed in, unless it is a formula. */

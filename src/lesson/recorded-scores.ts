@@ -1,5 +1,6 @@
 // The values that the macro records on a sheet whose rows lie on a data sheet.
 import type { Matrix } from "../core/matrix";
+import { outputLayer } from "../network/layers/kinds";
 import type { AnyNetwork, Examples } from "../network/network";
 import { heldOutLoss, networkOutput } from "../network/reference";
 import { isCalculated } from "./blocks/block";
@@ -9,6 +10,7 @@ import { checksumWithMargin } from "./blocks/kinds/checksum";
 import { parameterBlocks } from "./blocks/parameter-blocks";
 import { scoreWorking } from "./blocks/score-blocks";
 import type { Design } from "./design";
+import { bigramLoss } from "./text/bigram";
 import { carriedValues } from "./training-state";
 
 export interface Scored {
@@ -40,6 +42,8 @@ export function recordedScores(design: Design, { network, examples, heldOut }: S
     target: examples.target,
     ones: examples.target.map(() => [1]),
     ...(heldOut && { test_loss: lossOn(heldOut), test_output: outputOf(heldOut), test_target: heldOut.target }),
+    ...(heldOut &&
+      design.tokens && { test_bigram_loss: [[bigramLoss(examples, heldOut, outputLayer(design.layers).units)]] }),
   };
   for (const block of scoreWorking(design).filter(isCalculated)) {
     const operands = gatherOperands(block, (name) => values[name]);

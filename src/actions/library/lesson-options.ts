@@ -5,6 +5,8 @@ import type { LessonRequest, TableChoice } from "../../lesson/presets/build-less
 import { withNoise } from "../../lesson/presets/point-sets";
 import { preset, type PresetName } from "../../lesson/presets/presets";
 import { type LessonRecipe, recipeOf } from "../../lesson/presets/recipe";
+import { withText } from "../../lesson/presets/text-recipe";
+import type { TokenUnit } from "../../lesson/text/vocabulary";
 import { parseSpec, parseSpecText, type Spec } from "../../network/spec";
 import { type FileInput, inputFile, type Listeners, type Notes, type TableInput } from "./input";
 import type { ColumnOptions } from "./table-input";
@@ -19,6 +21,10 @@ export interface LessonOptions extends ColumnOptions, Listeners {
   learningRate?: number;
   /** For a preset with generated points: how far each is shifted at random, from 0 to 1. */
   noise?: number;
+  /** For the presets language-model and embedding: sentences, one on each line, or a file of them. */
+  text?: string | FileInput;
+  /** What that text is split into. By default, words. */
+  tokens?: TokenUnit;
   /** Use only this many rows, picked at random. */
   sample?: number;
   /** In place of the network's own rows. */
@@ -46,10 +52,21 @@ async function recipeFrom({ spec, preset: name, noise }: LessonOptions): Promise
   return recipeOf(parseSpecText(decodeText(await file.bytes(), file.name).text));
 }
 
+async function textOf({ text, encoding }: LessonOptions): Promise<string | undefined> {
+  if (text === undefined || typeof text === "string") return text;
+  const file = inputFile(text, "the text");
+  return decodeText(await file.bytes(), file.name, encoding).text;
+}
+
+async function onText(recipe: LessonRecipe | undefined, options: LessonOptions): Promise<LessonRecipe | undefined> {
+  if (options.text === undefined && options.tokens === undefined) return recipe;
+  return withText(recipe ?? preset("tutorial"), await textOf(options), options.tokens);
+}
+
 async function tableChoice(options: LessonOptions, notes: Notes): Promise<TableChoice | undefined> {
   const { data, trainRows, shuffle, raw } = options;
   if (data === undefined) {
-    const stray = NEED_DATA.find((option) => options[option] !== undefined);
+    const stray = NEED_DATA.find((option) => options[option] !== undefined && !(option === "encoding" && options.text));
     if (stray) throw new UserError("invalid-option", `\`${stray}\` needs \`data\`.`, { field: stray });
     return undefined;
   }
@@ -60,5 +77,11 @@ async function tableChoice(options: LessonOptions, notes: Notes): Promise<TableC
 
 export async function lessonRequest(options: LessonOptions, notes: Notes): Promise<LessonRequest> {
   const { hidden, learningRate, sample } = options;
-  return { recipe: await recipeFrom(options), data: await tableChoice(options, notes), hidden, learningRate, sample };
+  return {
+    recipe: await onText(await recipeFrom(options), options),
+    data: await tableChoice(options, notes),
+    hidden,
+    learningRate,
+    sample,
+  };
 }

@@ -29,11 +29,13 @@ export function ifGiven(path: string | undefined, at = fileAt): InputFile | unde
 export function lessonFiles({
   spec,
   data,
+  text,
 }: {
   spec?: string;
   data?: string;
-}): Record<"spec" | "data", InputFile | undefined> {
-  return { spec: ifGiven(spec), data: ifGiven(data, tableAt) };
+  text?: string;
+}): Record<"spec" | "data" | "text", InputFile | undefined> {
+  return { spec: ifGiven(spec), data: ifGiven(data, tableAt), text: ifGiven(text) };
 }
 
 export function extensionOf<Extension extends string>(path: string, allowed: readonly Extension[]): Extension {

@@ -1,7 +1,7 @@
 // Options that several commands share, and the parsing of their values.
 import { normalizeEncoding } from "@exodus/bytes/encoding-browser.js";
 import { InvalidArgumentError, Option } from "commander";
-import { PRESET_NAMES, READINGS, ROLES, TASK_KINDS } from "../../actions/choices";
+import { PRESET_NAMES, READINGS, ROLES, TASK_KINDS, TOKEN_UNITS } from "../../actions/choices";
 import { MAX_SEED } from "../../core/random";
 import type { Overruling } from "../../data/detect/judgements";
 import type { TableOptions } from "../../data/detect/table";
@@ -88,6 +88,8 @@ export function networkOptions(): Option[] {
   return [
     new Option("--preset <name>", "a ready-made network").choices(PRESET_NAMES),
     new Option("--noise <amount>", "for a preset with generated points: from 0 to 1").argParser(number),
+    new Option("--text <file>", "for language-model and embedding: a sentence on each line"),
+    new Option("--tokens <unit>", "what that text is split into (default: words)").choices(TOKEN_UNITS),
     new Option("--spec <file>", "a network spec, in JSON"),
     hiddenOption(),
     rateOption(),

@@ -1,7 +1,7 @@
 import { format } from "numfmt";
 import { memo, type ReactElement, useId } from "react";
 import type { Area, CellValue } from "../../core/cells";
-import type { ChartPlan, Series } from "../../core/sheet/plan";
+import { type ChartPlan, hasLegend, type Series } from "../../core/sheet/plan";
 import { PALETTE } from "../../core/sheet/styles";
 import { forEachCell } from "../../hosts/areas";
 import { DRAWING, POINTS_PER_PIXEL } from "../../hosts/sizes";
@@ -132,7 +132,7 @@ export function SheetDrawing({ plan, sheet, width, height }: Props): ReactElemen
 /** A sheet's chart, drawn from its cells as they are now. */
 export const SheetChart = memo(function SheetChart({ plan, sheet, width, height }: Props): ReactElement {
   const all = valuesOf(plan, sheet);
-  const area = { top: 2 * LINE, bottom: height - LINE * (all.length > 1 ? 3.5 : 2.5), right: width - 20 };
+  const area = { top: 2 * LINE, bottom: height - LINE * (hasLegend(plan) ? 3.5 : 2.5), right: width - 20 };
   const { xTitle, yTitle, limits, yLimits } = plan;
   return (
     <svg
@@ -148,7 +148,7 @@ export const SheetChart = memo(function SheetChart({ plan, sheet, width, height 
       </text>
       {plan.kind === "scatter" ? (
         <LineChart
-          series={all}
+          series={plan.labelsPoints ? all.map((one) => ({ ...one, label: one.name })) : all}
           {...{ area, leftOf, xTitle, yTitle, limits, yLimits }}
           gridColor={GRID_COLOR}
           formatX={formatter(plan.xFormat)}
@@ -157,7 +157,7 @@ export const SheetChart = memo(function SheetChart({ plan, sheet, width, height 
       ) : (
         <BarChart plan={plan} all={all} area={area} />
       )}
-      {all.length > 1 && <Legend all={all} width={width} y={height - 7} />}
+      {hasLegend(plan) && <Legend all={all} width={width} y={height - 7} />}
     </svg>
   );
 });

@@ -40,11 +40,13 @@ export interface ChartPlan {
   title: string;
   xTitle: string;
   yTitle: string;
-  /** The cells that it covers. It has a legend when it has several series. */
+  /** The cells that it covers. */
   area: Area;
   series: Series[];
   /** A scatter chart that is only a drawing: large points and thin lines, with no title, axes, legend or frame. */
   isDrawing?: boolean;
+  /** In a scatter chart, each point shows its series' name, in place of a legend. */
+  labelsPoints?: boolean;
   /** The limits of both axes of a scatter chart. Without it, the host chooses. */
   limits?: [low: number, high: number];
   /** The limits of the axis of `y` alone, in any kind of chart. */
@@ -52,6 +54,10 @@ export interface ChartPlan {
   /** The number format of each numeric axis's labels. */
   xFormat?: string;
   yFormat?: string;
+}
+
+export function hasLegend({ series, isDrawing, labelsPoints }: ChartPlan): boolean {
+  return series.length > 1 && !isDrawing && !labelsPoints;
 }
 
 /** Consecutive rows or columns, counted from 0. */

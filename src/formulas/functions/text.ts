@@ -1,6 +1,16 @@
 import type { CellError } from "../../core/cells";
-import { broadcast, detached, ERRORS, isErrorValue, type Scalar, toNumber, UnsupportedError } from "../values";
-import { general, type SheetFunction } from "./sheet-function";
+import {
+  broadcast,
+  detached,
+  ERRORS,
+  isErrorValue,
+  isSingle,
+  itemsOf,
+  type Scalar,
+  toNumber,
+  UnsupportedError,
+} from "../values";
+import { general, MANY, type SheetFunction } from "./sheet-function";
 
 /** Between these sizes, Excel writes a number's 15 digits with no exponent. */
 const PLAIN_NUMBERS = { from: 1e-4, to: 1e15 };
@@ -55,6 +65,16 @@ export const TEXT: Record<string, SheetFunction> = {
   MID: ofTexts(3, 3, (text, start, length) =>
     count(start, 1, (first) => count(length, 0, (taken) => countable(text).slice(first - 1, first - 1 + taken))),
   ),
+  LEFT: ofTexts(2, 2, (text, length) => count(length, 0, (taken) => countable(text).slice(0, taken))),
+  RIGHT: ofTexts(2, 2, (text, length) => count(length, 0, (taken) => (taken ? countable(text).slice(-taken) : ""))),
+  TEXTJOIN: general(3, MANY, (values) => {
+    const texts = values.flatMap(itemsOf).map(toText);
+    if (!values.slice(0, 2).every(isSingle) || !["TRUE", "FALSE"].includes(texts[1] as string))
+      throw new UnsupportedError("joins text in an unusual way");
+    const [separator, skipsEmpty, ...parts] = texts as string[];
+    const joined = parts.filter((part) => part !== "" || skipsEmpty === "FALSE").join(separator);
+    return texts.find(isErrorValue) ?? (joined.length <= LONGEST_TEXT ? joined : ERRORS.value);
+  }),
   FIND: ofTexts(2, 2, (wanted, text) => countable(text).indexOf(wanted) + 1 || ERRORS.value),
   SUBSTITUTE: ofTexts(3, 3, (text, old, replacement) => (old ? text.split(old).join(replacement) : text)),
   REPT: ofTexts(2, 2, (text, times) =>

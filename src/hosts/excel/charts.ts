@@ -1,5 +1,5 @@
 import { type Area, type Cell, cellAddress, contains, lastCell, singleCell } from "../../core/cells";
-import type { ChartPlan, SheetPlan } from "../../core/sheet/plan";
+import { type ChartPlan, hasLegend, type SheetPlan } from "../../core/sheet/plan";
 import { DRAWING } from "../sizes";
 import { rangeOf } from "./ranges";
 
@@ -51,9 +51,8 @@ export function dropGuessedSeries(chart: Excel.Chart, count: number): void {
 
 /** Separate from `addChart`, because some versions of Excel refuse some of these settings. */
 export function styleChart(chart: Excel.Chart, plan: ChartPlan): void {
-  const hasLegend = plan.series.length > 1 && !plan.isDrawing;
-  chart.legend.visible = hasLegend;
-  if (hasLegend) chart.legend.position = "Bottom";
+  chart.legend.visible = hasLegend(plan);
+  if (hasLegend(plan)) chart.legend.position = "Bottom";
   if (plan.xTitle) chart.axes.categoryAxis.title.text = plan.xTitle;
   if (plan.yTitle) chart.axes.valueAxis.title.text = plan.yTitle;
   chart.axes.categoryAxis.tickLabelPosition = chart.axes.valueAxis.tickLabelPosition = "Low";
@@ -73,6 +72,11 @@ export function styleChart(chart: Excel.Chart, plan: ChartPlan): void {
       series.markerStyle = "Circle";
       series.markerSize = plan.isDrawing ? DRAWING.point : 5;
       series.markerBackgroundColor = series.markerForegroundColor = color;
+      if (plan.labelsPoints) {
+        series.hasDataLabels = true;
+        series.dataLabels.showSeriesName = true;
+        series.dataLabels.showValue = false;
+      }
     } else {
       series.format.line.color = color;
       if (plan.isDrawing) series.format.line.weight = DRAWING.line;

@@ -1,6 +1,6 @@
 // A sheet's drawing and its charts. Programs disagree on what a missing chart element means, so flags are spelled out.
 import { absoluteAddress, type Area, type CellValue, quotedSheet } from "../../core/cells";
-import type { ChartPlan, Series } from "../../core/sheet/plan";
+import { type ChartPlan, hasLegend, type Series } from "../../core/sheet/plan";
 import { forEachCell } from "../areas";
 import { DRAWING } from "../sizes";
 import { type StoredSheet, storedValueAt } from "../stored/sheet";
@@ -49,7 +49,12 @@ function dataXml(sheet: StoredSheet, area: Area, { mayBeText = false } = {}): st
     : group("numRef", reference, group("numCache", group("formatCode", "General"), cache));
 }
 
-function seriesXml(sheet: StoredSheet, { kind, isDrawing }: ChartPlan, series: Series, index: number): string {
+function seriesXml(
+  sheet: StoredSheet,
+  { kind, isDrawing, labelsPoints }: ChartPlan,
+  series: Series,
+  index: number,
+): string {
   const identity = settings({ idx: index, order: index }) + group("tx", group("v", textXml(series.name)));
   const filled = group("spPr", solidFill(series.color), NO_LINE);
   const [x, y] = [dataXml(sheet, series.x, { mayBeText: kind !== "scatter" }), dataXml(sheet, series.y)];
@@ -63,7 +68,9 @@ function seriesXml(sheet: StoredSheet, { kind, isDrawing }: ChartPlan, series: S
           settings({ symbol: "none" }),
         ];
   const look = group("spPr", line) + group("marker", marker);
-  return group("ser", identity, look, group("xVal", x), group("yVal", y), settings({ smooth: 0 }));
+  const shows = { showLegendKey: 0, showVal: 0, showCatName: 0, showSerName: 1, showPercent: 0, showBubbleSize: 0 };
+  const labels = labelsPoints && group("dLbls", settings({ dLblPos: "r", ...shows }));
+  return group("ser", identity, look, labels, group("xVal", x), group("yVal", y), settings({ smooth: 0 }));
 }
 
 function axisXml(plan: ChartPlan, axis: "x" | "y"): string {
@@ -113,7 +120,7 @@ function chartXml(sheet: StoredSheet, plan: ChartPlan): string {
     titleXml(title, 12),
     settings({ autoTitleDeleted: title ? 0 : 1 }),
     group("plotArea", group("layout", isDrawing && wholeChart()), plot, axisXml(plan, "x"), axisXml(plan, "y")),
-    series.length > 1 && !isDrawing && group("legend", settings({ legendPos: "b", overlay: 0 })),
+    hasLegend(plan) && group("legend", settings({ legendPos: "b", overlay: 0 })),
     settings({ plotVisOnly: 1, dispBlanksAs: "gap" }),
   );
   const frame = isDrawing

@@ -2,12 +2,14 @@ import type { Axis } from "../../network/graph/axis";
 import { sizeOf } from "../../network/layers/shape";
 import { targetColumns } from "../../network/loss-graph";
 import { type AnyArchitecture, firstClassNumber, layerShapes } from "../design";
+import type { Vocabulary } from "../text/vocabulary";
 
 export interface Labels {
   inputs?: string[];
   outputs?: string[];
   /** In the order of their numbers on the sheet. */
   classes?: string[];
+  vocabulary?: Vocabulary;
 }
 
 /** All of a layer's outputs, flattened. */

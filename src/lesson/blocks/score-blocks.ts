@@ -162,6 +162,9 @@ function recordedScores(design: Design): Block[] {
       },
     ),
     ...losses.map((loss) => recorded(loss, "The loss over all the rows")),
+    ...(design.tokens && design.heldOutRows > 0
+      ? [recorded({ ...cell, name: "test_bigram_loss", section: "scores" }, "Held-out loss, by counting pairs")]
+      : []),
     ...totals.map((block) => recorded(block, captionOf(block, design), block)),
   ];
 }

@@ -1,4 +1,5 @@
 // From what a user asks for to all that a sheet needs.
+import { UserError } from "../../core/errors";
 import { counted } from "../../core/wording";
 import type { Table } from "../../data/detect/table";
 import { readTarget, type Target, type TaskKind } from "../../data/prepare/target";
@@ -16,6 +17,7 @@ import { preset } from "./presets";
 import { type LessonRecipe, recipeOf, suggestedOutput, suggestedSpec } from "./recipe";
 import { sampled, splitRows, trainRowsInSample } from "./split-rows";
 import { tableRows } from "./table-rows";
+import { withRowsOfText } from "./text-recipe";
 import { withDropout } from "./training-choices";
 
 export interface TableChoice {
@@ -50,7 +52,8 @@ function withoutWeights({ activation, units, weights, bias, dropout, eachStep }:
 /** The dense hidden layers are replaced. Layers of other kinds stay, ahead of them. */
 function withHiddenLayers(layers: readonly LayerSpec[], hidden: readonly number[]): LayerSpec[] {
   const old = layers.slice(0, -1).filter(isDense).map(withoutWeights);
-  const like = (i: number): LayerSpec => old[Math.min(i, old.length - 1)] ?? { activation: "sigmoid" };
+  const { eachStep } = outputLayer(layers);
+  const like = (i: number): LayerSpec => old[Math.min(i, old.length - 1)] ?? { activation: "sigmoid", eachStep };
   return [
     ...layers.slice(0, -1).filter((layer) => !isDense(layer)),
     ...hidden.map((units, i) => ({ ...like(i), units })),
@@ -100,6 +103,8 @@ function specForTable({ spec, isPreset }: LessonRecipe, target: Target): Spec {
 }
 
 function lessonOnTable(request: LessonRequest, data: TableChoice): Lesson {
+  if (request.recipe?.text)
+    throw new UserError("invalid-option", "This example learns from a text, not from a table.", { field: "data" });
   const { table } = data;
   const target = readTarget(table, data.target, data.task);
   const recipe = request.recipe ?? recipeOf(suggestedSpec(target.task, target.labels.length));
@@ -191,7 +196,7 @@ function lessonOnOwnRows(request: LessonRequest, recipe: LessonRecipe): Lesson {
 export function buildLesson(request: LessonRequest): Lesson {
   return request.data
     ? lessonOnTable(request, request.data)
-    : lessonOnOwnRows(request, request.recipe ?? preset("tutorial"));
+    : lessonOnOwnRows(request, withRowsOfText(request.recipe ?? preset("tutorial"), request.seed ?? DEFAULT_SEED));
 }
 
 /** The same request on a sample of its rows, with the same share of them held out. */

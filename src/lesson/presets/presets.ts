@@ -4,6 +4,7 @@ import { BOUNDARIES } from "./groups/boundaries";
 import { FAILURES, REGULARISATION } from "./groups/failures";
 import { HIDDEN_LAYERS } from "./groups/hidden-layers";
 import { IMAGES } from "./groups/images";
+import { LANGUAGE } from "./groups/language";
 import { SEQUENCES } from "./groups/sequences";
 import { SINGLE_UNITS } from "./groups/single-units";
 import { UPDATE_RULE_EXAMPLES } from "./groups/update-rules";
@@ -24,6 +25,7 @@ export const PRESET_GROUPS = [
   REGULARISATION,
   IMAGES,
   SEQUENCES,
+  LANGUAGE,
 ];
 
 type NamesIn<Group> = Group extends { presets: infer Presets } ? keyof Presets : never;

@@ -6,6 +6,7 @@ import type { Spec } from "../../network/spec";
 import type { Scoring } from "../design";
 import type { Labels } from "../lesson";
 import type { Exhibit } from "../point";
+import type { TokenUnit } from "../text/vocabulary";
 
 /** Generated rows: two classes of points in a plane. */
 export interface PointSet {
@@ -28,6 +29,8 @@ export interface LessonRecipe {
   heldOut?: Examples;
   /** What both sets of rows were generated from. */
   points?: PointSet;
+  /** In place of the spec's rows, with a sentence on each line. `explanation` is one that holds for any text. */
+  text?: { sentences: string; unit: TokenUnit; explanation: string };
   labels?: Labels;
   scoring?: Scoring;
   /**

@@ -1,7 +1,7 @@
 // What the rows or the columns of a node count.
 
-/** Layer −1 is the inputs. */
-export type Axis = { size: number; label?(index: number): string } & (
+/** Layer −1 is the inputs. `noun` is what a numbered axis counts: "step". */
+export type Axis = { size: number; noun?: string; label?(index: number): string } & (
   | { of: "rows" | "heldOutRows" | "points" | "history" | "one" }
   /** `prefix` is "actual" or "predicted". */
   | { of: "classes"; prefix: string }
@@ -20,7 +20,7 @@ export const ONE: Axis = { of: "one", size: 1 };
 
 /** "step 1", "step 2", … */
 export function numbered(noun: string, size: number): Axis {
-  return { of: "positions", size, label: (index) => `${noun} ${index + 1}` };
+  return { of: "positions", size, noun, label: (index) => `${noun} ${index + 1}` };
 }
 
 /** "(2,3)" is the second row's third cell. With several channels, the channel comes last. */
@@ -41,7 +41,7 @@ export function placesOfEach(examples: Axis, places: Axis): Axis {
     const place = places.label?.(index % places.size) ?? "";
     return examples.size === 1 ? place : `${own} ${place}`;
   };
-  return { of: "positions", examples, size: examples.size * places.size, label };
+  return { of: "positions", examples, size: examples.size * places.size, noun: places.noun, label };
 }
 
 /** How many examples these rows belong to. */

@@ -17,6 +17,7 @@ import { is } from "../../network/graph/node";
 import { APPLY } from "../../network/graph/operations/elementwise";
 import { NUMBER_WIDTH } from "./canvas";
 import type { Tile } from "./tiles";
+import { wordLabels } from "./word-labels";
 
 /** The letters that head the columns of these blocks. */
 const LETTERS = new Map([
@@ -76,6 +77,7 @@ export function blockTile(block: Block, design: Design, labels: Labels, content:
     ...blockShape(block),
     rowLabel: shortAxisLabel(block.rows, design, labels),
     columnLabel: shortAxisLabel(block.columns, design, labels),
+    ...wordLabels(block, design, labels.vocabulary),
     pass,
     style: cellStyle(block, design, content),
     cellWidth: NUMBER_WIDTH,

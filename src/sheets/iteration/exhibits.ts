@@ -7,6 +7,7 @@ import type { Exhibit } from "../../lesson/point";
 import { type Boundary, boundaryOf } from "./boundary";
 import { type Canvas, ROW_HEIGHT } from "./canvas";
 import { lossChart } from "./charts";
+import { type LanguageExhibits, languageExhibits } from "./language-exhibits";
 import { picturesOf } from "./pictures";
 import { columnAfter, copyOf, drawLine, endOfTile, inLines, type PlacedTile, rowBelow, type Tile } from "./tiles";
 
@@ -23,15 +24,14 @@ export interface Exhibits {
   /** The copies that column charts are drawn from, which have row labels of their own. */
   bars: Tile[];
   boundary?: Boundary;
-  charts: Extract<Exhibit, { kind: "curves" | "bars" }>[];
+  charts: Extract<Exhibit, { kind: "curves" | "bars" | "embeddings" }>[];
   hasCurves: boolean;
   hasPoint: boolean;
   /** The blocks that need no place on the page, as a picture or the first step shows the same numbers. */
   pictured: string[];
   /** What is different about a block because of an exhibit. */
   changes: Map<string, Partial<Tile>>;
-  /** Formulas that label the steps of a sequence. */
-  words?: string[];
+  language?: LanguageExhibits;
   /** Blocks that exist only to be drawn from. */
   working: Tile[];
 }
@@ -40,23 +40,14 @@ function barsName(block: string): string {
   return `bars_${block}`;
 }
 
-function heatMapOf(tile: Tile, { title = tile.title, words }: Extract<Exhibit, { kind: "heatMap" }>): Tile {
-  const labels = words && { rowLabelFormula: (i: number) => words[i], columnLabelFormula: (i: number) => words[i] };
+function heatMapOf(tile: Tile, { title = tile.title }: Extract<Exhibit, { kind: "heatMap" }>): Tile {
   return {
     ...copyOf(tile, Math.min(tile.rows, MOST_HEAT_MAP_ROWS)),
     title,
     equations: [],
     style: "pixels",
     shaded: true,
-    ...labels,
   };
-}
-
-/** Where a tile has a row for each step, it is labelled by the step's word. */
-export function withWords(tile: Tile, words: string[] | undefined): Tile {
-  const hasSteps =
-    tile.rows === words?.length && tile.rowLabel?.(0) === "step 1" && ["forward", "backward"].includes(tile.pass);
-  return hasSteps ? { ...tile, rowLabelFormula: (row) => words[row] } : tile;
 }
 
 /** An exercise has none, and an exhibit whose block the network lacks is left out. */
@@ -66,6 +57,7 @@ export function exhibitsOf(lesson: Lesson, design: Design, tileOf: (name: string
     ? { tiles: [], inputFormulas: undefined }
     : picturesOf(design, tileOf);
   const boundary = point.some(({ kind }) => kind === "boundary") ? boundaryOf(lesson, design) : undefined;
+  const language = lesson.labels.vocabulary && languageExhibits(point, design, lesson.labels.vocabulary);
   const heatMaps = point.filter((one) => one.kind === "heatMap");
   const changes = new Map<string, Partial<Tile>>(heatMaps.map(({ block }) => [block, { shaded: false }]));
   if (formulas) changes.set("input", { content: { formulas }, style: "asideCells", equations: ["image, row by row"] });
@@ -85,13 +77,13 @@ export function exhibitsOf(lesson: Lesson, design: Design, tileOf: (name: string
         : [],
     ),
     boundary,
-    charts: point.filter((one) => one.kind === "curves" || one.kind === "bars"),
+    charts: point.filter((one) => one.kind === "curves" || one.kind === "bars" || one.kind === "embeddings"),
     hasPoint: point.length > 0,
     hasCurves: point.some(({ kind }) => kind === "curves"),
     pictured: formulas || (design.batchSize === 1 && design.inputShape) ? ["input"] : [],
     changes,
-    words: heatMaps.find(({ words }) => words)?.words,
-    working: boundary?.working ?? [],
+    language,
+    working: [...(boundary?.working ?? []), ...(language?.working ?? [])],
   };
 }
 
@@ -134,11 +126,12 @@ function finishBoundary(canvas: Canvas, { marks }: Boundary, area: Area): void {
   canvas.formatCells(area, marks);
 }
 
-function drawChart(canvas: Canvas, chart: Exhibits["charts"][number], area: Area): void {
+function drawChart(canvas: Canvas, chart: Exhibits["charts"][number], area: Area, { language }: Exhibits): void {
   for (let at = 0; at < area.columns; at++)
     canvas.claim(area.column + at, area.column + at + 1, Math.floor(CHART.width / area.columns));
   canvas.addChart(area, () => {
     if (chart.kind === "curves") return lossChart(canvas);
+    if (chart.kind === "embeddings") return (language as LanguageExhibits).chart(canvas);
     const [x, y] = [-1, 0].map((column) => canvas.columnOf(barsName(chart.block), column));
     const series = [{ name: chart.block, x, y, color: PALETTE.orange }];
     return { kind: "column", title: chart.title, xTitle: "", yTitle: chart.block, series };
@@ -147,10 +140,15 @@ function drawChart(canvas: Canvas, chart: Exhibits["charts"][number], area: Area
 
 /** Returns the row below them. */
 export function drawExhibits(canvas: Canvas, exhibits: Exhibits, top: number): number {
-  const { cells, pictures, heatMaps, bars, boundary, charts } = exhibits;
-  const row = drawPictures(canvas, pictures, drawCells(canvas, cells, top));
+  const { cells, pictures, heatMaps, bars, boundary, charts, language } = exhibits;
+  const row = drawPictures(canvas, pictures, drawCells(canvas, cells, language?.draw(canvas, top) ?? top));
   const line: PlacedTile[] = [];
-  for (const tile of [...heatMaps, ...bars, ...(boundary ? [{ ...boundary.map, cellWidth: canvas.usualWidth }] : [])])
+  for (const tile of [
+    ...heatMaps,
+    ...(language?.tiles ?? []),
+    ...bars,
+    ...(boundary ? [{ ...boundary.map, cellWidth: canvas.usualWidth }] : []),
+  ])
     line.push({ tile, column: columnAfter(canvas, line.at(-1), tile) });
   if (line.length + charts.length === 0) return row;
   const areas = line.length > 0 ? drawLine(canvas, line, row) : [];
@@ -163,7 +161,7 @@ export function drawExhibits(canvas: Canvas, exhibits: Exhibits, top: number): n
   if (charts.length > 0) end += Math.max(0, Math.floor((CHART.height - canvas.heightBetween(row, end)) / ROW_HEIGHT));
   for (const chart of charts) {
     const area = { row, column, rows: end - row, columns: canvas.endOf(column, CHART.width) - column };
-    drawChart(canvas, chart, area);
+    drawChart(canvas, chart, area, exhibits);
     column += area.columns + 1;
   }
   return canvas.spacer(end);

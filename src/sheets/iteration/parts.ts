@@ -14,7 +14,7 @@ import type { HeadlineFigure } from "../page";
 import { blockFormats } from "./block-formats";
 import { blockTile } from "./block-tile";
 import { type Diagram, diagramOf } from "./charts";
-import { type Exhibits, exhibitsOf, withWords } from "./exhibits";
+import { type Exhibits, exhibitsOf } from "./exhibits";
 import { plainTile, type Tile } from "./tiles";
 
 /** Past this many examples, or this many rows, a block would push the rest of the iteration off the page. */
@@ -120,7 +120,7 @@ export function sheetParts(lesson: Lesson, previous?: string): SheetParts {
   const formatOf = blockFormats(lesson);
   const tiles = new Map(blocks.map((block) => [block.name, blockTile(block, design, lesson.labels, contentOf(block))]));
   const tileOf = (block: Block, isBrief: boolean): Tile => ({
-    ...withWords(tiles.get(block.name) as Tile, exhibits.words),
+    ...(tiles.get(block.name) as Tile),
     ...formatOf(block, isBrief),
     ...exhibits.changes.get(block.name),
   });

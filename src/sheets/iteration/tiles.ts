@@ -19,12 +19,16 @@ export interface Tile {
   /** Gives each row's label as a formula, where labels are words that change. */
   rowLabelFormula?: (row: number) => string;
   columnLabelFormula?: (column: number) => string;
+  /** In pixels, for formulas that give more than a word. */
+  rowLabelWidth?: number;
   pass: Pass;
   style: StyleName;
   numberFormat?: string;
   /** In pixels. */
   cellWidth: number;
   content?: Content;
+  /** In place of `content`, for formulas that refer to the tile's own cells. */
+  contentAt?: (area: Area) => Content;
   /** Under a colour scale. */
   shaded?: boolean;
 }
@@ -43,8 +47,8 @@ const WORD_WIDTH = 64;
 const BOLD = 1.02;
 
 /** Only a short block's labels can be the user's own; in a long one, the last is the longest. */
-export function rowLabelPixels({ rows, rowLabel, rowLabelFormula }: Tile): number {
-  if (rowLabelFormula) return WORD_WIDTH;
+export function rowLabelPixels({ rows, rowLabel, rowLabelFormula, rowLabelWidth = WORD_WIDTH }: Tile): number {
+  if (rowLabelFormula) return rowLabelWidth;
   if (!rowLabel) return 0;
   const measured = rows > 200 ? [rows - 1] : [...Array(rows).keys()];
   return Math.max(...measured.map((row) => textPixels(shortened(rowLabel(row), LONGEST_ROW_LABEL))));
@@ -175,7 +179,7 @@ export function drawLine(canvas: Canvas, line: readonly PlacedTile[], row: numbe
     if (needsRowLabels(tile, line[i - 1]?.tile))
       drawRowLabels(canvas, placed, top, i > 0 ? endOfCells(line[i - 1]) : (options.start ?? 0));
     const area = { row: top, column, rows, columns };
-    canvas.add({ area, style, numberFormat, content });
+    canvas.add({ area, style, numberFormat, content: tile.contentAt?.(area) ?? content });
     if (name) canvas.name(name, area);
     if (tile.shaded) canvas.colorScales.push(area);
     return area;

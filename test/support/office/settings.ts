@@ -45,6 +45,8 @@ export const SERIES: Schema = {
   ChartType: /^XYScatter$/,
   MarkerStyle: /^Circle$/,
   MarkerSize: NUMBER,
+  HasDataLabels: FLAG,
+  DataLabels: { ShowSeriesName: FLAG, ShowValue: FLAG },
   MarkerBackgroundColor: COLOR,
   MarkerForegroundColor: COLOR,
 };

@@ -47,7 +47,7 @@ export const exerciseCommand: CommandDefinition = {
     ...rosterOptions.map((option) => option.helpGroup("Reading the class list:")),
     ...lessonRowOptions(),
   ],
-  async run(flags: Flags<ExerciseOptions, "spec" | "data" | "roster"> & { dryRun?: boolean }) {
+  async run(flags: Flags<ExerciseOptions, "spec" | "data" | "roster" | "text"> & { dryRun?: boolean }) {
     const { output } = flags;
     const set = await exercise({ ...flags, ...lessonFiles(flags), roster: ifGiven(flags.roster), ...LISTENERS });
     if (set.roster) showRoster(set.roster);

@@ -26,7 +26,7 @@ export const sheetCommand: CommandDefinition = {
     new Option("--chain <k>", "write k linked sheets, one iteration each").argParser(whole(1)),
     ...lessonRowOptions(),
   ],
-  async run(flags: Flags<SheetOptions, "spec" | "data">) {
+  async run(flags: Flags<SheetOptions, "spec" | "data" | "text">) {
     extensionOf(flags.output, ["xlsx"]);
     assertWritable(flags.output, flags);
     await keepHeapLean();

@@ -10,6 +10,8 @@ export interface PlottedSeries extends Pick<Series, "color" | "mark"> {
   /** A point is left out unless both are numbers. */
   x: readonly CellValue[];
   y: readonly CellValue[];
+  /** Written beside its first point. */
+  label?: string;
   dashed?: boolean;
   pointOpacity?: number;
 }
@@ -65,6 +67,16 @@ export function LineChart({ series, area, leftOf, limits, yLimits, formatX, form
           <Marks key={index} series={one} x={x} y={y} />
         ))}
       </g>
+      {series.flatMap(({ label, x: [across], y: [up] }, index) => {
+        if (label === undefined || !isNumber(across) || !isNumber(up)) return [];
+        // Towards the middle, so that it stays inside the chart.
+        const isRight = x(across) > (left + right) / 2;
+        return (
+          <text key={index} x={x(across)} y={y(up)} dx={isRight ? -5 : 5} dy={3} textAnchor={isRight ? "end" : "start"}>
+            {label}
+          </text>
+        );
+      })}
     </>
   );
 }

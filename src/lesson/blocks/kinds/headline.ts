@@ -17,6 +17,7 @@ export function headlinesOf(design: Design): Record<string, string> {
           training_loss: "Training loss",
           test_loss: "Held-out loss",
         }),
+    test_bigram_loss: "Held-out, by bigram count",
     accuracy: "Training rows right",
     test_accuracy: "Held-out rows right",
     test_baseline_accuracy: "Held-out, by majority class",

@@ -122,6 +122,9 @@ function joinedText({ notation }: Printer, result: Node<{ operator: OperatorName
   }
   const { signs, precedence } = OPERATORS[operator];
   const [left, right] = result.operands;
+  // Where Excel's power underflows to 0, LibreOffice's is an error. By the cap it is below e⁻¹⁰⁰ already.
+  if (notation === "formula" && operator === "power" && Number(a) < 1)
+    return `${a}^MIN(${b},${Math.round(100 / (1 - Number(a)))})`;
   if (notation === "maths" && operator === "divide" && isInline(right, CONSTANT) && b === "2" && a.startsWith("Σ"))
     return `½ ${a}`;
   // Outside a formula, a matrix product looks as tight as ×, so it can follow only a single number without brackets.
