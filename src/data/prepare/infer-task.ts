@@ -5,7 +5,9 @@ import { distinctValues, indices, mean, thinned } from "../../core/statistics";
 import { wordsOf } from "../detect/name-hints";
 import type { Column, NumberColumn, Table } from "../detect/table";
 import { asClasses } from "./answers";
-import type { TaskKind } from "./target";
+
+export const TASK_KINDS = ["binary", "multiclass", "regression"] as const;
+export type TaskKind = (typeof TASK_KINDS)[number];
 
 const MOST_NUMBERED_CLASSES = 10;
 const SAMPLE_ROWS = 2000;

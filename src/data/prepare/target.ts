@@ -9,10 +9,9 @@ import { type Column, type NumberColumn, type Table, type UsableColumn } from ".
 import type { ColumnConventions } from "../parse/column-conventions";
 import { type DateStyle, dateStyleOf } from "../parse/date-serial";
 import { asClasses } from "./answers";
-import { inferTask, ratingScale } from "./infer-task";
+import { inferTask, ratingScale, type TaskKind } from "./infer-task";
 
-export const TASK_KINDS = ["binary", "multiclass", "regression"] as const;
-export type TaskKind = (typeof TASK_KINDS)[number];
+export { TASK_KINDS, type TaskKind } from "./infer-task";
 
 const MAX_CLASSES = 100;
 /** Numbers from 0 to 1 are shares if one is at least this. */

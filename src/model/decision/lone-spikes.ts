@@ -3,8 +3,9 @@ import { quantile } from "../../core/statistics";
 import type { Target } from "../../data/prepare/target";
 import { usualStep } from "../evaluate/yardsticks";
 import type { Step } from "../search/progress";
-import { DAYS_IN_A_YEAR, type Timeline } from "../validation/find-time";
+import { DAYS_IN_A_YEAR } from "../validation/find-time";
 import { sortedRows } from "../validation/sort-rows";
+import type { Timeline } from "../validation/splitter";
 
 /** The rows on each side whose median is a row's local level. */
 const NEIGHBOURS = 3;

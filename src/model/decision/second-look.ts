@@ -8,7 +8,7 @@ import { rowWork } from "../outputs";
 import type { DoubtfulRow, SecondLook } from "../report/report";
 import type { Run, Step } from "../search/progress";
 import { sharedOutputs } from "../search/shared-outputs";
-import type { Timeline } from "../validation/find-time";
+import type { Timeline } from "../validation/splitter";
 import { loneSpikeTest } from "./lone-spikes";
 
 const MOST_LISTED = 20;

@@ -3,8 +3,8 @@ import { mostCommon } from "../../core/statistics";
 import type { Table } from "../../data/detect/table";
 import type { Target } from "../../data/prepare/target";
 import { keysOf, rowsByKey } from "../validation/column-keys";
-import { DAYS_IN_A_YEAR, type Timeline } from "../validation/find-time";
-import type { Fold } from "../validation/splitter";
+import { DAYS_IN_A_YEAR } from "../validation/find-time";
+import type { Fold, Timeline } from "../validation/splitter";
 import { joined, type Outputs } from "./metrics";
 
 export interface NaiveForecast {

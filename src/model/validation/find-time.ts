@@ -5,7 +5,7 @@ import type { Column, Table } from "../../data/detect/table";
 import { dateStyleOf } from "../../data/parse/date-serial";
 import { valuesAt } from "../../data/prepare/target";
 import { contentOf, keysOf } from "./column-keys";
-import type { LabelledTable } from "./splitter";
+import type { LabelledTable, Timeline } from "./splitter";
 
 export const DAYS_IN_A_YEAR = 365.25;
 const FEWEST_TIMES = 8;
@@ -26,13 +26,6 @@ const CLOCK_NAME = /^(t|time|period|step|time ?step|zeit)$|(^| )(date|datum|fech
 const ATTRIBUTE_NAME =
   /\b(hired?|join(ed)?|sign(ed)? ?up|since|start(ed)?|opened|registered|registration|enrol+ed|last|first|due|end|released?)\b/;
 const NEVER_THE_TIME = /birth|\b(born|dob|built|founded|expir\w*|geburt\w*)\b/;
-
-export interface Timeline {
-  /** For each of the table's rows. NaN is blank. */
-  times: Float64Array;
-  /** The times are in days, so weeks and years can be counted back. */
-  inDays: boolean;
-}
 
 function unitOf({ name }: Column): number {
   const words = wordsOf(name).replace(/ (no|nr|num|number|index)$/, "");

@@ -3,7 +3,6 @@ import type { Random } from "../../core/random";
 import type { Task } from "../../core/task";
 import type { Table } from "../../data/detect/table";
 import type { Target } from "../../data/prepare/target";
-import type { Timeline } from "./find-time";
 
 export const FOLDS = 5;
 export const MIN_TRAINING_ROWS = 10;
@@ -19,6 +18,13 @@ export interface LabelledTable {
   table: Table;
   targetIndex: number;
   target: Target;
+}
+
+export interface Timeline {
+  /** For each of the table's rows. NaN is blank. */
+  times: Float64Array;
+  /** The times are in days, so weeks and years can be counted back. */
+  inDays: boolean;
 }
 
 export interface Splitter {

@@ -3,9 +3,9 @@ import { UserError } from "../../core/errors";
 import { runToEnd } from "../../core/task";
 import { quoted } from "../../core/wording";
 import type { Target } from "../../data/prepare/target";
-import { findTimeColumn, type Timeline, timelineOf } from "./find-time";
+import { findTimeColumn, timelineOf } from "./find-time";
 import { sortedRows } from "./sort-rows";
-import { type Fold, FOLDS, type SplitMethod, type Splitter, usableFolds } from "./splitter";
+import { type Fold, FOLDS, type SplitMethod, type Splitter, type Timeline, usableFolds } from "./splitter";
 
 /** Of all rows, for each fold. The earliest fold then still trains on 3/8 of them. */
 const VALIDATION_SHARE = 1 / 8;
