@@ -16,3 +16,4 @@ export { configText } from "../network/layers/config-text";
 export { shapesOf } from "../network/forward-graph";
 export { sizeOf } from "../network/layers/shape";
 export { OPTIMIZERS } from "../network/optimizers";
+export { withText } from "../lesson/presets/text-recipe";

@@ -4,6 +4,8 @@ import { findArea, ifReadable } from "../core/sheet/reading";
 import type { SheetInfo, SheetReading, WorkbookReader } from "../hosts/workbook";
 import { type Design, isIterationSheet } from "../lesson/design";
 import { readExamples, readHeldOut, readHistory, readLayers, readScalar } from "../lesson/state";
+import { readVocabulary } from "../lesson/text/read-words";
+import { VOCABULARY, type Vocabulary } from "../lesson/text/vocabulary";
 import { type AnyLayer, isDense } from "../network/layers/kinds";
 import { type Examples, type Layer, parameterCount } from "../network/network";
 import type { LossPoint } from "../training/macro-job";
@@ -13,6 +15,15 @@ export { architectureOf, architectureText } from "../lesson/design";
 export { unitPhrase } from "../lesson/blocks/names";
 export { parameterCount, widthsOf } from "../network/network";
 export { networkOutput } from "../network/reference";
+
+export interface SheetWords {
+  vocabulary: Vocabulary;
+  /** As typed on the sheet, or "". */
+  prompt: string;
+  temperature: string;
+  /** Absent while the scores are out of date. */
+  bigramLoss?: number;
+}
 
 export interface Overview {
   sheetId: string;
@@ -27,6 +38,8 @@ export interface Overview {
   iteration?: number;
   loss?: number;
   history?: LossPoint[];
+  /** Only with a vocabulary. */
+  words?: SheetWords;
   /** Only with two inputs, for the decision boundary. */
   examples?: Examples;
   heldOut?: Examples;
@@ -51,6 +64,24 @@ function headline({ sheet }: OpenSheet): Pick<Overview, "iteration" | "loss" | "
   };
 }
 
+const isWords = blocksNamed([VOCABULARY, "prompt", "temperature", "test_bigram_loss", "scores_status"]);
+
+function wordsOn({ sheet, design }: OpenSheet): SheetWords {
+  const typedIn = (name: string): string => {
+    const area = findArea(sheet, name);
+    const value = area && sheet.value(area);
+    return typeof value === "string" || typeof value === "number" ? String(value) : "";
+  };
+  return {
+    vocabulary: readVocabulary(sheet, design),
+    prompt: typedIn("prompt"),
+    temperature: typedIn("temperature"),
+    bigramLoss: ifReadable(() =>
+      readScalar(sheet, "scores_status") >= 0 ? readScalar(sheet, "test_bigram_loss") : undefined,
+    ),
+  };
+}
+
 export function denseLayers(layers: AnyLayer[]): Layer[] | undefined {
   return layers.every(isDense) ? layers : undefined;
 }
@@ -72,9 +103,9 @@ export async function overview(
     if (now.iteration === recent.iteration && now.loss === recent.loss)
       return { ...recent, ...now, sheetName: active.name, opened: undefined };
   }
-  const { sheet, design } = await openSheet(workbook, active.id, isProgress);
+  const { sheet, design } = await openSheet(workbook, active.id, isProgress, isWords);
   const rows =
-    design.inputs === 2 && !design.exercise
+    design.inputs === 2 && !design.tokens && !design.exercise
       ? await openSheet(workbook, sheet.id, isTrainingRows, isHeldOutRows)
       : undefined;
   const count = findArea(sheet, "iteration");
@@ -87,6 +118,7 @@ export async function overview(
     layers: ifReadable(() => readLayers(sheet, design)),
     ...headline({ sheet, design }),
     history: ifReadable(() => readHistory(sheet)),
+    words: design.tokens && ifReadable(() => wordsOn({ sheet, design })),
     examples: rows && ifReadable(() => readExamples(rows.sheet, design)),
     heldOut: rows && design.heldOutRows > 0 ? ifReadable(() => readHeldOut(rows.sheet, design)) : undefined,
   };

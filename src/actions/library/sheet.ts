@@ -1,10 +1,13 @@
 import { UserError } from "../../core/errors";
+import { ifReadable } from "../../core/sheet/reading";
 import { createEmbeddedWorkbook } from "../../hosts/embedded/embedded-workbook";
 import type { Workbook } from "../../hosts/workbook";
 import { TooManyRowsError } from "../../lesson/limits";
 import { onSample } from "../../lesson/presets/build-lesson";
 import { lossOnAll } from "../../lesson/recorded-scores";
+import { readScalar } from "../../lesson/state";
 import { generate } from "../iteration";
+import { blocksNamed } from "../open-sheet";
 import { generateRows, type LayoutName, LAYOUTS } from "../rows-layout";
 import { type Note, notesFor } from "./input";
 import { type LessonOptions, lessonRequest } from "./lesson-options";
@@ -28,6 +31,8 @@ export interface SheetTraining {
   loss: number;
   /** With batches, where those two are of single batches: the same over all the training rows. */
   allRows?: { firstLoss: number; loss: number };
+  /** With a text: the loss on its held-out sentences, and that of a count of pairs of tokens. */
+  heldOut?: { loss: number; bigramLoss: number };
   /** Set if training diverged. The sheet then has the last good weights. */
   divergence?: string;
 }
@@ -37,6 +42,13 @@ export interface SheetResult {
   bytes: Uint8Array;
   training?: SheetTraining;
   notes: Note[];
+}
+
+async function besideBigram(workbook: Workbook, sheetId: string): Promise<Pick<SheetTraining, "heldOut">> {
+  const names = ["test_loss", "test_bigram_loss"];
+  const sheet = await workbook.readSheet(sheetId, { blocks: blocksNamed(names) });
+  const [loss, bigramLoss] = ifReadable(() => names.map((name) => readScalar(sheet, name))) ?? [];
+  return bigramLoss === undefined ? {} : { heldOut: { loss, bigramLoss } };
 }
 
 async function trained(workbook: Workbook, sheetId: string, options: SheetOptions): Promise<SheetTraining | undefined> {
@@ -56,7 +68,14 @@ async function trained(workbook: Workbook, sheetId: string, options: SheetOption
   const allRows = network.batchSize
     ? { firstLoss: lossOnAll(network, examples), loss: lossOnAll({ ...network, layers }, examples) }
     : undefined;
-  return { iterations, firstLoss: history[0].loss, loss: history[history.length - 1].loss, allRows, divergence };
+  return {
+    iterations,
+    firstLoss: history[0].loss,
+    loss: history[history.length - 1].loss,
+    allRows,
+    divergence,
+    ...(await besideBigram(workbook, sheetId)),
+  };
 }
 
 function assertLayout({ layout = "blocks", chain = 1 }: SheetOptions): void {

@@ -19,12 +19,20 @@ export interface Factor {
 export interface ChainRule {
   factors: Factor[];
   /** The rows that add most, in the sheet's order. */
-  rows: { row: number; values: number[]; product: number }[];
+  rows: { row: number; word?: string; values: number[]; product: number }[];
   others: { count: number; total: number };
   /** The rows' total is divided by this. */
   divisor: number;
   /** The gradient of the loss along this weight. The update subtracts the rate times it. */
   gradient: number;
+}
+
+interface SheetNow {
+  design: Design;
+  blocks: readonly Block[];
+  valuesOf: ValuesOf;
+  /** The token that a row of a block is for. */
+  wordAt(block: Block, row: number): string | undefined;
 }
 
 /** The delta that a parameter's block is calculated from. A perceptron has none, as its delta is not a derivative. */
@@ -41,7 +49,7 @@ export function chainRuleBlocks(block: Block, design: Design, blocks: readonly B
 
 export function chainRule(
   block: CalculatedBlock,
-  { design, blocks, valuesOf }: { design: Design; blocks: readonly Block[]; valuesOf: ValuesOf },
+  { design, blocks, valuesOf, wordAt }: SheetNow,
   unit: number,
   from: number,
 ): ChainRule | undefined {
@@ -74,7 +82,10 @@ export function chainRule(
   const divisor = valuesOf(count)?.[0][0] ?? stepDivisor(design);
   return {
     factors: links.map(([derivative, source]) => ({ derivative, source })),
-    rows: rows.slice(0, MOST_ROWS).sort((a, b) => a.row - b.row),
+    rows: rows
+      .slice(0, MOST_ROWS)
+      .sort((a, b) => a.row - b.row)
+      .map((entry) => ({ ...entry, word: wordAt(delta, entry.row) })),
     others: { count: Math.max(0, rows.length - MOST_ROWS), total: totalOf(rows.slice(MOST_ROWS)) },
     divisor,
     gradient: totalOf(rows) / divisor,

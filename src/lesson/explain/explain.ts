@@ -12,6 +12,8 @@ import { allNumbers, type ValuesOf } from "../blocks/reference-values";
 import { locateBlock } from "../check/locate";
 import { closeness } from "../check/tolerance";
 import { activationOf, type Design } from "../design";
+import { wordsOf, wordsSentence } from "../text/read-words";
+import { VOCABULARY } from "../text/vocabulary";
 import { type ChainRule, chainRule, chainRuleBlocks } from "./chain-rule";
 import { sentenceFor } from "./sentences";
 
@@ -56,7 +58,8 @@ export function blockAt(sheet: SheetSnapshot, design: Design, cell: Cell): Block
 
 /** The blocks whose cells `explain` reads. */
 export function blocksToExplain(block: Block, design: Design): string[] {
-  return [block.name, ...operandsOf(block), ...chainRuleBlocks(block, design, blocksOf(design))];
+  const words = design.tokens ? [VOCABULARY, "input"] : [];
+  return [block.name, ...operandsOf(block), ...words, ...chainRuleBlocks(block, design, blocksOf(design))];
 }
 
 function focusOf({ rows, columns }: Block, row: number, column: number): NetworkPart | undefined {
@@ -108,6 +111,7 @@ function workedSum(
   if (isAnswer && !valuesOf(block.name)?.every((values, i) => values.every((value, j) => isRight(value, i, j))))
     return { remark: YOURS };
   const [value, expected] = [sheet.value(cell), expectedBlock[row][column]];
+  const wordAt = (other: Block, line: number): string | undefined => wordsOf(sheet, design, other)(line, 0).row;
   const agrees = isRight(value, row, column);
   return {
     equation,
@@ -117,7 +121,7 @@ function workedSum(
       block: block.operands[use.part],
       area: usedArea(requireArea(sheet, block.operands[use.part]), use),
     })),
-    chainRule: chainRule(block, { design, blocks, valuesOf }, row, column),
+    chainRule: chainRule(block, { design, blocks, valuesOf, wordAt }, row, column),
   };
 }
 
@@ -136,7 +140,8 @@ export function explainCell(sheet: SheetSnapshot, design: Design, block: Block, 
 
   const [row, column] = [cell.row - place.area.row, cell.column - place.area.column];
   const focus = focusOf(block, row, column);
-  const described = { ...bare, sentence: sentenceFor(block, design, row, column), focus };
+  const words = wordsSentence(wordsOf(sheet, design, block)(row, column));
+  const described = { ...bare, sentence: sentenceFor(block, design, row, column) + words, focus };
   const owner = isParameter(block) ? block.name : block.parameter;
   const checkable = owner && !design.exercise && activationOf(design, block.layer) !== "step";
   const from = block.columns.of === "one" ? undefined : column;

@@ -37,6 +37,9 @@ export const sheetCommand: CommandDefinition = {
       say(
         `After ${iterations} iterations the loss${allRows ? " over all rows" : ""} is ${shown(loss)}, from ${shown(firstLoss)}.`,
       );
+      const { heldOut } = training;
+      if (heldOut)
+        say(`The held-out loss is ${shown(heldOut.loss)}, and a bigram count's is ${shown(heldOut.bigramLoss)}.`);
     }
     writeOutput(flags.output, bytes, flags);
     say(`Wrote ${flags.output}.`);

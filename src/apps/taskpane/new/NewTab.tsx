@@ -20,6 +20,8 @@ import { TrainingFields } from "./TrainingFields";
 
 const TableRowsFields = lazy(async () => ({ default: (await import("./TableRowsFields")).TableRowsFields }));
 
+const TextFields = lazy(async () => ({ default: (await import("./TextFields")).TextFields }));
+
 const SelfTest = lazy(async () => ({ default: (await import("../self-test/SelfTest")).SelfTest }));
 
 const STARTS = [
@@ -98,6 +100,7 @@ export function NewTab(): ReactElement {
             />
           </Field>
         )}
+        <Suspense>{example?.text && <TextFields form={form} own={example.text.sentences} />}</Suspense>
         {!isDesigned && !values.onTable && makeButton}
         {example && <Hint>{example.explanation}</Hint>}
         {example?.points && !values.onTable && (
@@ -117,7 +120,7 @@ export function NewTab(): ReactElement {
             {...bind("iterations")}
           />
         )}
-        {!isDesigned && <Tick label="Use a table's rows instead" {...bind("onTable")} />}
+        {!isDesigned && !example?.text && <Tick label="Use a table's rows instead" {...bind("onTable")} />}
       </Stack>
       {usesTable(values) && (
         <Section title="Rows">

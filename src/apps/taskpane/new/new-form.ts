@@ -12,6 +12,7 @@ import {
   sizeOf,
   suggestedOutput,
   withNoise,
+  withText,
   withTraining,
 } from "../../../actions/new-sheet";
 import type { LayoutName } from "../../../actions/rows-layout";
@@ -20,6 +21,7 @@ import type { TaskKind } from "../../../data/prepare/target";
 import type { LessonRequest, TableChoice } from "../../../lesson/presets/build-lesson";
 import type { PresetName } from "../../../lesson/presets/presets";
 import type { LessonRecipe } from "../../../lesson/presets/recipe";
+import type { TokenUnit } from "../../../lesson/text/vocabulary";
 import type { ActivationName } from "../../../network/activations";
 import type { Initialisation } from "../../../network/initialise";
 import type { LossName, Reduction } from "../../../network/network";
@@ -34,6 +36,9 @@ const MOST_MADE_UP_VALUES = 200_000;
 export interface NewValues {
   start: PresetName | "table" | "own" | "spec";
   specText: string;
+  /** For an example that learns from sentences. Left empty, they are its own. */
+  text: string;
+  tokens: TokenUnit;
   /** Whether a preset or spec uses a table's rows in place of its own. */
   onTable: boolean;
   /** A preset's or spec's hidden layers, if they are to be changed: "3,2" or "0". */
@@ -83,6 +88,8 @@ export interface NewValues {
 export const FIRST_VALUES: NewValues = {
   start: "tutorial",
   specText: "",
+  text: "",
+  tokens: "words",
   onTable: false,
   hiddenWidths: "",
   trainRows: "",
@@ -198,6 +205,7 @@ function recipeFrom(values: NewValues, seed: number, data?: TableRows): LessonRe
   if (start === "own") return ownRecipe(values, seed);
   if (start === "spec") return recipeOf(parseSpecText(values.specText));
   if (start !== "table") {
+    if (preset(start).text) return withText(preset(start), values.text.trim() ? values.text : undefined, values.tokens);
     const noise = data ? undefined : optionalNumber("The noise", values.noise);
     return noise === undefined ? preset(start) : withNoise(preset(start), noise);
   }

@@ -27,6 +27,7 @@ import type { Action } from "../use-activity";
 
 const Chart = lazy(async () => ({ default: (await import("../charts/Chart")).Chart }));
 const DecisionBoundary = lazy(async () => ({ default: (await import("../charts/DecisionBoundary")).DecisionBoundary }));
+const Language = lazy(async () => ({ default: (await import("./Language")).Language }));
 
 const DEFAULT_ITERATIONS = 1000;
 
@@ -178,6 +179,7 @@ export function Training({ overview, children }: Props): ReactElement {
       {children}
       <div className={freshness}>
         <Stack>
+          <Suspense>{now.words && <Language key={sheetId} now={now} words={now.words} />}</Suspense>
           <Suspense>{chart && <Chart data={chart} />}</Suspense>
           <Suspense>
             {" "}

@@ -16,7 +16,10 @@ function ChainRuleTable({ rule: { factors, rows, others, divisor, gradient } }: 
   const blanks = factors.map(() => "");
   const letters = factors.map((_, i) => LETTERS[i]);
   const body = [
-    ...rows.map(({ row, values, product }) => [row + 1, ...[...values, product].map((value) => shown(value, 3))]),
+    ...rows.map(({ row, word, values, product }) => [
+      word ? `${row + 1} ${word}` : row + 1,
+      ...[...values, product].map((value) => shown(value, 3)),
+    ]),
     ...(others.count > 0 ? [[`${others.count} more`, ...blanks, shown(others.total, 3)]] : []),
     [<b>{divisor === 1 ? "Sum" : "Mean"}</b>, ...blanks, <b>{shown(gradient, 4)}</b>],
   ];
