@@ -45,7 +45,13 @@ function scored(text: string, model = MODEL) {
 test("columns match by header, and blanks, unseen labels and far values have their stated effects", () => {
   expect(scored("New rows\nCODE,note,body_mass\n red ,a,5\n7,b,\n,c,-5\n1.0,d,13")).toEqual([
     [byHand(Math.log(3), 4), 5, "Red"],
-    [byHand(Math.log(2), 0), null, "7", 'code: unseen category "7"'],
+    [
+      byHand(Math.log(2), 0),
+      null,
+      "7",
+      'code: unseen category "7"',
+      "No value that the model can use, so this is only a guess",
+    ],
     [byHand(-Math.log(4), 0), -5, null, "Body mass: far outside the training range"],
     [byHand(Math.log(7), 2), 13, "1"],
   ]);

@@ -52,7 +52,7 @@ describe.each(HOSTS)("on the $name host", ({ create }) => {
       );
       expect(rows.map((row) => row[flags] ?? "")).toEqual([
         "",
-        "",
+        "No value that the model can use, so this is only a guess. ",
         "-kind: unseen category. ",
         "",
         "=skewed: far outside the training range. ",

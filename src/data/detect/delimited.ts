@@ -84,19 +84,15 @@ function isPartedBySpaces(head: string): boolean {
   return alike.length >= Math.max(2, 0.9 * (rows.length - 1));
 }
 
+const [QUOTE, LINE_FEED] = [34, 10];
+
 /** Counts the line ends outside quotes, which is much quicker than parsing. */
 function rowCount(text: string): number {
-  let count = 0;
-  let quote = text.indexOf('"');
-  for (let end = text.indexOf("\n"); end >= 0; end = text.indexOf("\n", end + 1)) {
-    let quoted = false;
-    while (quote >= 0 && quote < end) {
-      const closing = text.indexOf('"', quote + 1);
-      if (closing < 0) return count;
-      if (closing > end) [end, quoted] = [closing, true];
-      quote = text.indexOf('"', closing + 1);
-    }
-    if (!quoted) count++;
+  let [count, isQuoted] = [0, false];
+  for (let i = 0; i < text.length; i++) {
+    const code = text.charCodeAt(i);
+    if (code === QUOTE) isQuoted = !isQuoted;
+    else if (code === LINE_FEED && !isQuoted) count++;
   }
   return count;
 }

@@ -14,6 +14,8 @@ const MOST_REGRESSORS = 20;
 /** Drift lasts: it shows between rows that are this share of the table apart, where a cluster of like rows does not. */
 const LONG_LAG = 1 / 40;
 const LEAST_AUTOCORRELATION = 0.25;
+/** A long series may forget its past sooner than that, and yet give each row away to its neighbours. */
+const [SHORT_LAG, STRONG_AUTOCORRELATION] = [10, 0.6];
 /** Of the target's deviation. Residuals that are smaller come from an exact formula. */
 const ROUNDING = 0.01;
 const LEAST_SHARED_CORRELATION = 0.1;
@@ -48,11 +50,18 @@ function residualsOfLevels(target: Float64Array, inputs: Float64Array[]): Float6
   return residualsOf(withDifferences(target), inputs.map(withDifferences), fitted).subarray(fitted);
 }
 
-function longAutocorrelation(series: Float64Array): number {
-  const values = centred(series);
-  const longest = Math.max(2, Math.round(LONG_LAG * values.length));
+function autocorrelation(values: Float64Array, longest: number): number {
   const lags = [0.5, 0.75, 1].map((share) => Math.round(share * longest));
   return mean(lags.map((lag) => dot(values.subarray(lag), values))) / dot(values, values);
+}
+
+function isPersistent(series: Float64Array): boolean {
+  const values = centred(series);
+  const least = Math.max(LEAST_AUTOCORRELATION, 3 / Math.sqrt(values.length));
+  return (
+    autocorrelation(values, Math.max(2, Math.round(LONG_LAG * values.length))) > least ||
+    autocorrelation(values, SHORT_LAG) > STRONG_AUTOCORRELATION
+  );
 }
 
 /**
@@ -67,7 +76,6 @@ export function driftsDownRows({ table, target, targetIndex }: LabelledTable): b
   const others = table.columns.filter((_, index) => index !== targetIndex);
   const sampled = (column: Column): Float64Array => valuesAt(keysOf(column), rows);
   const isNumbers = (column: Column): boolean => (contentOf(column)?.role ?? "category") !== "category";
-  const least = Math.max(LEAST_AUTOCORRELATION, 3 / Math.sqrt(rows.length));
   const inputs = others
     .filter((column) => column.role !== "ignored" && isNumbers(column))
     .slice(0, Math.min(MOST_REGRESSORS, rows.length / 10))
@@ -80,11 +88,11 @@ export function driftsDownRows({ table, target, targetIndex }: LabelledTable): b
     .slice(0, 3)
     .map((values) => residualsOfLevels(values, inputs))
     .filter((residuals) => deviation(residuals) > ROUNDING * deviation(own))
-    .filter((residuals) => longAutocorrelation(residuals) > least);
+    .filter(isPersistent);
   if (drifting.length === 0 || others.some((column) => isNumbers(column) && hasOrder(sampled(column)))) return false;
   const blocks = others.filter(({ role }) => role !== "ignored").map(sampled);
   const sortKeys = blocks.filter((keys) => liesInBlocks(keys, 1.2) || (runsOf(keys) < 30 && liesInBlocks(keys, 4)));
-  return drifting.some((residuals) => longAutocorrelation(sortKeys.reduce(demeaned, residuals)) > least);
+  return drifting.some((residuals) => isPersistent(sortKeys.reduce(demeaned, residuals)));
 }
 
 /** The column that orders the rows in time, if different groups' targets move together along it. */
