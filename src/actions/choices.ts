@@ -6,5 +6,6 @@ export { IMPORTER_NAMES, IMPORTERS } from "../marking/class/platform-names";
 export { MAX_VARIANTS } from "../lesson/exercise/variant";
 export { PRESET_NAMES } from "../lesson/presets/presets";
 export { ACTIVATION_NAMES, ACTIVATIONS, suitsHiddenLayer } from "../network/activations";
+export { NOTATIONS } from "../network/notation";
 export { FIT_OPTIMIZERS } from "../training/fit-options";
 export { TOKEN_UNITS } from "../lesson/text/vocabulary";

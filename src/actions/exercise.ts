@@ -1,6 +1,7 @@
 import type { Workbook, WorkbookReader } from "../hosts/workbook";
 import { secretSeed, type VariantOptions, variantsOf } from "../lesson/exercise/variant";
 import type { Lesson } from "../lesson/lesson";
+import { presentationOf } from "../lesson/presentation";
 import { readExamples, readNetwork } from "../lesson/state";
 import { chainPlans } from "../sheets/iteration/layout";
 import { isState, isTrainingRows, openSheet } from "./open-sheet";
@@ -33,7 +34,7 @@ export async function addExercise(workbook: Workbook, lesson: Lesson, request: E
 /** The network and rows that an iteration sheet holds now, to make exercises from. */
 export async function lessonOnSheet(workbook: WorkbookReader, sheetId: string): Promise<Lesson> {
   const { sheet, design } = await openSheet(workbook, sheetId, isState, isTrainingRows);
-  const words = { sheetName: sheet.name, title: sheet.name, introduction: [], labels: {} };
+  const words = { sheetName: sheet.name, title: sheet.name, introduction: [], labels: {}, presentation: presentationOf(design) };
   const [network, examples] = [readNetwork(sheet, design), readExamples(sheet, design)];
   return { ...words, network, examples, scoring: "none", initialisation: design.initialisation };
 }

@@ -2,6 +2,7 @@ import { SETTINGS_NAMES } from "../core/sheet/settings";
 import type { ReadOptions, WorkbookReader } from "../hosts/workbook";
 import { DATA_LINKS, dataSheetName } from "../lesson/data-link";
 import { type Design, hasDataSheet, type LessonSheet, readDesign } from "../lesson/design";
+import { HEADINGS } from "../lesson/presentation";
 import { OPTIMIZERS } from "../network/optimizers";
 
 export { inBackground } from "../hosts/workbook";
@@ -69,7 +70,7 @@ export async function openSheet(
   sheetId: string | undefined,
   ...filters: BlockFilter[]
 ): Promise<OpenSheet> {
-  const blocks: BlockFilter = (name) => name === SETTINGS_NAMES.iteration || filters.some((wanted) => wanted(name));
+  const blocks: BlockFilter = (name) => name === SETTINGS_NAMES.iteration || name === HEADINGS || filters.some((wanted) => wanted(name));
   const own = await workbook.readSheet(sheetId, { blocks });
   const sheet = filters.includes(isTrainingRows) ? await withDataSheet(workbook, own) : own;
   return { sheet, design: readDesign(sheet) };

@@ -14,6 +14,7 @@ import { type Layer, LOSS_NAMES, type LossName, type Reduction, REDUCTIONS } fro
 import { OPTIMIZER_NAMES, type OptimizerName } from "../network/optimizers";
 import { assertLayersFit } from "../network/rules";
 import { DEFAULT_SEED, MAX_HIDDEN_LAYERS } from "../network/spec";
+import { type Presentation, presentationSettings, readPresentation, withOvertypedHeadings } from "./presentation";
 import { TOKEN_UNITS, type TokenUnit } from "./text/vocabulary";
 
 export const SCORINGS = ["none", "numbers", "classes"] as const;
@@ -45,7 +46,7 @@ export interface Architecture<Config extends LayerConfig = DenseConfig> {
 
 export type AnyArchitecture = Architecture<LayerConfig>;
 
-export interface Design extends AnyArchitecture {
+export interface Design extends AnyArchitecture, Presentation {
   rows: number;
   heldOutRows: number;
   loss: LossName;
@@ -236,6 +237,7 @@ export function designSettings(design: Design): Setting[] {
     ["scores", design.scoring],
     ["new weights", design.initialisation],
     ...(design.tokens ? [["tokens", design.tokens] satisfies Setting] : []),
+    ...presentationSettings(design),
     ...exerciseSettings,
   ];
 }
@@ -247,6 +249,7 @@ export function designFrom(settings: SheetSettings): Design {
   const design: Design = {
     ...architecture,
     ...readRules(settings, architecture),
+    ...readPresentation(settings),
     ...((format === 1 || format === 2) && { olderFormat: format }),
     rows: settings.number(rows, 1),
     heldOutRows: settings.number(heldOut),
@@ -289,5 +292,5 @@ export function readDesign(sheet: LessonSheet): Design {
   const design = designFrom(new SheetSettings(sheet, "iteration"));
   const rowsOf = (name: string, first: number): number =>
     (first > 0 && sheet.data && findArea(sheet.data, name)?.rows) || first;
-  return { ...design, rows: rowsOf("input", design.rows), heldOutRows: rowsOf("test_input", design.heldOutRows) };
+  return { ...design, ...withOvertypedHeadings(design, sheet), rows: rowsOf("input", design.rows), heldOutRows: rowsOf("test_input", design.heldOutRows) };
 }

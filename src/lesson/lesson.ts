@@ -7,6 +7,7 @@ import type { Labels } from "./blocks/axis-labels";
 import { parameterBlocks } from "./blocks/parameter-blocks";
 import { architectureOf, type Design, type ExerciseTerms, type Scoring, trainingRulesOf } from "./design";
 import type { Exhibit } from "./point";
+import { type Presentation, presentationOf } from "./presentation";
 import { recordedScores } from "./recorded-scores";
 import { carriedValues, drawnMasks } from "./training-state";
 
@@ -29,6 +30,7 @@ export interface Lesson {
   examples: Examples;
   heldOut?: Examples;
   labels: Labels;
+  presentation?: Presentation;
   scoring: Scoring;
   initialisation: Initialisation;
   /** How the rows were standardised, to be shown for reference. */
@@ -40,7 +42,8 @@ export interface Lesson {
   dataSheet?: string;
 }
 
-export function designOf({ network, examples, heldOut, labels, scoring, initialisation, exercise }: Lesson): Design {
+export function designOf(lesson: Lesson): Design {
+  const { network, examples, heldOut, labels, scoring, initialisation, exercise, presentation = {} } = lesson;
   const { layers, inputShape, loss, reduction, trainBias } = network;
   return {
     inputs: examples.input[0].length,
@@ -52,6 +55,7 @@ export function designOf({ network, examples, heldOut, labels, scoring, initiali
     reduction,
     trainBias,
     ...trainingRulesOf(network),
+    ...presentationOf(presentation),
     scoring,
     ...(labels.vocabulary && { tokens: labels.vocabulary.unit }),
     initialisation,

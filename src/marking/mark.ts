@@ -147,7 +147,7 @@ export function markSheet(sheet: SheetSnapshot, key: Key): Marks {
     return repeats.has(name) ? { block: name, outcome: "follow-through" } : markOf(answer, context);
   });
 
-  const notes = [signNote(negated) ?? [], notesOn(answers, sheet)].flat();
+  const notes = [signNote(negated, key.design) ?? [], notesOn(answers, sheet)].flat();
   const givens = scheme.blocks.filter(isGiven).map((block) => ({ block, found: numbersOf(sheet, block) }));
   const changed = givens.filter(({ block, found }) => !sameValues(found, truth(block.name)));
   if (changed.length > 0) notes.push(`The givens were changed: ${changed.map(({ block }) => block.name).join(", ")}.`);

@@ -12,6 +12,7 @@ import { isBias, isVector } from "./layers/kinds";
 import { newName } from "./layers/names";
 import type { Shape } from "./layers/shape";
 import { type LossGraph, lossGraph, type LossSettings } from "./loss-graph";
+import { isTextbook } from "./notation";
 import { type OptimizerName, OPTIMIZERS } from "./optimizers";
 import type { Slot } from "./optimizers/optimizer";
 
@@ -38,7 +39,7 @@ export interface Update {
 export interface IterationGraph {
   forward: ForwardGraph;
   loss: LossGraph;
-  /** As in the walkthrough, an error or a delta is minus the gradient of the summed loss. */
+  /** An error or a delta is the gradient of the summed loss, or in the walkthrough's notation, minus that. */
   backward: BackwardPass;
   rate: Labelled;
   /** The number of updates made so far. */
@@ -50,11 +51,8 @@ export interface IterationGraph {
 }
 
 /** Whether each update is the walkthrough's single formula, with no block for the gradient. */
-export function usesDeltaRule({
-  optimizer = "sgd",
-  weightDecay,
-}: Pick<IterationSettings, "optimizer" | "weightDecay">): boolean {
-  return optimizer === "sgd" && !weightDecay;
+export function usesDeltaRule(settings: Pick<IterationSettings, "optimizer" | "weightDecay" | "notation">): boolean {
+  return (settings.optimizer ?? "sgd") === "sgd" && !settings.weightDecay && !isTextbook(settings);
 }
 
 export function gradientName(parameter: string): string {
@@ -86,7 +84,8 @@ export function iterationGraph(settings: IterationSettings, inputShape: Shape, e
 
     // Nothing reaches the recurrent weights of a sequence of one step.
     const error = pass.errors.get(old) ?? multiply(0, old);
-    let gradient = negate(settings.reduction === "mean" ? divide(error, loss.count) : error);
+    const reduced = settings.reduction === "mean" ? divide(error, loss.count) : error;
+    let gradient = isTextbook(settings) ? reduced : negate(reduced);
     const descended = (direction: Node): Node => subtract(old, multiply(rate, direction));
     if (usesDeltaRule(settings))
       return {

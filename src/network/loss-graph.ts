@@ -13,8 +13,9 @@ import type { Flow } from "./layers/builder";
 import { isVector, type LayerConfig, outputLayer } from "./layers/kinds";
 import { sizeOf } from "./layers/shape";
 import type { LossName, Reduction } from "./network";
+import { isTextbook, type Notated } from "./notation";
 
-export interface LossSettings {
+export interface LossSettings extends Notated {
   layers: readonly LayerConfig[];
   loss: LossName;
   reduction: Reduction;
@@ -28,7 +29,7 @@ export interface LossGraph {
   decay?: Labelled;
   /** The calculated blocks, in order. */
   blocks: Labelled[];
-  /** Target − output. It is minus the summed loss's gradient with respect to the node `errorAt`. */
+  /** The summed loss's gradient with respect to the node `errorAt`, or in the walkthrough's notation, minus that. */
   error: Labelled;
   errorAt: Labelled;
   /** The loss of the outputs, added over all the rows. */
@@ -67,7 +68,8 @@ function summedLoss(loss: LossName, { sums, softmax }: Flow, wanted: Node, error
   return [total(multiply(wanted, surprise)), "−Σ target × ln(output)"];
 }
 
-export function lossGraph(forward: ForwardGraph, { layers, loss, reduction, weightDecay }: LossSettings): LossGraph {
+export function lossGraph(forward: ForwardGraph, settings: LossSettings): LossGraph {
+  const { layers, loss, reduction, weightDecay } = settings;
   const [output, layer] = [forward.output.node, layers.length - 1];
   const list = new BlockList(forward.blocks);
   const block = (name: string, node: Node, label: Partial<Label>): Labelled =>
@@ -93,11 +95,12 @@ export function lossGraph(forward: ForwardGraph, { layers, loss, reduction, weig
       ? byStep("target_steps", output.columns)
       : target;
   const isCounted = tokens && apply("step", tokens);
-  const difference = { ...subtract(wanted, output), columns: output.columns };
+  const [from, taken] = isTextbook(settings) ? [output, wanted] : [wanted, output];
+  const difference = { ...subtract(from, taken), columns: output.columns };
   const error = block("error_output", isCounted ? multiply(difference, isCounted) : difference, {
     kind: "outputError",
     adjoint: { of: output, role: "error" },
-    ...(tokens && { equation: "target_one_hot − output" }),
+    ...(tokens && { equation: `${from.label.name} − ${taken.label.name}` }),
   });
 
   const count = isCounted ? total(isCounted) : rowCount(isByStep ? output : forward.input);

@@ -12,9 +12,17 @@ export const MAX_HIDDEN_LAYERS = 8;
 export const DEFAULT_LEARNING_RATE = 0.1;
 export const DEFAULT_SEED = 1;
 
+export const LONGEST_TITLE = 120;
+export const LONGEST_LABEL = 40;
+
 export { FieldError, fieldError };
 
 const SHAPE = "must be [height, width], [height, width, channels] or [steps, features]";
+
+function lineOfText(longest: number): v.GenericSchema<string> {
+  const message = `must be one line of text, of 1 to ${longest} characters`;
+  return v.pipe(v.string(message), v.trim(), v.regex(/^\P{Cc}+$/u, message), v.maxLength(longest, message));
+}
 
 const specSchema = v.strictObject(
   {
@@ -35,6 +43,8 @@ const specSchema = v.strictObject(
     trainBias: v.optional(FIELDS.flag),
     seed: v.optional(wholeNumberField(0, MAX_SEED)),
     initialisation: v.optional(oneOf(INITIALISATIONS)),
+    title: v.optional(lineOfText(LONGEST_TITLE)),
+    labels: v.optional(v.record(v.string(), lineOfText(LONGEST_LABEL), "must map blocks' names to their labels")),
   },
   fieldProblem("a spec"),
 );

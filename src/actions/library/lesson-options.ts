@@ -7,6 +7,7 @@ import { preset, type PresetName } from "../../lesson/presets/presets";
 import { type LessonRecipe, recipeOf } from "../../lesson/presets/recipe";
 import { withText } from "../../lesson/presets/text-recipe";
 import type { TokenUnit } from "../../lesson/text/vocabulary";
+import type { NotationName } from "../../network/notation";
 import { parseSpec, parseSpecText, type Spec } from "../../network/spec";
 import { type FileInput, inputFile, type Listeners, type Notes, type TableInput } from "./input";
 import type { ColumnOptions } from "./table-input";
@@ -19,6 +20,8 @@ export interface LessonOptions extends ColumnOptions, Listeners {
   /** The hidden layers' widths. All the weights are then drawn anew. */
   hidden?: number[];
   learningRate?: number;
+  /** "textbook" has Z1, A1 and dW1, the usual sign, and a block for each gradient. By default "walkthrough". */
+  notation?: NotationName;
   /** For a preset with generated points: how far each is shifted at random, from 0 to 1. */
   noise?: number;
   /** For the presets language-model and embedding: sentences, one on each line, or a file of them. */
@@ -76,12 +79,13 @@ async function tableChoice(options: LessonOptions, notes: Notes): Promise<TableC
 }
 
 export async function lessonRequest(options: LessonOptions, notes: Notes): Promise<LessonRequest> {
-  const { hidden, learningRate, sample } = options;
+  const { hidden, learningRate, sample, notation } = options;
   return {
     recipe: await onText(await recipeFrom(options), options),
     data: await tableChoice(options, notes),
     hidden,
     learningRate,
     sample,
+    notation,
   };
 }

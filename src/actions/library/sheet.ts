@@ -78,9 +78,13 @@ async function trained(workbook: Workbook, sheetId: string, options: SheetOption
   };
 }
 
-function assertLayout({ layout = "blocks", chain = 1 }: SheetOptions): void {
+function assertLayout({ layout = "blocks", chain = 1, notation }: SheetOptions): void {
   if (!LAYOUTS.includes(layout))
     throw new UserError("invalid-option", `\`layout\` must be ${LAYOUTS.join(" or ")}.`, { field: "layout" });
+  if (layout === "rows" && notation === "textbook")
+    throw new UserError("invalid-option", "`notation` is for the layout in blocks. Rows always have the usual sign.", {
+      field: "notation",
+    });
   if (layout === "rows" && chain !== 1)
     throw new UserError(
       "invalid-option",

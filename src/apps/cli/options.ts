@@ -1,7 +1,7 @@
 // Options that several commands share, and the parsing of their values.
 import { normalizeEncoding } from "@exodus/bytes/encoding-browser.js";
 import { InvalidArgumentError, Option } from "commander";
-import { PRESET_NAMES, READINGS, ROLES, TASK_KINDS, TOKEN_UNITS } from "../../actions/choices";
+import { NOTATIONS, PRESET_NAMES, READINGS, ROLES, TASK_KINDS, TOKEN_UNITS } from "../../actions/choices";
 import { MAX_SEED } from "../../core/random";
 import type { Overruling } from "../../data/detect/judgements";
 import type { TableOptions } from "../../data/detect/table";
@@ -93,6 +93,7 @@ export function networkOptions(): Option[] {
     new Option("--spec <file>", "a network spec, in JSON"),
     hiddenOption(),
     rateOption(),
+    new Option("--notation <name>", "textbook has Z1, A1, dW1 and the usual sign (default: walkthrough)").choices(NOTATIONS),
   ];
 }
 

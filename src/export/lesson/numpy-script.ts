@@ -1,6 +1,7 @@
 // One iteration as NumPy code, block for block as the sheet does it.
 import { graphOf } from "../../lesson/blocks/iteration-blocks";
-import type { Node } from "../../network/graph/node";
+import { labelsOf } from "../../lesson/blocks/labels";
+import type { Labelled, Node } from "../../network/graph/node";
 import type { Naming } from "../../network/graph/print";
 import { newName } from "../../network/layers/names";
 import { blockLines, helperLines, numberLines, ownName, printingLines, type SheetIteration } from "./script-parts";
@@ -10,10 +11,15 @@ export function numpyIteration(iteration: SheetIteration): string {
   const toLoss = [...forward.blocks, ...loss.blocks];
   const renewed = new Set<Node>([...toLoss, ...forward.parameters.map(({ node }) => node)]);
   const again: Naming = (block) => (renewed.has(block) ? newName(ownName(block)) : ownName(block));
+  const lines = (blocks: Labelled[]): string[] =>
+    blockLines(blocks, "numpy").map((line, i) => {
+      const label = labelsOf(iteration.design).get(blocks[i].label.name);
+      return label ? `${line}  # ${label}` : line;
+    });
   const steps = [
-    ...["# Forward", ...blockLines(toLoss, "numpy"), ""],
-    ...["# Backward", ...blockLines(backward.blocks, "numpy"), ""],
-    ...["# Update", ...blockLines(updateBlocks, "numpy"), ""],
+    ...["# Forward", ...lines(toLoss), ""],
+    ...["# Backward", ...lines(backward.blocks), ""],
+    ...["# Update", ...lines(updateBlocks), ""],
     ...["# Forward again, through the updated weights", ...blockLines(toLoss, "numpy", again), ""],
   ];
   return [

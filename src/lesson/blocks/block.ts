@@ -172,6 +172,8 @@ export interface NamedMistake {
   /** Short enough for a marks column. */
   label: string;
   lesson: string;
+  /** In its place, where the textbook's sign would make it untrue. */
+  textbookLesson?: string;
 }
 
 export interface Mistake<Part extends string = string, Optional extends string = never> extends NamedMistake {

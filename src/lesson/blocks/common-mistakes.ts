@@ -46,7 +46,8 @@ export const TYPED_NUMBER: NamedMistake = {
 export const SIGN_REVERSED: Mistake = {
   name: "sign-reversed",
   label: "sign reversed",
-  lesson: "The sign is reversed. Here the error is target minus output, so each step is added to its weight.",
+  lesson: "The sign is reversed. Here the error is target minus output, so it points the way that lowers the loss.",
+  textbookLesson: "The sign is reversed. Here the error is output minus target, so it points the way that raises the loss.",
   outcomes: (s) => [s.operands.rate ? atRate(s, (rate) => -rate) : scaledBy(s, -1)],
 };
 
@@ -84,7 +85,7 @@ export const FORGOTTEN_SLOPE: Mistake = {
 export const RATE_MISSING: Mistake = {
   name: "rate-missing",
   label: "rate missing",
-  lesson: "The learning rate is missing, so the whole gradient is added.",
+  lesson: "The learning rate is missing, so the step is the whole gradient.",
   outcomes: (s) => [atRate(s, () => 1)],
   shownBy: ({ formula }) => formula !== "" && occurrences(formula, "learning_rate") === 0,
 };

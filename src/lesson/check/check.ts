@@ -13,11 +13,12 @@ import {
 } from "../blocks/block";
 import { blocksOf } from "../blocks/blocks";
 import { gatherOperands } from "../blocks/expected";
+import { labelledMessage } from "../blocks/labels";
 import { allNumbers, type ValuesOf, workedOut } from "../blocks/reference-values";
 import { type Design, type LessonSheet, readDesign } from "../design";
 import { checkBlock } from "./check-block";
 import { dataSheetJudge } from "./data-sheet";
-import type { BlockResult, BlockVerdict, CheckResult } from "./findings";
+import type { BlockResult, BlockVerdict, CheckResult, Finding } from "./findings";
 import { type Answer, roundingErrorOf, unearnedAnswers } from "./follow-through";
 import { FormulaJudge } from "./formula-judge";
 import { judgeGiven, leastOf } from "./givens";
@@ -176,6 +177,10 @@ function judgeBlocks({ sheet, design, blocks, places, shown, sound, trials }: Re
   return { negated, verdicts: new Map(results.map((result) => [result.block, settled(result)])) };
 }
 
+function labelled(finding: Finding, design: Design): Finding {
+  return { ...finding, message: labelledMessage(finding.message, finding.block, design) };
+}
+
 export function checkSheet(sheet: LessonSheet): CheckResult {
   const read = readBlocks(sheet);
   const { design, blocks, trials, shown } = read;
@@ -185,7 +190,7 @@ export function checkSheet(sheet: LessonSheet): CheckResult {
   // Once one update subtracts, the others are told to. By our signs it would be told to step uphill.
   const others = isAssessed ? [] : otherConventions(usual, signs, (negated) => judgeBlocks(read, negated));
   const [{ negated, verdicts } = usual] = others.sort((a, b) => wrongCount(a) - wrongCount(b));
-  let results = [...verdicts].map(([block, verdict]): BlockResult => ({ ...verdict, block }));
+  let results = [...verdicts].map(([block, verdict]): BlockResult => ({ ...verdict, block, ...(verdict.finding && { finding: labelled(verdict.finding, design) }) }));
   if (isAssessed) results = withoutVerdicts(results, design.exercise?.blanks ?? [], blocks);
 
   const judged = new Set(

@@ -4,6 +4,7 @@ import { largestSize, type Matrix } from "../../core/matrix";
 import { shownApart } from "../../core/number-display";
 import { cellIn, describeContent, findCell } from "../../core/sheet/reading";
 import type { SheetSnapshot } from "../../core/sheet/snapshot";
+import { isTextbook } from "../../network/notation";
 import type { CalculatedBlock, Operands, Subject } from "../blocks/block";
 import { SIGN_REVERSED, transposeSurplus } from "../blocks/common-mistakes";
 import { WAITING } from "../blocks/contents";
@@ -45,8 +46,10 @@ export function toleranceOf(evidence: Pick<BlockEvidence, "design" | "block">): 
 }
 
 /** `what` completes "C7 in output …". */
-export function fault({ block, negated }: BlockEvidence, cell: Cell, what: string, mistake?: string): BlockVerdict {
-  const lesson = negated.size > 0 && mistake === SIGN_REVERSED.name ? OTHER_SIGN : mistakeNamed(block, mistake)?.lesson;
+export function fault({ block, design, negated }: BlockEvidence, cell: Cell, what: string, mistake?: string): BlockVerdict {
+  const named = mistakeNamed(block, mistake);
+  const usual = (isTextbook(design) && named?.textbookLesson) || named?.lesson;
+  const lesson = negated.size > 0 && mistake === SIGN_REVERSED.name ? OTHER_SIGN : usual;
   const message = `${cellAddress(cell)} in ${block.name} ${what}.${lesson ? ` ${lesson}` : ""}`;
   return { status: "wrong", finding: { block: block.name, cell, message, mistake, repairable: true } };
 }

@@ -1,9 +1,11 @@
-// Sign conventions. The sheet's error is target − output and its step is added; most books take output − target and
+// Sign conventions. The walkthrough's error is target − output and its step is added; textbooks take output − target and
 // subtract. Any choice of signs for the backward pass is right if it leads to the right update.
 import { dot, map, type Matrix } from "../../core/matrix";
+import { isTextbook } from "../../network/notation";
 import { type Block, type CalculatedBlock, isCalculated, operandsOf } from "../blocks/block";
 import { SIGN_REVERSED } from "../blocks/common-mistakes";
 import { expectedValues, gatherOperands } from "../blocks/expected";
+import { labelOf } from "../blocks/labels";
 import { allNumbers, type ValuesOf } from "../blocks/reference-values";
 import type { Design } from "../design";
 import type { BlockVerdict } from "./findings";
@@ -147,12 +149,19 @@ export function otherConventions<Result extends Judgement>(
     .filter((judgement) => isBorneOut(judgement, signable, context));
 }
 
+/** The error in the sheet's own notation, and then the other way round. */
+export function errorSigns(design: Design): string[] {
+  const signs = ["target − output", "output − target"];
+  return isTextbook(design) ? signs.reverse() : signs;
+}
+
 /** What to tell the reader of a sheet that has its own signs. */
-export function signNote(negated: Negated): string | undefined {
+export function signNote(negated: Negated, design: Design): string | undefined {
   const [first, ...others] = negated;
-  if (first === "error_output") return "It takes the error as output − target, which is as right as target − output.";
+  const [ours, theirs] = errorSigns(design);
+  if (first === "error_output") return `It takes the error as ${theirs}, which is as right as ${ours}.`;
   return (
     first &&
-    `It gives ${first}${others.length > 0 ? " and later blocks" : ""} the opposite sign, and allows for that later.`
+    `It gives ${labelOf(first, design)}${others.length > 0 ? " and later blocks" : ""} the opposite sign, and allows for that later.`
   );
 }

@@ -19,7 +19,7 @@ function verdictOf({ design, blocks, findings, cellsChecked }: CheckResult): str
 /** A check's result in a sentence. Others note its own signs, and blocks that were judged by their values alone. */
 export function summaryOf(result: CheckResult): string {
   const [first, ...others] = result.blocks.filter(({ valuesOnly }) => valuesOnly);
-  const verdict = [verdictOf(result), signNote(new Set(result.negated))].filter(Boolean).join(" ");
+  const verdict = [verdictOf(result), signNote(new Set(result.negated), result.design)].filter(Boolean).join(" ");
   if (!first) return verdict;
   const more =
     others.length > 0

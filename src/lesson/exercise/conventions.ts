@@ -2,6 +2,7 @@
 import { type CalculatedBlock, isCalculated } from "../blocks/block";
 import { blocksOf } from "../blocks/blocks";
 import { equationOf } from "../blocks/captions";
+import { labelledEquation, labelOf } from "../blocks/labels";
 import type { Design } from "../design";
 
 /** The fixed numbers in the blank blocks' equations, such as momentum's 0.9, each with the first block that uses it. */
@@ -13,7 +14,7 @@ function constantsIn(blanks: readonly CalculatedBlock[], design: Design): string
     );
     if (numbers && !firstUses.has(numbers)) firstUses.set(numbers, block.name);
   }
-  const uses = [...firstUses].map(([numbers, name]) => `${numbers} in ${name}`);
+  const uses = [...firstUses].map(([numbers, name]) => `${numbers} in ${labelOf(name, design)}`);
   return uses.length > 0 ? `Use ${uses.join("; ")}, and likewise in blocks of the same kind.` : undefined;
 }
 
@@ -26,7 +27,7 @@ export function conventionsOf(design: Design): string | undefined {
   const half = design.loss === "squared" ? "half the squared error" : "the cross-entropy";
   const reduction = design.reduction === "sum" ? "summed over the rows" : "as a mean over the rows";
   const sentences = [
-    error && `The error is ${equationOf(error, design)}${steps.length > 0 ? `, and ${step}` : ""}.`,
+    error && `The error is ${labelledEquation(equationOf(error, design), design)}${steps.length > 0 ? `, and ${step}` : ""}.`,
     loss && `The loss is ${half}, ${reduction}.`,
     constantsIn(
       blocks.filter(({ name }) => design.exercise?.blanks.includes(name)),

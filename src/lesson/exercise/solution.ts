@@ -8,7 +8,7 @@ export function solutionOf({ student, lesson }: Variant<{ name: string }>): Less
   const about = `The solution of exercise ${lesson.exercise.variant}${name && `, for ${name}`}.`;
   return {
     ...lesson,
-    title: "Worked solution",
+    title: ["Worked solution", lesson.presentation?.title].filter(Boolean).join(": "),
     introduction: [[about, conventionsOf(designOf(lesson))].filter(Boolean).join(" ")],
     // So that the check gives verdicts on it.
     exercise: { ...lesson.exercise, mode: "practice" },

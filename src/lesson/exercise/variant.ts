@@ -115,9 +115,8 @@ export function variantsOf<Student extends Named>(
   const draw = numbers === "kept" ? undefined : numberDrawer(lesson, tolerance, numbers === "whole");
   const terms = { mode, blanks, tolerance };
   const design = designOf({ ...lesson, exercise: { ...terms, variant: "" } });
-  const title = hasUpdates(blocksOf(design))
-    ? "Exercise: one iteration of backpropagation"
-    : "Exercise: a forward pass";
+  const topic = hasUpdates(blocksOf(design)) ? "one iteration of backpropagation" : "a forward pass";
+  const title = design.title ?? `Exercise: ${topic}`;
   const conventions = conventionsOf(design) ?? [];
   return students.map((student, index) => {
     const name = nameOf(student);

@@ -7,11 +7,13 @@ import { examplesOf, initialisationOf, layerConfigs, networkOf, specShapes } fro
 import { isDense, isVector, outputLayer, parametersOf } from "../../network/layers/kinds";
 import { sizeOf } from "../../network/layers/shape";
 import type { AnyNetwork } from "../../network/network";
+import { type NotationName, NOTATIONS } from "../../network/notation";
 import { assertLayersFit } from "../../network/rules";
 import { DEFAULT_SEED, fieldError, type LayerSpec, parseSpec, type Spec } from "../../network/spec";
 import { stableRate } from "../../network/stable-rate";
+import { assertLabelsFit } from "../blocks/labels";
 import { type Design, trainingRulesOf } from "../design";
-import type { Lesson } from "../lesson";
+import { designOf, type Lesson } from "../lesson";
 import { assertWithinLimits, TooManyRowsError } from "../limits";
 import { preset } from "./presets";
 import { type LessonRecipe, recipeOf, suggestedOutput, suggestedSpec } from "./recipe";
@@ -43,6 +45,7 @@ export interface LessonRequest {
   /** Use only this many rows, picked at random. */
   sample?: number;
   chain?: number;
+  notation?: NotationName;
 }
 
 function withoutWeights({ activation, units, weights, bias, dropout, eachStep }: LayerSpec): LayerSpec {
@@ -194,9 +197,15 @@ function lessonOnOwnRows(request: LessonRequest, recipe: LessonRecipe): Lesson {
 }
 
 export function buildLesson(request: LessonRequest): Lesson {
-  return request.data
-    ? lessonOnTable(request, request.data)
-    : lessonOnOwnRows(request, withRowsOfText(request.recipe ?? preset("tutorial"), request.seed ?? DEFAULT_SEED));
+  const { data, recipe, notation, hidden } = request;
+  if (notation !== undefined && !NOTATIONS.includes(notation))
+    throw new UserError("invalid-option", `\`notation\` must be ${NOTATIONS.join(" or ")}.`, { field: "notation" });
+  const plain = data ? lessonOnTable(request, data) : lessonOnOwnRows(request, withRowsOfText(recipe ?? preset("tutorial"), request.seed ?? DEFAULT_SEED));
+  const { title, labels } = recipe?.spec ?? {};
+  const lesson = { ...plain, title: title ?? plain.title, presentation: { notation, title, labels } };
+  // Other hidden layers than the spec's may lack a block that it labels.
+  if (!hidden) assertLabelsFit(designOf(lesson));
+  return lesson;
 }
 
 /** The same request on a sample of its rows, with the same share of them held out. */

@@ -11,6 +11,7 @@ import { blocksOf } from "../../lesson/blocks/blocks";
 import { captionOf } from "../../lesson/blocks/captions";
 import { formulaContent } from "../../lesson/blocks/formulas";
 import { blocksToLoss, lessonPass } from "../../lesson/blocks/forward-blocks";
+import { labelAndName } from "../../lesson/blocks/labels";
 import { layerNames, unitPhrase } from "../../lesson/blocks/names";
 import { type ParameterBlock, parameterBlocks } from "../../lesson/blocks/parameter-blocks";
 import { link } from "../../lesson/chain";
@@ -84,7 +85,7 @@ export function gradientCheckPlan(
 
   const panelOf = (block: Block, content: Content, caption = captionOf(block, design)): Panel => ({
     name: block.name,
-    title: block.name,
+    title: labelAndName(block.name, design),
     caption,
     ...blockShape(block),
     corner: `${block.rows.size} × ${block.columns.size}`,

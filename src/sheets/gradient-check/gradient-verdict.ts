@@ -6,6 +6,7 @@ import type { Design } from "../../lesson/design";
 import { gradientName, usesDeltaRule } from "../../network/iteration-graph";
 import { newName } from "../../network/layers/names";
 import { hasTokenTargets } from "../../network/loss-graph";
+import { isTextbook } from "../../network/notation";
 
 /** One named cell of the working. */
 export interface Quantity {
@@ -58,7 +59,7 @@ export function slopeComparison(
       ...(isFrozen
         ? {
             caption: `From ${frozenDelta}`,
-            formula: `-SUM(${frozenDelta}*TRANSPOSE(nudged))${divisorFormula(design)}`,
+            formula: `${isTextbook(design) ? "" : "-"}SUM(${frozenDelta}*TRANSPOSE(nudged))${divisorFormula(design)}`,
           }
         : !isFromStep
           ? { caption: `From ${gradientName(nudgedBlock)}`, formula: `SUM(nudged*${gradientName(nudgedBlock)})` }

@@ -5,6 +5,7 @@ import { PASS_HEADINGS } from "./bands";
 import { type Canvas } from "./canvas";
 import { lossChart } from "./charts";
 import { type FrontPage, FROZEN_ROWS } from "./front-page";
+import { drawHeadingsBlock } from "./headings-block";
 import type { SheetParts } from "./parts";
 import { textPixels } from "./text-size";
 import {
@@ -129,10 +130,12 @@ export function drawBackMatter({ canvas, pages, end, bandsTop, hasDiagram }: Fro
   const column = Math.max(canvas.columns, pageEnd) + 1;
   const { settings } = parts;
   for (const at of [column, column + 1]) canvas.widen(at, SETTING_WIDTH);
-  drawLine(canvas, [{ tile: settings, column }], settingsRow);
+  const belowSettings = rowBelow(drawLine(canvas, [{ tile: settings, column }], settingsRow)) + 1;
 
-  if (long.length === 0) return;
-  drawTable(canvas, (section) => tilesOf(long, section));
-  canvas.name(anchorOf("Weights"), { row: bandsTop, column: 0, rows: LINKED.rows, columns: 1 });
-  drawLinks(canvas);
+  if (long.length > 0) {
+    drawTable(canvas, (section) => tilesOf(long, section));
+    canvas.name(anchorOf("Weights"), { row: bandsTop, column: 0, rows: LINKED.rows, columns: 1 });
+    drawLinks(canvas);
+  }
+  drawHeadingsBlock(canvas, parts, { row: belowSettings, column });
 }

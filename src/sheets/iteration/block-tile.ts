@@ -10,6 +10,7 @@ import {
   operandsOf,
 } from "../../lesson/blocks/block";
 import { captionOf, equationOf } from "../../lesson/blocks/captions";
+import { labelledEquation, labelOf, labelsOf } from "../../lesson/blocks/labels";
 import type { Design } from "../../lesson/design";
 import { shortAxisLabel } from "../../lesson/headings";
 import type { Labels } from "../../lesson/lesson";
@@ -50,16 +51,17 @@ function briefName(name: string): string {
 }
 
 /** The equation in full, then with its activation by name, then with brief names for operands that can't be confused, and last with letters. */
-function equationsOf(block: CalculatedBlock, design: Design): string[] {
-  const full = equationOf(block, design);
+export function equationsOf(block: CalculatedBlock, design: Design): string[] {
+  const full = labelledEquation(equationOf(block, design), design);
   const operands = operandsOf(block);
   const { node } = block;
   const name = node?.label.kind === "activations" && is(node, APPLY) && node.attributes.name;
-  const named = name && name.length + operands[0].length + 2 < full.length ? `${name}(${operands[0]})` : full;
+  const call = name && `${name}(${labelOf(operands[0], design)})`;
+  const named = call && call.length < full.length ? call : full;
   const isClear = (word: string): boolean =>
     operands.includes(word) && operands.every((other) => other === word || briefName(other) !== briefName(word));
   const brief = named.replace(/\w+/g, (word) => (isClear(word) ? briefName(word) : word));
-  const lettered = brief.replace(/\w+/g, (word) => (brief.includes(" ") && LETTERS.get(word)) || word);
+  const lettered = brief.replace(/\w+/g, (word) => (brief.includes(" ") && labelsOf(design).size === 0 && LETTERS.get(word)) || word);
   // A bare name would not read as an equation.
   return [...new Set([full, named, brief, lettered])].map((equation) =>
     /^\w+$/.test(equation) ? `= ${equation}` : equation,
@@ -72,7 +74,8 @@ export function blockTile(block: Block, design: Design, labels: Labels, content:
   const captions = block.section === "scores" ? [captionOf(block, design)] : [];
   return {
     name: block.name,
-    title: block.name,
+    title: labelOf(block.name, design),
+    ...(labelsOf(design).has(block.name) && { formulaName: block.name }),
     equations: isExplained ? equationsOf(block, design) : captions,
     ...blockShape(block),
     rowLabel: shortAxisLabel(block.rows, design, labels),

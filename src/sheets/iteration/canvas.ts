@@ -29,6 +29,8 @@ export class Canvas {
   private fittedColumns = 0;
   readonly colorScales: Area[] = [];
   readonly links: Link[] = [];
+  /** Of the named blocks. */
+  readonly headings: { name: string; text: string; cell: Cell }[] = [];
   /** The first row and the first column past everything so far. */
   rows = 0;
   columns = 0;

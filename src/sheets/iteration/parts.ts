@@ -6,6 +6,7 @@ import type { Block } from "../../lesson/blocks/block";
 import { blocksOf } from "../../lesson/blocks/blocks";
 import { captionOf } from "../../lesson/blocks/captions";
 import { startingContents } from "../../lesson/blocks/contents";
+import { labelsOf } from "../../lesson/blocks/labels";
 import { architectureText, type Design, designSettings, hasDropout, STARTING_RATE } from "../../lesson/design";
 import { shortAxisLabel } from "../../lesson/headings";
 import { designOf, type Lesson, type Scaling } from "../../lesson/lesson";
@@ -64,7 +65,12 @@ function summary(design: Design): string {
   return `The network is ${architectureText(design)} (${activations})${design.exercise ? "" : `, with ${loss}`}.${training}`;
 }
 
-function guidance({ exercise }: Design, previous?: string): string {
+function guidance(design: Design, previous?: string): string {
+  const names = labelsOf(design).size > 0 ? " In a formula, a block goes by the grey name beside its heading." : "";
+  return instructions(design, previous) + names;
+}
+
+function instructions({ exercise }: Design, previous?: string): string {
   if (previous)
     return "It starts from the weights that the sheet before it ends with. Edit the chain's first sheet, and all of it follows.";
   if (!exercise) return "Change any boxed number, and the rest follows.";

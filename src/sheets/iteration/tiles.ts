@@ -10,6 +10,8 @@ export interface Tile {
   /** Its defined name, if it has one. */
   name?: string;
   title: string;
+  /** Goes beside a title that is a label: what to call the block in a formula. */
+  formulaName?: string;
   /** The same thing said ever more briefly. The longest that fits is shown. */
   equations: string[];
   rows: number;
@@ -54,11 +56,17 @@ export function rowLabelPixels({ rows, rowLabel, rowLabelFormula, rowLabelWidth 
   return Math.max(...measured.map((row) => textPixels(shortened(rowLabel(row), LONGEST_ROW_LABEL))));
 }
 
+function titlePixels({ title }: Tile): number {
+  return Math.ceil(textPixels(title) * BOLD) + 2;
+}
+
 /** The least width that its title and its equation need. */
-export function headPixels({ title, equations }: Tile): number {
+export function headPixels(tile: Tile): number {
+  const { equations, formulaName, cellWidth } = tile;
   const briefest = equations.at(-1) ?? "";
   const equation = textPixels(briefest) <= WIDEST_UNWRAPPED ? textPixels(briefest) : twoLinePixels(briefest);
-  return Math.max(Math.ceil(textPixels(title) * BOLD) + 2, equation);
+  const heading = formulaName ? Math.ceil(titlePixels(tile) / cellWidth) * cellWidth + textPixels(formulaName) : titlePixels(tile);
+  return Math.max(heading, equation);
 }
 
 /** The first column that the next tile may take. One is always left between them. */
@@ -122,6 +130,17 @@ function drawEquation(canvas: Canvas, { tile, column }: PlacedTile, row: number,
   canvas.setHeight(row, heightFor(linesIn(wrapped, room)));
 }
 
+function drawTitle(canvas: Canvas, { tile, column }: PlacedTile, row: number, end: number): void {
+  const { name, title, formulaName, pass } = tile;
+  canvas.text({ row, column }, `${pass}Name`, title);
+  if (name) canvas.headings.push({ name, text: title, cell: { row, column } });
+  if (!formulaName) return;
+  canvas.onceFitted(() => {
+    const beside = Math.min(canvas.endOf(column, titlePixels(tile)), end - 1);
+    canvas.text({ row, column: beside }, "pageEquation", formulaName);
+  });
+}
+
 function labelContent(labels: string[][], formulaOf: Tile["rowLabelFormula"]): Content {
   let index = 0;
   return formulaOf ? { formulas: labels.map((line) => line.map(() => formulaOf(index++))) } : { values: labels };
@@ -170,9 +189,9 @@ export function drawLine(canvas: Canvas, line: readonly PlacedTile[], row: numbe
   const ends = line.map((placed, i) => line[i + 1]?.column ?? Math.max(endOfTile(canvas, placed), options.end ?? 0));
   return line.map((placed, i) => {
     const { tile, column } = placed;
-    const { name, title, rows, columns, pass, style, numberFormat, content, cellWidth } = tile;
+    const { name, rows, columns, style, numberFormat, content, cellWidth } = tile;
     for (let at = column; at < column + columns; at++) canvas.widen(at, cellWidth);
-    canvas.text({ row, column }, `${pass}Name`, title);
+    drawTitle(canvas, placed, row, ends[i]);
     canvas.claim(column, ends[i], headPixels(tile));
     if (tile.equations.length > 0) canvas.onceFitted(() => drawEquation(canvas, placed, row + 1, ends[i]));
     drawColumnLabels(canvas, placed, top - 1);

@@ -5,6 +5,7 @@ import { SETTINGS_NAMES } from "../../core/sheet/settings";
 import type { SheetSnapshot } from "../../core/sheet/snapshot";
 import { type Block, blockShape, isCalculated } from "../../lesson/blocks/block";
 import { captionOf } from "../../lesson/blocks/captions";
+import { labelOf } from "../../lesson/blocks/labels";
 import {
   ACROSS,
   DIRECTIONS,
@@ -82,7 +83,7 @@ export function restoreName(draft: RepairDraft, block: Block, labelled: Block): 
   const start = labelledStart(
     sheet,
     labelled,
-    block.section === "headline" ? captionOf(block, design) : block.name,
+    block.section === "headline" ? captionOf(block, design) : labelOf(block.name, design),
     !!design.olderFormat,
   );
   const area = start && { ...start, ...blockShape(block) };

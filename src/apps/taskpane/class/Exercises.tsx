@@ -17,8 +17,9 @@ import { counted } from "../../../core/wording";
 import type { ExerciseMode } from "../../../lesson/design";
 import type { Lesson } from "../../../lesson/lesson";
 import type { PresetName } from "../../../lesson/presets/presets";
+import type { NotationName } from "../../../network/notation";
 import { ActionButton } from "../components/ActionButton";
-import { PRESET_CHOICES } from "../components/choices";
+import { NOTATION_CHOICES, PRESET_CHOICES } from "../components/choices";
 import { Choice, TextField, Tick, useForm } from "../components/fields";
 import { Collapsible, Columns, Hint, Section } from "../components/layout";
 import { fileNotice } from "../files";
@@ -31,6 +32,7 @@ import { zipFiles } from "./zip-files";
 interface Values {
   network: PresetName | "sheet";
   /** The blocks that keep their formulas. */
+  notation: NotationName;
   filled: string[];
   numbers: NonNullable<ExerciseRequest["numbers"]>;
   tolerance: string;
@@ -41,6 +43,7 @@ interface Values {
 
 const FIRST_VALUES: Values = {
   network: "tutorial",
+  notation: "walkthrough",
   filled: [],
   numbers: "decimals",
   tolerance: "",
@@ -54,7 +57,7 @@ export function Exercises(): ReactElement {
   const { values, set, bind } = useForm(FIRST_VALUES);
   const { network, filled } = values;
   const rosterForm = useRosterForm();
-  const example = network === "sheet" ? undefined : buildLesson({ recipe: preset(network) });
+  const example = network === "sheet" ? undefined : buildLesson({ recipe: preset(network), notation: values.notation });
   const design = example ? designOf(example) : overview?.design;
   const choices = design ? blankChoices(design) : [];
   const forward = design ? blankChoices(design, FORWARD_PASS) : [];
@@ -101,6 +104,7 @@ export function Exercises(): ReactElement {
           {...bind("network")}
           choices={[...PRESET_CHOICES, ["sheet", "As on the active sheet"]]}
         />
+        {example && <Choice label="Notation" choices={NOTATION_CHOICES} {...bind("notation")} />}
         <Choice
           label="Numbers"
           {...bind("numbers")}

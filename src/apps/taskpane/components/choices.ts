@@ -19,3 +19,8 @@ export const TASK_CHOICES = [
   ["multiclass", "Many classes"],
   ["regression", "A number"],
 ] as const;
+
+export const NOTATION_CHOICES = [
+  ["walkthrough", "Walkthrough: errors and deltas"],
+  ["textbook", "Textbook: Z1, A1, dZ2, dW1"],
+] as const;

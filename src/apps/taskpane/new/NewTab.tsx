@@ -5,7 +5,7 @@ import { onSample, preset, TooManyRowsError } from "../../../actions/new-sheet";
 import { DEFAULT_ROW_ITERATIONS, generateRows } from "../../../actions/rows-layout";
 import type { AddOptions } from "../../../hosts/workbook";
 import { ActionButton } from "../components/ActionButton";
-import { EXAMPLE_GROUPS, TASK_CHOICES } from "../components/choices";
+import { EXAMPLE_GROUPS, NOTATION_CHOICES, TASK_CHOICES } from "../components/choices";
 import { Choice, TextField, Tick, useForm } from "../components/fields";
 import { Collapsible, Columns, Hint, Paragraph, Section, Sections, Stack } from "../components/layout";
 import { optionalWhole } from "../form-values";
@@ -112,6 +112,7 @@ export function NewTab(): ReactElement {
           />
         )}
         <Choice label="Layout" choices={LAYOUT_CHOICES} {...bind("layout")} />
+        {values.layout === "blocks" && <Choice label="Notation" choices={NOTATION_CHOICES} {...bind("notation")} />}
         {values.layout === "rows" && (
           <TextField
             label="Iterations"

@@ -25,6 +25,7 @@ import type { TokenUnit } from "../../../lesson/text/vocabulary";
 import type { ActivationName } from "../../../network/activations";
 import type { Initialisation } from "../../../network/initialise";
 import type { LossName, Reduction } from "../../../network/network";
+import type { NotationName } from "../../../network/notation";
 import type { OptimizerName } from "../../../network/optimizers";
 import type { LayerSpec, Spec } from "../../../network/spec";
 import type { LayerDraft } from "../components/HiddenLayers";
@@ -81,6 +82,7 @@ export interface NewValues {
   chain: string;
 
   layout: LayoutName;
+  notation: NotationName;
   /** For the layout in rows. */
   iterations: string;
 }
@@ -119,6 +121,7 @@ export const FIRST_VALUES: NewValues = {
   seed: "",
   chain: "",
   layout: "blocks",
+  notation: "walkthrough",
   iterations: "",
 };
 
@@ -241,5 +244,6 @@ export function requestOf(values: NewValues, data?: TableRows): LessonRequest {
     learningRate: optionalNumber("The learning rate", values.learningRate),
     seed,
     chain: optionalWhole("The number of chained sheets", values.chain, 1, MAX_CHAIN),
+    notation: values.notation,
   };
 }

@@ -1,7 +1,7 @@
 import { type ReactElement, useState } from "react";
 import { summaryOf } from "../../../actions/iteration";
 import { repair, type Repaired } from "../../../actions/repair";
-import { selectBlock } from "../../../actions/tutor";
+import { labelAndName, selectBlock } from "../../../actions/tutor";
 import { cellAddress, singleCell } from "../../../core/cells";
 import type { BlockResult, CheckResult, Finding, Status } from "../../../lesson/check/findings";
 import { ActionButton } from "../components/ActionButton";
@@ -43,7 +43,7 @@ export function CheckReport({ result, onChecked }: Props): ReactElement {
   const replacedList = repaired?.replacedList;
   const isDone = blocks.every(({ status }) => status === "right" || status === "answered");
   const rows = blocks.map((block) => [
-    <ActionLink action={() => goTo(block)}>{block.block}</ActionLink>,
+    <ActionLink action={() => goTo(block)}>{labelAndName(block.block, design)}</ActionLink>,
     STATUS_TEXT[block.status],
   ]);
   return (

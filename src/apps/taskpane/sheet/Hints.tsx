@@ -2,7 +2,7 @@ import { Button } from "@fluentui/react-components";
 import { type ReactElement, useState } from "react";
 import { hintsFor } from "../../../actions/iteration";
 import type { Overview } from "../../../actions/overview";
-import { selectBlock } from "../../../actions/tutor";
+import { labelAndName, selectBlock } from "../../../actions/tutor";
 import { ActionButton } from "../components/ActionButton";
 import { Choice } from "../components/fields";
 import { Code, Columns, Paragraph, Section, Stack } from "../components/layout";
@@ -28,7 +28,7 @@ export function Hints({ overview, blanks }: { overview: Overview; blanks: readon
       <Choice
         label="Block"
         value={block}
-        choices={blanks.map((name) => [name, name] as const)}
+        choices={blanks.map((name) => [name, labelAndName(name, overview.design)] as const)}
         onChange={(name) => setState({ block: name, given: 0 })}
       />
       <Columns>

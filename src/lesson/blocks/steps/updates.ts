@@ -50,7 +50,7 @@ export const deltaRule = step<string>({
       : `Only now, with every delta found from the old weights, may those of ${layer} move. Each is pulled by its unit's delta, times the value that it carried.`,
   format: "parameters",
   mistakes: [
-    common.SIGN_REVERSED,
+    { ...common.SIGN_REVERSED, lesson: "The sign is reversed. Here the error is target minus output, so each step is added to its weight." },
     UNTRANSPOSED_DELTA,
     common.FORGOTTEN_SLOPE,
     common.RATE_MISSING,
@@ -80,6 +80,7 @@ export const gradient = step<string>({
     {
       ...common.SIGN_REVERSED,
       lesson: "The sign is reversed. A delta points downhill, so the gradient takes a minus.",
+      textbookLesson: "The sign is reversed. Here the error is output minus target, so the gradient takes no minus.",
     },
     UNTRANSPOSED_DELTA,
     common.FORGOTTEN_SLOPE,
@@ -108,6 +109,8 @@ export const decayedGradient = step<"gradient" | "decay" | "weights">({
   ],
 });
 
+const UPHILL = "The sign is reversed. A gradient points uphill, so the step is taken away.";
+
 export const descent = step<string>({
   parts: ["old", "rate", "direction"],
   caption: ({ block }) => `${block.parameter} after one step`,
@@ -116,7 +119,7 @@ export const descent = step<string>({
     `${block.operands.direction} points uphill, so ${block.parameter} moves the other way, by the learning rate times it.`,
   format: "parameters",
   mistakes: [
-    { ...common.SIGN_REVERSED, lesson: "The sign is reversed. A gradient points uphill, so the step is taken away." },
+    { ...common.SIGN_REVERSED, lesson: UPHILL, textbookLesson: UPHILL },
     common.RATE_MISSING,
     common.RATE_TWICE,
     ...common.STEP_MISTAKES.map((mistake) => ({
