@@ -34,7 +34,13 @@ export async function addExercise(workbook: Workbook, lesson: Lesson, request: E
 /** The network and rows that an iteration sheet holds now, to make exercises from. */
 export async function lessonOnSheet(workbook: WorkbookReader, sheetId: string): Promise<Lesson> {
   const { sheet, design } = await openSheet(workbook, sheetId, isState, isTrainingRows);
-  const words = { sheetName: sheet.name, title: sheet.name, introduction: [], labels: {}, presentation: presentationOf(design) };
+  const words = {
+    sheetName: sheet.name,
+    title: sheet.name,
+    introduction: [],
+    labels: {},
+    presentation: presentationOf(design),
+  };
   const [network, examples] = [readNetwork(sheet, design), readExamples(sheet, design)];
   return { ...words, network, examples, scoring: "none", initialisation: design.initialisation };
 }

@@ -70,7 +70,8 @@ export async function openSheet(
   sheetId: string | undefined,
   ...filters: BlockFilter[]
 ): Promise<OpenSheet> {
-  const blocks: BlockFilter = (name) => name === SETTINGS_NAMES.iteration || name === HEADINGS || filters.some((wanted) => wanted(name));
+  const blocks: BlockFilter = (name) =>
+    name === SETTINGS_NAMES.iteration || name === HEADINGS || filters.some((wanted) => wanted(name));
   const own = await workbook.readSheet(sheetId, { blocks });
   const sheet = filters.includes(isTrainingRows) ? await withDataSheet(workbook, own) : own;
   return { sheet, design: readDesign(sheet) };

@@ -3,6 +3,7 @@ import { sum } from "../core/matrix";
 import { findArea, ifReadable } from "../core/sheet/reading";
 import type { SheetInfo, SheetReading, WorkbookReader } from "../hosts/workbook";
 import { type Design, isIterationSheet } from "../lesson/design";
+import { overtypedHeadings, TITLE } from "../lesson/presentation";
 import { readExamples, readHeldOut, readHistory, readLayers, readScalar } from "../lesson/state";
 import { readVocabulary } from "../lesson/text/read-words";
 import { VOCABULARY, type Vocabulary } from "../lesson/text/vocabulary";
@@ -33,6 +34,8 @@ export interface Overview {
   opened?: OpenSheet;
   /** It is a later sheet of a chain, which follows the first and can't be trained itself. */
   isChained: boolean;
+  /** A block's heading has been typed over. */
+  hasOwnHeadings: boolean;
   /** Each of these is absent while its cells are not all numbers. The check says why. */
   layers?: AnyLayer[];
   iteration?: number;
@@ -115,6 +118,7 @@ export async function overview(
     design,
     opened: { sheet, design },
     isChained: !!count && !!sheet.formula(count)?.includes("!"),
+    hasOwnHeadings: [...overtypedHeadings(sheet).keys()].some((name) => name !== TITLE),
     layers: ifReadable(() => readLayers(sheet, design)),
     ...headline({ sheet, design }),
     history: ifReadable(() => readHistory(sheet)),

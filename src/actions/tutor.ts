@@ -4,7 +4,7 @@ import type { Workbook } from "../hosts/workbook";
 import { blockAt, blocksToExplain, explainCell, type Explanation, type Parameter } from "../lesson/explain/explain";
 import { blocksNamed, type OpenSheet, openSheet } from "./open-sheet";
 
-export { labelAndName } from "../lesson/blocks/labels";
+export { labelAndName, labelOf } from "../lesson/blocks/labels";
 export { walkThrough } from "../lesson/explain/walk";
 
 /** Undefined if the selection starts outside every block. `known`, a sheet that has just been opened, saves a read. */

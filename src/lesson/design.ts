@@ -292,5 +292,10 @@ export function readDesign(sheet: LessonSheet): Design {
   const design = designFrom(new SheetSettings(sheet, "iteration"));
   const rowsOf = (name: string, first: number): number =>
     (first > 0 && sheet.data && findArea(sheet.data, name)?.rows) || first;
-  return { ...design, ...withOvertypedHeadings(design, sheet), rows: rowsOf("input", design.rows), heldOutRows: rowsOf("test_input", design.heldOutRows) };
+  return {
+    ...design,
+    ...withOvertypedHeadings(design, sheet),
+    rows: rowsOf("input", design.rows),
+    heldOutRows: rowsOf("test_input", design.heldOutRows),
+  };
 }

@@ -65,7 +65,7 @@ function summedLoss(loss: LossName, { sums, softmax }: Flow, wanted: Node, error
     return [total(terms), "−Σ [target × ln(output) + (1 − target) × ln(1 − output)]"];
   }
   const surprise = add(subtract(softmax.maxima, sums!), apply("log", softmax.totals));
-  return [total(multiply(wanted, surprise)), "−Σ target × ln(output)"];
+  return [total(multiply(wanted, surprise)), `−Σ ${wanted.label?.name} × ln(output)`];
 }
 
 export function lossGraph(forward: ForwardGraph, settings: LossSettings): LossGraph {

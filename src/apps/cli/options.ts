@@ -93,7 +93,9 @@ export function networkOptions(): Option[] {
     new Option("--spec <file>", "a network spec, in JSON"),
     hiddenOption(),
     rateOption(),
-    new Option("--notation <name>", "textbook has Z1, A1, dW1 and the usual sign (default: walkthrough)").choices(NOTATIONS),
+    new Option("--notation <name>", "textbook has Z1, A1, dW1 and the usual sign (default: walkthrough)").choices(
+      NOTATIONS,
+    ),
   ];
 }
 

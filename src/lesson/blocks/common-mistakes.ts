@@ -47,7 +47,8 @@ export const SIGN_REVERSED: Mistake = {
   name: "sign-reversed",
   label: "sign reversed",
   lesson: "The sign is reversed. Here the error is target minus output, so it points the way that lowers the loss.",
-  textbookLesson: "The sign is reversed. Here the error is output minus target, so it points the way that raises the loss.",
+  textbookLesson:
+    "The sign is reversed. Here the error is output minus target, so it points the way that raises the loss.",
   outcomes: (s) => [s.operands.rate ? atRate(s, (rate) => -rate) : scaledBy(s, -1)],
 };
 

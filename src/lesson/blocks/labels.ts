@@ -44,7 +44,11 @@ function derivative(label: string): string {
 }
 
 /** The label that follows from that of the block which this one belongs to. */
-function derivedLabel({ name, node, parameter }: Block, design: Design, labels: Map<string, string>): string | undefined {
+function derivedLabel(
+  { name, node, parameter }: Block,
+  design: Design,
+  labels: Map<string, string>,
+): string | undefined {
   const owner = parameter && labels.get(parameter);
   if (owner && name === newName(parameter)) return `${owner}${owner.includes(" ") ? " " : "_"}new`;
   if (!isTextbook(design)) return undefined;
@@ -90,9 +94,9 @@ export function labelledEquation(equation: string, design: Design): string {
   });
 }
 
-/** A name with no underscore, such as output, is an ordinary word too, and is left. */
+/** A name with no underscore, such as output, is an ordinary word too, and is left unless it is in braces. */
 export function labelledProse(text: string, design: Design): string {
-  return text.replace(/\w+_\w+/g, (word) => labelOf(word, design));
+  return text.replace(/\{(\w+)\}|\w+_\w+/g, (word, marked?: string) => labelOf(marked ?? word, design));
 }
 
 /** Labels the first mention of a block. Any later one may be in a formula. */
@@ -108,6 +112,7 @@ export function assertLabelsFit(design: Design): void {
   for (const [name, label] of Object.entries(design.labels)) {
     const choices = blocks.filter((block) => isGiven(block) || isLessonStep(block)).map((block) => block.name);
     if (!isName(name)) throw fieldError(`labels.${name}`, `is not a block. The blocks are ${choices.join(", ")}`);
-    if (label !== name && isName(label)) throw fieldError(`labels.${name}`, `is ${label}, which is another block's name`);
+    if (label !== name && isName(label))
+      throw fieldError(`labels.${name}`, `is ${label}, which is another block's name`);
   }
 }

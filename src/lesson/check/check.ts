@@ -190,7 +190,11 @@ export function checkSheet(sheet: LessonSheet): CheckResult {
   // Once one update subtracts, the others are told to. By our signs it would be told to step uphill.
   const others = isAssessed ? [] : otherConventions(usual, signs, (negated) => judgeBlocks(read, negated));
   const [{ negated, verdicts } = usual] = others.sort((a, b) => wrongCount(a) - wrongCount(b));
-  let results = [...verdicts].map(([block, verdict]): BlockResult => ({ ...verdict, block, ...(verdict.finding && { finding: labelled(verdict.finding, design) }) }));
+  let results = [...verdicts].map(([block, verdict]): BlockResult => ({
+    ...verdict,
+    block,
+    ...(verdict.finding && { finding: labelled(verdict.finding, design) }),
+  }));
   if (isAssessed) results = withoutVerdicts(results, design.exercise?.blanks ?? [], blocks);
 
   const judged = new Set(

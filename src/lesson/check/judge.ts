@@ -46,7 +46,12 @@ export function toleranceOf(evidence: Pick<BlockEvidence, "design" | "block">): 
 }
 
 /** `what` completes "C7 in output …". */
-export function fault({ block, design, negated }: BlockEvidence, cell: Cell, what: string, mistake?: string): BlockVerdict {
+export function fault(
+  { block, design, negated }: BlockEvidence,
+  cell: Cell,
+  what: string,
+  mistake?: string,
+): BlockVerdict {
   const named = mistakeNamed(block, mistake);
   const usual = (isTextbook(design) && named?.textbookLesson) || named?.lesson;
   const lesson = negated.size > 0 && mistake === SIGN_REVERSED.name ? OTHER_SIGN : usual;

@@ -27,7 +27,8 @@ export function conventionsOf(design: Design): string | undefined {
   const half = design.loss === "squared" ? "half the squared error" : "the cross-entropy";
   const reduction = design.reduction === "sum" ? "summed over the rows" : "as a mean over the rows";
   const sentences = [
-    error && `The error is ${labelledEquation(equationOf(error, design), design)}${steps.length > 0 ? `, and ${step}` : ""}.`,
+    error &&
+      `The error is ${labelledEquation(equationOf(error, design), design)}${steps.length > 0 ? `, and ${step}` : ""}.`,
     loss && `The loss is ${half}, ${reduction}.`,
     constantsIn(
       blocks.filter(({ name }) => design.exercise?.blanks.includes(name)),

@@ -2,7 +2,9 @@
 import { sum } from "../../core/matrix";
 import { blocksReadBy, expressionOf, is, type Node } from "../../network/graph/node";
 import { PRODUCT } from "../../network/graph/operations/product";
+import { isTextbook } from "../../network/notation";
 import type { Block, CalculatedBlock } from "../blocks/block";
+import { labelOf } from "../blocks/labels";
 import { stepDivisor } from "../blocks/reduction";
 import type { ValuesOf } from "../blocks/reference-values";
 import { activationOf, type Design } from "../design";
@@ -54,7 +56,8 @@ export function chainRule(
   from: number,
 ): ChainRule | undefined {
   const delta = deltaBehind(block, design, blocks);
-  const product = block.node && expressionOf(block.node).find((node) => !node.label && is(node, PRODUCT));
+  const product =
+    block.node && expressionOf(block.node).find((node) => (node === block.node || !node.label) && is(node, PRODUCT));
   if (!delta || !product) return undefined;
   // In leftᵀ · right, the cell's row picks a column of the left, and its column one of the right.
   const [left] = product.operands;
@@ -65,11 +68,16 @@ export function chainRule(
   const { slope } = delta.operands;
   const error = slope || delta.name === "delta_output" ? delta.operands.error : delta.name;
   const { input, ones, count } = block.operands;
+  const [sign, label] = [isTextbook(design) ? 1 : -1, (name: string) => labelOf(name, design)];
   const links: [string, string, number[] | undefined][] = [
-    [slope ? "∂loss/∂activation" : "∂loss/∂sum", `−${error}`, column(error, delta.name, -1)],
+    [
+      slope ? "∂loss/∂activation" : "∂loss/∂sum",
+      `${sign < 0 ? "−" : ""}${label(error)}`,
+      column(error, delta.name, sign),
+    ],
   ];
-  if (slope) links.push(["∂activation/∂sum", slope, column(slope, delta.name)]);
-  if (input) links.push([ones ? "∂sum/∂gain" : "∂sum/∂weight", input, column(input, input)]);
+  if (slope) links.push(["∂activation/∂sum", label(slope), column(slope, delta.name)]);
+  if (input) links.push([ones ? "∂sum/∂gain" : "∂sum/∂weight", label(input), column(input, input)]);
   else links.push(["∂sum/∂bias", "1", new Array<number>(delta.rows.size).fill(1)]);
 
   const columns = links.map(([, , values]) => values).filter((values) => values !== undefined);

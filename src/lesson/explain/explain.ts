@@ -1,12 +1,22 @@
 // Explains one cell of an iteration sheet.
 import { type Area, type Cell, cellAddress, type CellValue, contains } from "../../core/cells";
 import { shown } from "../../core/number-display";
-import { describeContent, findArea, numbersIn, requireArea } from "../../core/sheet/reading";
+import { cellIn, describeContent, findArea, numbersIn, requireArea } from "../../core/sheet/reading";
 import type { SheetSnapshot } from "../../core/sheet/snapshot";
-import { type Block, type CalculatedBlock, isCalculated, isParameter, operandsOf } from "../blocks/block";
+import { expressionOf, type Node } from "../../network/graph/node";
+import { MAXIMUM } from "../../network/graph/operations/reduce";
+import {
+  type Block,
+  type CalculatedBlock,
+  isCalculated,
+  isParameter,
+  type Operands,
+  operandsOf,
+} from "../blocks/block";
 import { blocksOf } from "../blocks/blocks";
-import { captionOf, equationOf } from "../blocks/captions";
+import { captionOf } from "../blocks/captions";
 import { expectedValues, gatherOperands } from "../blocks/expected";
+import { labelAndName } from "../blocks/labels";
 import { OperandReader, type OperandUse } from "../blocks/operand-reader";
 import { allNumbers, type ValuesOf } from "../blocks/reference-values";
 import { locateBlock } from "../check/locate";
@@ -15,7 +25,8 @@ import { activationOf, type Design } from "../design";
 import { wordsOf, wordsSentence } from "../text/read-words";
 import { VOCABULARY } from "../text/vocabulary";
 import { type ChainRule, chainRule, chainRuleBlocks } from "./chain-rule";
-import { sentenceFor } from "./sentences";
+import { type OperandView, operandView, usedAreas, winnerAmong } from "./operand-views";
+import { sentenceFor, wholeEquation } from "./sentences";
 
 /** A unit of the diagram (layer −1 is the inputs) or, with `from`, the edge into it. */
 export interface NetworkPart {
@@ -41,6 +52,9 @@ export interface Explanation {
   /** Why there is no more to show, or that the cell does not hold the result. */
   remark?: string;
   inputs: { block: string; area: Area }[];
+  operands: OperandView[];
+  /** For a maximum: which cell won. */
+  winner?: string;
   chainRule?: ChainRule;
   focus?: NetworkPart;
   /** Set where a gradient check is on offer. */
@@ -67,13 +81,35 @@ function focusOf({ rows, columns }: Block, row: number, column: number): Network
   return columns.of === "units" ? { layer: columns.layer, unit: column } : undefined;
 }
 
-function usedArea(area: Area, { row, column }: OperandUse): Area {
-  return {
-    row: area.row + (row ?? 0),
-    column: area.column + (column ?? 0),
-    rows: row === undefined ? area.rows : 1,
-    columns: column === undefined ? area.columns : 1,
-  };
+/** The cells that were read, operand by operand. */
+function sourcesOf(
+  sheet: SheetSnapshot,
+  block: CalculatedBlock,
+  values: Operands,
+  uses: readonly OperandUse[],
+): Pick<Explanation, "inputs" | "operands" | "winner"> {
+  const sources: ReturnType<typeof sourcesOf> = { inputs: [], operands: [] };
+  for (const part of new Set(uses.map((use) => use.part))) {
+    const [name, own] = [block.operands[part], uses.filter((use) => use.part === part)];
+    const area = requireArea(sheet, name);
+    const isMaximum = block.node && expressionOf(block.node).some((node) => isOwnMaximum(node, block));
+    const winner = isMaximum ? winnerAmong(values[part], own) : undefined;
+    sources.inputs.push(...usedAreas(area, own).map((used) => ({ block: name, area: used })));
+    sources.operands.push(operandView(name, values[part], own, winner));
+    if (!winner) continue;
+    const [value, cell] = [values[part][winner.row][winner.column], cellIn(area, winner.row, winner.column)];
+    sources.winner = `The largest is ${shown(value)}, in ${cellAddress(cell)}: number ${winner.column + 1} along its row.`;
+  }
+  return sources;
+}
+
+function isOwnMaximum(node: Node, block: Block): boolean {
+  return node.operation === MAXIMUM && (node === block.node || !node.label);
+}
+
+/** A negative number needs no brackets of its own where it stands alone, or as an argument. */
+function withoutSpareBrackets(text: string): string {
+  return text.replace(/(?<=^|\(|, )\((−[\d.e+-]+)\)(?=$|[),])/g, "$1");
 }
 
 function workedSum(
@@ -89,7 +125,7 @@ function workedSum(
     const place = blocks.filter((other) => other.name === name).map((other) => locateBlock(sheet, other))[0];
     return place && !place.finding ? allNumbers(numbersIn(sheet, place.area)) : undefined;
   };
-  const equation = `${block.name} = ${equationOf(block, design)}`;
+  const equation = wholeEquation(block, design);
   const operands = gatherOperands(block, valuesOf);
   // The working of an answer would give it away, until the student has it right.
   const isAnswer = !!design.exercise?.blanks.includes(block.name);
@@ -99,11 +135,12 @@ function workedSum(
       equation,
       remark: `It needs numbers in ${operandsOf(block)
         .filter((name) => !valuesOf(name))
+        .map((name) => labelAndName(name, design))
         .join(" and ")}.`,
     };
   }
   const read = new OperandReader(operands);
-  const text = block.kind.substitute(read, { block, design, row, column });
+  const text = withoutSpareBrackets(block.kind.substitute(read, { block, design, row, column }));
   const expectedBlock = expectedValues(block, operands, design);
   const close = closeness(block, operands, design, isAnswer ? (design.exercise?.tolerance ?? 0) : 0);
   const isRight = (value: CellValue, i: number, j: number): boolean =>
@@ -115,12 +152,9 @@ function workedSum(
   const agrees = isRight(value, row, column);
   return {
     equation,
-    substituted: `${text} = ${shown(expected)}`,
+    substituted: text === shown(expected) ? text : `${text} = ${shown(expected)}`,
     remark: agrees ? undefined : `But the cell ${describeContent(value)}. Check the sheet to see why.`,
-    inputs: read.uses.map((use) => ({
-      block: block.operands[use.part],
-      area: usedArea(requireArea(sheet, block.operands[use.part]), use),
-    })),
+    ...sourcesOf(sheet, block, operands, read.uses),
     chainRule: chainRule(block, { design, blocks, valuesOf, wordAt }, row, column),
   };
 }
@@ -132,6 +166,7 @@ export function explainCell(sheet: SheetSnapshot, design: Design, block: Block, 
     address: cellAddress(cell),
     sentence: `${captionOf(block, design)}.`,
     inputs: [],
+    operands: [],
   };
   const place = locateBlock(sheet, block);
   if (place.finding) return { ...bare, remark: place.finding.message };

@@ -1,9 +1,11 @@
 import { UserError } from "../../core/errors";
 import { isCalculated, operandsOf } from "../blocks/block";
 import { blocksOf } from "../blocks/blocks";
-import { captionOf, equationOf } from "../blocks/captions";
+import { captionOf } from "../blocks/captions";
+import { labelledProse, labelOf, labelsOf } from "../blocks/labels";
 import type { Design } from "../design";
 import { howToAnswer } from "../exercise/answer-formula";
+import { wholeEquation } from "./sentences";
 import { reasonFor } from "./walk";
 
 export function assertHelpAllowed({ exercise }: Design): void {
@@ -20,12 +22,15 @@ export function hintsFor(name: string, design: Design): string[] {
   const sized = (wanted: string): string =>
     blocks
       .filter((other) => other.name === wanted)
-      .map(({ rows, columns }) => `${wanted} (${rows.size} × ${columns.size})`)
+      .map(
+        ({ rows, columns }) =>
+          `${labelOf(wanted, design)} (${labelsOf(design).has(wanted) ? `${wanted}, ` : ""}${rows.size} × ${columns.size})`,
+      )
       .join();
   return [
-    reasonFor(block, design) ?? `${captionOf(block, design)}.`,
-    `To make ${sized(name)}, you need ${operandsOf(block).map(sized).join(", ")}.`,
-    `${name} = ${equationOf(block, design)}`,
+    reasonFor(block, design) ?? labelledProse(`${captionOf(block, design)}.`, design),
+    `To make ${sized(name)}, you need ${operandsOf(block).map(sized).join(", ") || "no other block"}.`,
+    wholeEquation(block, design),
     howToAnswer(block, design),
   ];
 }

@@ -1,6 +1,7 @@
 import type { Axis } from "../../network/graph/axis";
-import type { Block } from "../blocks/block";
-import { captionOf } from "../blocks/captions";
+import type { Block, CalculatedBlock } from "../blocks/block";
+import { captionOf, equationOf } from "../blocks/captions";
+import { labelledEquation, labelledProse, labelOf } from "../blocks/labels";
 import { unitPhrase } from "../blocks/names";
 import type { Design } from "../design";
 
@@ -8,9 +9,9 @@ import type { Design } from "../design";
 export function sentenceFor(block: Block, design: Design, row: number, column: number): string {
   const { rows, columns, layer } = block;
   const phrase = (axis: Axis, layer: number, index: number): string =>
-    axis.label?.(index) ?? unitPhrase(design, layer, index);
+    axis.phrase?.(index) ?? axis.label?.(index) ?? unitPhrase(design, axis.of === "units" ? axis.layer : layer, index);
   const sentence = block.sentence ?? block.kind.sentence;
-  return (
+  const text =
     sentence?.({
       block,
       design,
@@ -18,7 +19,11 @@ export function sentenceFor(block: Block, design: Design, row: number, column: n
       column,
       example: rows.label?.(row) ?? `${rows.of === "heldOutRows" ? "held-out " : ""}row ${row + 1}`,
       unit: rows.of === "units" ? phrase(rows, layer, row) : phrase(columns, layer, column),
-      from: phrase(columns, columns.of === "units" ? columns.layer : -1, column),
-    }) ?? `${captionOf(block, design)}.`
-  );
+      from: phrase(columns, -1, column),
+    }) ?? `${captionOf(block, design)}.`;
+  return labelledProse(text, design);
+}
+
+export function wholeEquation(block: CalculatedBlock, design: Design): string {
+  return `${labelOf(block.name, design)} = ${labelledEquation(equationOf(block, design), design)}`;
 }

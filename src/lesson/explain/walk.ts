@@ -1,6 +1,7 @@
 // The blocks in calculation order, each with the reason that it comes when it does.
 import { type Block, isCalculated, isLessonStep, operandsOf } from "../blocks/block";
 import { blocksOf } from "../blocks/blocks";
+import { labelledProse } from "../blocks/labels";
 import { layerPhrase } from "../blocks/names";
 import type { Design } from "../design";
 
@@ -10,7 +11,13 @@ export interface WalkStep {
 }
 
 export function reasonFor(block: Block, design: Design): string | undefined {
-  return block.reason ?? block.kind.reason?.({ block, design, layer: layerPhrase(design, block.layer) });
+  const inResidual = block.node?.label.suffix
+    ?.match(/_\d+_.*/)?.[0]
+    .slice(1)
+    .replaceAll("_", ".");
+  const layer = inResidual ? `layer ${inResidual}` : layerPhrase(design, block.layer);
+  const reason = block.reason ?? block.kind.reason?.({ block, design, layer });
+  return reason && labelledProse(reason, design);
 }
 
 /** The givens, the steps, and the supporting blocks that the forward pass rests on. */

@@ -1,7 +1,13 @@
 // What the rows or the columns of a node count.
 
 /** Layer −1 is the inputs. `noun` is what a numbered axis counts: "step". */
-export type Axis = { size: number; noun?: string; label?(index: number): string } & (
+export type Axis = {
+  size: number;
+  noun?: string;
+  label?(index: number): string;
+  /** For a sentence, where the label is too brief. */
+  phrase?(index: number): string;
+} & (
   | { of: "rows" | "heldOutRows" | "points" | "history" | "one" }
   /** `prefix` is "actual" or "predicted". */
   | { of: "classes"; prefix: string }

@@ -22,6 +22,7 @@ export function standardize(x: Node, place: Place): Node {
   });
   const centred = block("centred", subtract(x, mean), {
     caption: "Less the mean",
+    sentence: ({ example }) => `How far this value is above the mean of ${example}.`,
     reason: "With the mean taken off, each row adds up to 0.",
     isWorking: true,
   });
@@ -38,12 +39,15 @@ export function standardize(x: Node, place: Place): Node {
     const shift = block("mean_error", rowMeans(error), {
       ...backward,
       caption: "The part that only shifts the row",
+      sentence: ({ example }) => `The mean of the errors in ${example}: the part that would move all its values alike.`,
       reason:
         "Raising a whole row changes nothing, as its mean is taken off. So that part of the error will be dropped.",
     });
     const stretch = block("stretch_error", rowMeans(multiply(error, normalized)), {
       ...backward,
       caption: "The part that only stretches the row",
+      sentence: ({ example }) =>
+        `The mean of each error times its normalized value, in ${example}: the part that would only change their spread.`,
       reason: "Stretching a whole row changes nothing either, as it is divided by its spread.",
     });
     return divide(subtract(subtract(error, shift), multiply(normalized, stretch)), deviation);

@@ -15,12 +15,12 @@ const ROLES = {
   query: {
     plural: "queries",
     meaning: "What each step looks for",
-    back: "A query should move towards the keys whose scores should rise, and away from the others.",
+    back: "A query went into a whole row of scores, so it takes the blame of each, times the key that it met there.",
   },
   key: {
     plural: "keys",
     meaning: "What each step is found by",
-    back: "A key should move towards the queries that should find it.",
+    back: "A key went into a whole column of scores, so it takes the blame of each, times the query that it met there.",
   },
   value: {
     plural: "values",
@@ -57,7 +57,7 @@ function projected(layer: LayerBuilder, steps: Labelled, role: keyof typeof ROLE
     error: {
       name: layer.name(`delta_${plural}`),
       role: "delta",
-      caption: `Which way each ${role} should move`,
+      caption: `Each ${role}'s share of the blame`,
       reason: back,
     },
   });
@@ -87,9 +87,9 @@ function head(layer: LayerBuilder, tag: string, [queries, keys, values]: Node[],
     sentence: ({ example, column }) => `The share of its attention that ${example} gives to step ${column + 1}.`,
     reason: "Softmax turns each row of scores into shares of attention.",
     error: {
-      caption: "Where more attention would help",
+      caption: "The blame for each share of attention",
       reason:
-        "More attention to a step brings more of its value. That helps if the value points the way that the error does.",
+        "More attention to a step brings more of its value. So its blame is that value, weighed by the mixture's error.",
     },
   });
   return product(attention, values, { groups });

@@ -20,7 +20,9 @@ export interface Gate {
 /** "forget 2" is the second unit's forget gate. */
 export function gateAxis(layer: LayerBuilder, gates: readonly Gate[], units: number): Axis {
   const label = (index: number): string => `${gates[Math.floor(index / units)].word} ${(index % units) + 1}`;
-  return { ...layer.units(gates.length * units), label };
+  const phrase = (index: number): string =>
+    `unit ${(index % units) + 1}'s ${gates[Math.floor(index / units)].stem.replace("_", " ")}`;
+  return { ...layer.units(gates.length * units), label, phrase };
 }
 
 /** The columns of `sums` that belong to gate number `index`, from 0. */
@@ -31,7 +33,7 @@ export function gateColumns(sums: Node, index: number, units: Axis): Node {
 /** A gate's block. Its error and slope are written out in its delta, which keeps each step's backward pass short. */
 export function gateBlock(step: Step, { stem, activation, caption, reason }: Gate, sums: Node): Labelled {
   const name = step.name(stem);
-  const delta = { name: `delta_${name}`, role: "delta", caption: "Which way its sum should move" } as const;
+  const delta = { name: `delta_${name}`, role: "delta", caption: "The blame for its sum" } as const;
   return step.block(stem, apply(activation, step.withError(sums, delta)), {
     kind: "gate",
     caption,

@@ -4,7 +4,7 @@ import { add, multiply, subtract } from "../graph/operations/elementwise";
 import { type Gate, gateAxis, gateBlock, gateColumns } from "./gates";
 import type { LayerKind } from "./layer-kind";
 import { unitSizes } from "./units";
-import { RECURRENT_FIELDS, unroll } from "./unroll";
+import { RECURRENT_FIELDS, stateSentence, unroll } from "./unroll";
 
 const GATES: readonly Gate[] = [
   {
@@ -46,7 +46,10 @@ export const gru: LayerKind<"units" | "hasBias"> = {
       const written = multiply(subtract(1, update), candidate);
       const reason =
         "The update gate mixes the state before with the candidate. What it keeps passes through no weights, so its error fades slowly.";
-      return [step.before ? add(multiply(update, step.before), written) : written, { reason }];
+      return [
+        step.before ? add(multiply(update, step.before), written) : written,
+        { sentence: stateSentence(step), reason },
+      ];
     });
   },
 };

@@ -4,7 +4,7 @@ import { add, apply, multiply } from "../graph/operations/elementwise";
 import { type Gate, gateAxis, gateBlock, gateColumns } from "./gates";
 import type { LayerKind } from "./layer-kind";
 import { unitSizes } from "./units";
-import { RECURRENT_FIELDS, unroll } from "./unroll";
+import { RECURRENT_FIELDS, stateSentence, unroll } from "./unroll";
 
 const GATES: readonly Gate[] = [
   {
@@ -53,12 +53,13 @@ export const lstm: LayerKind<"units" | "hasBias"> = {
       const written = multiply(input, candidate);
       cell = step.block("cell", cell ? add(multiply(forget, cell), written) : written, {
         caption: "The memory",
+        sentence: ({ unit, example }) => `What ${unit} holds in its memory after step ${step.index + 1} of ${example}.`,
         reason:
           "The cell keeps what the forget gate lets through, and gains what the input gate lets in. No weights lie on that path, so its error fades slowly.",
       });
       return [
         multiply(output, apply("tanh", cell)),
-        { reason: "The state is the part of the cell that the output gate shows." },
+        { sentence: stateSentence(step), reason: "The state is the part of the cell that the output gate shows." },
       ];
     });
   },

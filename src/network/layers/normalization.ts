@@ -26,7 +26,11 @@ export const normalization: LayerKind<"hasBias"> = {
         reason: "Normalizing fixes every row's spread at 1. The gain lets training choose another for each feature.",
       },
     );
-    const withBias = biasFor(layer, features, hasBias, { caption: "Each feature's shift" });
+    const withBias = biasFor(layer, features, hasBias, {
+      caption: "Each feature's shift",
+      sentence: ({ unit }) => `What is added to ${unit}, once it is normalized and scaled.`,
+      reason: "Normalizing fixes every row's mean at 0. The bias lets training shift each feature from there.",
+    });
     const normalized = layer.block(layer.name("normalized"), standardize(x, layer.place), {
       kind: "normalized",
       columns: features,

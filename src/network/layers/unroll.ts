@@ -2,7 +2,7 @@
 import { UserError } from "../../core/errors";
 import type { ActivationName } from "../activations";
 import type { Axis } from "../graph/axis";
-import type { ErrorLabel, Labelled, Node } from "../graph/node";
+import type { ErrorLabel, Labelled, Node, Wording } from "../graph/node";
 import { add } from "../graph/operations/elementwise";
 import { weighed } from "../graph/operations/product";
 import { concatenate, stepOf } from "../graph/operations/slice";
@@ -40,6 +40,10 @@ export interface Step {
 
 /** The new state, still to be labelled. */
 type Cell = (step: Step) => [state: Node, options: BlockOptions];
+
+export function stateSentence({ index }: Step): Wording["sentence"] {
+  return ({ unit, example }) => `The state of ${unit} after step ${index + 1} of ${example}: what it passes on.`;
+}
 
 export function unroll(layer: LayerBuilder, input: Flow, recurrence: Recurrence, cell: Cell): Flow {
   const { units, gates, drawnFor, hasBias, eachStep } = recurrence;
@@ -110,10 +114,15 @@ export function unroll(layer: LayerBuilder, input: Flow, recurrence: Recurrence,
     const common = { ...options, columns: units, step: index, stack: layer.name("states_before") };
     if (index === steps - 1 && !eachStep)
       return layer.output(state, [units.size], { caption: "The last state, which goes on", ...common });
+    const ofLast = {
+      caption: "From this step's output",
+      reason: "No step follows the last, so its state's error comes from its own output alone.",
+    };
     const error = {
       name: name("error"),
       caption: eachStep ? "From this step's output and the next step" : `Sent back from step ${index + 2}`,
       reason: `This state mattered to the next step, so that step's delta comes back along ${layer.name("U")}. This is backpropagation through time.`,
+      ...(index === steps - 1 && ofLast),
     };
     states.push(block("state", state, { caption: `The state after step ${index + 1}`, ...common, error }));
   }

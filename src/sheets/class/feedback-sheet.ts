@@ -23,7 +23,8 @@ export function feedbackPlan(student: string, marks: Marks, design: Design): She
   if (blocks.some(({ outcome }) => outcome === "follow-through"))
     page.paragraph("Follow-through means that a step is right but for a slip that has already cost its mark.");
   const ownSigns = signNote(marks.negated, design);
-  if (ownSigns) page.paragraph(`Your sheet has its own signs. ${ownSigns} The formulas below take ${errorSigns(design)[0]}.`);
+  if (ownSigns)
+    page.paragraph(`Your sheet has its own signs. ${ownSigns} The formulas below take ${errorSigns(design)[0]}.`);
   page.gap();
   page.panels([
     {
@@ -33,7 +34,13 @@ export function feedbackPlan(student: string, marks: Marks, design: Design): She
       style: "setting",
       // A step's name runs on over the two empty cells.
       content: {
-        values: blocks.map((step) => [labelAndName(step.block, design), null, null, isLost(step) ? "0 of 1" : "1 of 1", step.outcome]),
+        values: blocks.map((step) => [
+          labelAndName(step.block, design),
+          null,
+          null,
+          isLost(step) ? "0 of 1" : "1 of 1",
+          step.outcome,
+        ]),
       },
     },
   ]);

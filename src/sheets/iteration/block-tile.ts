@@ -61,7 +61,10 @@ export function equationsOf(block: CalculatedBlock, design: Design): string[] {
   const isClear = (word: string): boolean =>
     operands.includes(word) && operands.every((other) => other === word || briefName(other) !== briefName(word));
   const brief = named.replace(/\w+/g, (word) => (isClear(word) ? briefName(word) : word));
-  const lettered = brief.replace(/\w+/g, (word) => (brief.includes(" ") && labelsOf(design).size === 0 && LETTERS.get(word)) || word);
+  const lettered = brief.replace(
+    /\w+/g,
+    (word) => (brief.includes(" ") && labelsOf(design).size === 0 && LETTERS.get(word)) || word,
+  );
   // A bare name would not read as an equation.
   return [...new Set([full, named, brief, lettered])].map((equation) =>
     /^\w+$/.test(equation) ? `= ${equation}` : equation,

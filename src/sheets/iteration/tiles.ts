@@ -65,7 +65,9 @@ export function headPixels(tile: Tile): number {
   const { equations, formulaName, cellWidth } = tile;
   const briefest = equations.at(-1) ?? "";
   const equation = textPixels(briefest) <= WIDEST_UNWRAPPED ? textPixels(briefest) : twoLinePixels(briefest);
-  const heading = formulaName ? Math.ceil(titlePixels(tile) / cellWidth) * cellWidth + textPixels(formulaName) : titlePixels(tile);
+  const heading = formulaName
+    ? Math.ceil(titlePixels(tile) / cellWidth) * cellWidth + textPixels(formulaName)
+    : titlePixels(tile);
   return Math.max(heading, equation);
 }
 

@@ -12,6 +12,7 @@ import {
   TOLERANCE_BY_HAND,
 } from "../../../actions/exercise";
 import { buildLesson, preset } from "../../../actions/new-sheet";
+import { labelAndName } from "../../../actions/tutor";
 import { UserError } from "../../../core/errors";
 import { counted } from "../../../core/wording";
 import type { ExerciseMode } from "../../../lesson/design";
@@ -126,7 +127,7 @@ export function Exercises(): ReactElement {
             {choices.map((name) => (
               <Tick
                 key={name}
-                label={name}
+                label={design ? labelAndName(name, design) : name}
                 value={blanks.includes(name)}
                 onChange={(isBlank) =>
                   set({ filled: isBlank ? filled.filter((other) => other !== name) : [...filled, name] })

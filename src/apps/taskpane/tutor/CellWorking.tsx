@@ -1,14 +1,16 @@
 import type { ReactElement } from "react";
-import { addGradientCheck } from "../../../actions/tutor";
+import { addGradientCheck, labelOf } from "../../../actions/tutor";
 import { areaAddress } from "../../../core/cells";
 import { shown } from "../../../core/number-display";
 import { counted } from "../../../core/wording";
+import type { Design } from "../../../lesson/design";
 import type { ChainRule } from "../../../lesson/explain/chain-rule";
 import type { Explanation } from "../../../lesson/explain/explain";
 import { ActionButton } from "../components/ActionButton";
 import { ActionLink } from "../components/ActionLink";
-import { Code, Hint, Paragraph, Row, SmallTable } from "../components/layout";
+import { Code, Hint, Paragraph, Row, SmallTable, Stack } from "../components/layout";
 import { usePane } from "../pane";
+import { OperandGrid } from "./OperandGrid";
 
 const LETTERS = "ABC";
 
@@ -39,23 +41,42 @@ function ChainRuleTable({ rule: { factors, rows, others, divisor, gradient } }: 
   );
 }
 
-export function CellWorking({ explanation }: { explanation: Explanation }): ReactElement {
+/** A long sum breaks between its terms, and never inside a product. */
+function Terms({ text }: { text: string }): ReactElement {
+  return (
+    <Code>
+      {text.split(/(?= [+=] )/).map((part, i) => (
+        <span key={i} style={{ display: "inline-block", whiteSpace: "pre-wrap" }}>
+          {part}
+        </span>
+      ))}
+    </Code>
+  );
+}
+
+export function CellWorking({ explanation, design }: { explanation: Explanation; design: Design }): ReactElement {
   const { workbook } = usePane();
-  const { sheetId, equation, substituted, remark, inputs, chainRule, parameter } = explanation;
+  const { sheetId, equation, substituted, winner, remark, inputs, operands, chainRule, parameter } = explanation;
   return (
     <>
       {equation && <Code>{equation}</Code>}
-      {substituted && <Code>{substituted}</Code>}
+      {substituted && <Terms text={substituted} />}
+      {winner && <Paragraph>{winner}</Paragraph>}
       {remark && <Paragraph>{remark}</Paragraph>}
-      {inputs.length > 0 && (
-        <Row>
-          {inputs.map(({ block, area }) => (
-            <ActionLink key={block} action={() => workbook.select({ sheetId, area })}>
-              {block} ({areaAddress(area)})
-            </ActionLink>
-          ))}
-        </Row>
-      )}
+      {operands.map((view) => (
+        <Stack key={view.block}>
+          <Row>
+            {inputs
+              .filter(({ block }) => block === view.block)
+              .map(({ block, area }, i) => (
+                <ActionLink key={areaAddress(area)} action={() => workbook.select({ sheetId, area })}>
+                  {i === 0 && labelOf(block, design)} ({areaAddress(area)})
+                </ActionLink>
+              ))}
+          </Row>
+          <OperandGrid view={view} />
+        </Stack>
+      ))}
       {chainRule && <ChainRuleTable rule={chainRule} />}
       {parameter && (
         <ActionButton

@@ -1,6 +1,6 @@
 import { lazy, type ReactElement, Suspense, useEffect, useState } from "react";
 import { inBackground } from "../../../actions/open-sheet";
-import { explainSelection } from "../../../actions/tutor";
+import { explainSelection, labelAndName } from "../../../actions/tutor";
 import { hasCode, messageOf } from "../../../core/errors";
 import type { Explanation } from "../../../lesson/explain/explain";
 import { NetworkDiagram } from "../charts/NetworkDiagram";
@@ -8,6 +8,7 @@ import { Paragraph, Section, Sections } from "../components/layout";
 import { NoSheet, SheetProblem } from "../components/NoSheet";
 import { usePane } from "../pane";
 import { CellWorking } from "./CellWorking";
+import { OwnHeadings } from "./OwnHeadings";
 import { WalkThrough } from "./WalkThrough";
 
 const HandBuiltTutor = lazy(async () => ({ default: (await import("../audit/HandBuiltTutor")).HandBuiltExplanation }));
@@ -66,11 +67,18 @@ export function TutorTab(): ReactElement {
         place={places[overview.sheetId]}
         onMove={(place) => setPlaces({ ...places, [overview.sheetId]: place })}
       />
-      <Section title={isExplained ? `${explanation.address}, in ${explanation.block}` : "Explain this cell"}>
+      <Section
+        title={
+          isExplained
+            ? `${explanation.address}, in ${labelAndName(explanation.block, overview.design)}`
+            : "Explain this cell"
+        }
+      >
         <Paragraph>{isExplained ? explanation.sentence : explanation}</Paragraph>
+        {isExplained && <CellWorking explanation={explanation} design={overview.design} />}
         {diagram}
-        {isExplained && <CellWorking explanation={explanation} />}
       </Section>
+      {overview.hasOwnHeadings && <OwnHeadings overview={overview} />}
     </Sections>
   );
 }

@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
 import type { Overview } from "../../../actions/overview";
-import { selectBlock, walkThrough } from "../../../actions/tutor";
+import { labelAndName, selectBlock, walkThrough } from "../../../actions/tutor";
 import { ActionButton } from "../components/ActionButton";
 import { Columns, Hint, Paragraph, Section } from "../components/layout";
 import { usePane } from "../pane";
@@ -46,7 +46,7 @@ export function WalkThrough({ overview, place = -1, onMove }: Props): ReactEleme
         {steps[place] ? (
           <Paragraph>
             <b>
-              {place + 1} of {steps.length}: {steps[place].block}.
+              {place + 1} of {steps.length}: {labelAndName(steps[place].block, overview.design)}.
             </b>{" "}
             {steps[place].why}
           </Paragraph>

@@ -13,7 +13,10 @@ function tokensFor({ rows, columns }: Block, vocabulary: number, random: Random)
 const INPUT: ConstantKind = {
   role: "input",
   caption: ({ block }) => (block.section === "heldOut" ? "Rows that training never sees" : "One row for each example"),
-  sentence: ({ example, from }) => `The value of ${from} in ${example}.`,
+  sentence: ({ example, from, column, design }) =>
+    design.layers[0].vocabulary
+      ? `The number of the token at step ${column + 1} of ${example}, or 0 for none.`
+      : `The value of ${from} in ${example}.`,
   reason: () =>
     "Everything starts from the examples: one row each, and one column for each thing that we know about it.",
   format: "data",
@@ -43,7 +46,13 @@ function targetsLike({ block, design }: Subject, random: Random, own: Matrix | u
 const TARGET: ConstantKind = {
   role: "target",
   caption: () => "The outputs that we want",
-  sentence: ({ example, unit }) => `What we want ${unit} to be for ${example}.`,
+  sentence: ({ example, unit, column, design }) => {
+    const { eachStep, units } = outputLayer(design.layers);
+    if (hasTokenTargets(design.layers))
+      return `The number of the token that we want predicted at step ${column + 1} of ${example}, or 0 for none.`;
+    const output = eachStep ? `output ${(column % units) + 1} of step ${Math.floor(column / units) + 1}` : unit;
+    return `What we want ${output} to be for ${example}.`;
+  },
   reason: () => "Beside each example is the answer that we want. The network never sees it on the way forward.",
   format: "data",
   trial: targetsLike,

@@ -1,15 +1,27 @@
-// The steps of the backward pass. A delta is minus the derivative of the summed loss with respect to a weighted sum.
+// The steps of the backward pass. A delta is the summed loss's derivative with respect to a weighted sum, or in the
+// walkthrough's notation, minus that.
 import { combine, map, type Matrix, transpose } from "../../../core/matrix";
 import { FUNCTIONS } from "../../../network/graph/functions";
 import type { Node } from "../../../network/graph/node";
 import { isOperator } from "../../../network/graph/operations/elementwise";
 import { newName } from "../../../network/layers/names";
-import type { Subject, Suspect } from "../block";
+import { isTextbook } from "../../../network/notation";
+import type { CellSubject, Subject, Suspect } from "../block";
 import { FORGOTTEN_SLOPE, isSquare, RATE_TWICE, SIGN_REVERSED, SLOPE_OF_SUM } from "../common-mistakes";
 import { activationIn, masking } from "./forward";
-import { nodeOf, step, valuesOf } from "./step";
+import { mention, nodeOf, step, valuesOf } from "./step";
 
-const DELTA = "Which way each sum should move";
+function deltaCaption({ design }: Subject): string {
+  return isTextbook(design) ? "The gradient at each sum" : "Which way each sum should move";
+}
+
+/** What a backward cell says of the forward value that it belongs to. */
+export function pullOn(value: string, { design, example }: CellSubject): string {
+  const loss = design.reduction === "mean" ? "the loss, before it is averaged," : "the loss";
+  return isTextbook(design)
+    ? `How fast ${loss} rises with ${value} in ${example}`
+    : `Which way, and how much, ${value} in ${example} should move to lower the loss`;
+}
 
 /** What the slope's formula gives when it is put on the weighted sums. */
 function slopesOfSums(slope: Node, sums: Matrix | undefined): Matrix | undefined {
@@ -30,11 +42,12 @@ export const slope = step<"activations">({
 
 export const delta = step<"error" | "slope">({
   parts: ["error", "slope"],
-  caption: () => DELTA,
-  sentence: ({ example, unit }) =>
-    `Which way, and how much, the weighted sum of ${unit} should move to lower the loss on ${example}.`,
-  reason: ({ layer }) =>
-    `The error says how the activations of ${layer} should change, and the slope links them to the sums. Together they say how each sum should change.`,
+  caption: deltaCaption,
+  sentence: (cell) => `${pullOn(`the weighted sum of ${cell.unit}`, cell)}.`,
+  reason: ({ layer, design, block }) =>
+    isTextbook(design)
+      ? `${block.operands.error} says how fast the loss follows the activations of ${layer}, and the slope how fast those follow the sums. By the chain rule, the two are multiplied.`
+      : `The error says how the activations of ${layer} should change, and the slope links them to the sums. Together they say how each sum should change.`,
   mistakes: [
     SIGN_REVERSED,
     {
@@ -52,21 +65,24 @@ export const delta = step<"error" | "slope">({
 /** For an output whose slope plays no part. */
 export const errorAsDelta = step<"error">({
   parts: ["error"],
-  caption: () => DELTA,
-  sentence: ({ example, unit, design }) =>
-    `Which way the weighted sum of ${unit} should move for ${example}. It is just the error, because ` +
-    (design.loss === "squared" ? "the perceptron rule uses no slope." : "cross-entropy cancels the output's slope."),
-  reason: () => "This output needs no slope, so its error already says how each sum should change.",
+  caption: deltaCaption,
+  sentence: (cell) =>
+    cell.design.loss === "squared"
+      ? `The error of ${cell.unit} in ${cell.example}, unchanged, because the perceptron rule uses no slope.`
+      : `${pullOn(`the weighted sum of ${cell.unit}`, cell)}. It is just the error, because cross-entropy cancels the output's slope.`,
+  reason: () => "This output needs no slope, so its error goes back to the sums as it is.",
   mistakes: [SIGN_REVERSED, RATE_TWICE],
 });
 
 export const throughWeights = step<"delta" | "weights">({
   parts: ["delta", "weights"],
   caption: () => "Each unit's share of the blame",
-  sentence: ({ example, unit }) =>
-    `The share of the blame that ${unit} takes for ${example}: each delta that it fed, times the weight between them.`,
-  reason: ({ block, layer }) =>
-    `There is no target for ${layer}. But now that ${block.operands.delta} is known, it can be sent back along the same weights that the activations came by.`,
+  sentence: (cell) =>
+    isTextbook(cell.design)
+      ? `${pullOn(cell.unit, cell)}: the ${cell.block.operands.delta} of each unit that it fed, times the weight between them, added up.`
+      : `The share of the blame that ${cell.unit} takes for ${cell.example}: the delta of each unit that it fed, times the weight between them, added up.`,
+  reason: (subject) =>
+    `There is no target for ${sourceOf(subject)}. But now that ${subject.block.operands.delta} is known, it can be sent back along the same weights that the values went forward by.`,
   mistakes: [
     SIGN_REVERSED,
     {
@@ -100,19 +116,25 @@ export const throughMask = masking(
 
 /** The blocks that the error came back through: "a, b and c". */
 function usersOf(subject: Subject): string {
-  const names = new Set(nodeOf(subject).label.adjoint?.through?.map(({ label }) => label?.name));
+  const names = new Set(nodeOf(subject).label.adjoint?.through?.map(({ label }) => mention(label?.name ?? "")));
   return [...names].join(", ").replace(/, (?!.*, )/, " and ");
 }
 
 function sourceOf(subject: Subject): string {
-  return nodeOf(subject).label.adjoint?.of.label?.name ?? "this sum";
+  const { name, adjoint } = nodeOf(subject).label;
+  // A gate's sums are no block of their own.
+  return adjoint?.of.label ? mention(adjoint.of.label.name) : `the sums of ${mention(name.replace(/^delta_/, ""))}`;
+}
+
+export function errorSentence(cell: CellSubject): string {
+  return `${pullOn(`this cell of ${sourceOf(cell)}`, cell)}.`;
 }
 
 /** Any other error, by the chain rule. */
 export const chained = step({
-  caption: (subject) => (nodeOf(subject).label.adjoint?.role === "delta" ? DELTA : "Its share of the blame"),
-  sentence: (cell) =>
-    `Which way, and how much, ${cell.unit} of ${sourceOf(cell)} should move to lower the loss on ${cell.example}.`,
+  caption: (subject) =>
+    nodeOf(subject).label.adjoint?.role === "delta" ? deltaCaption(subject) : "Its share of the blame",
+  sentence: errorSentence,
   reason: (subject) =>
     `By the chain rule, the error of ${usersOf(subject)} comes back to ${sourceOf(subject)}, times how fast the one follows the other.`,
   mistakes: [SIGN_REVERSED],

@@ -6,13 +6,24 @@ import type { Node } from "../../../network/graph/node";
 import type { Applied } from "../../../network/graph/operations/elementwise";
 import type { Mistake, Subject } from "../block";
 import { FORGOTTEN_ACTIVATION, isSquare, MISSING_TRANSPOSE } from "../common-mistakes";
-import { nodeOf, type Step, step, valuesOf } from "./step";
+import { mention, nodeOf, type Step, step, valuesOf } from "./step";
+
+function sourcesOf({ block }: Subject): string[] {
+  return Object.values(block.operands).map(mention);
+}
 
 export const copy = step({
-  caption: () => "The same numbers, in new rows",
-  sentence: ({ block }) =>
-    `A copy of one cell of ${Object.values(block.operands).length > 1 ? "an earlier block" : Object.values(block.operands)[0]}.`,
-  reason: ({ block }) => `${Object.values(block.operands)[0]} is laid out afresh for the next step. No number changes.`,
+  caption: () => "The same numbers, laid out afresh",
+  sentence(cell) {
+    const [first, ...others] = sourcesOf(cell);
+    return `A copy of one cell of ${others.length > 0 ? `the blocks from ${first} to ${others.at(-1)}` : first}.`;
+  },
+  reason(subject) {
+    const [first, ...others] = sourcesOf(subject);
+    return others.length > 0
+      ? `The blocks from ${first} to ${others.at(-1)} are joined into one, so that they can be used together. No number changes.`
+      : `${first} is laid out afresh, in the shape that is needed next. No number changes.`;
+  },
   rearranges: true,
 });
 
@@ -45,7 +56,7 @@ export const sums = step<"input" | "weights", "bias">({
     `The weighted sum of ${unit} for ${example}: each value that comes in, times its weight, added up` +
     `${block.operands.bias ? ", plus the bias" : ""}.`,
   reason: ({ block, layer }) =>
-    `${block.operands.input} is known, so ${layer} can weigh it. Every unit multiplies each value by its own weight, and adds them up.`,
+    `${mention(block.operands.input)} is known, so ${layer} can weigh it. Every unit multiplies each value by its own weight, and adds them up.`,
   mistakes: SUM_MISTAKES,
 });
 
@@ -56,7 +67,7 @@ export const stepSums = step<"input" | "weights" | "state" | "recurrentWeights",
     `The weighted sum of ${unit} for ${example}: this step's input and the state before it, each times its weight` +
     `${block.operands.bias ? ", plus the bias" : ""}.`,
   reason: ({ block: { operands } }) =>
-    `${operands.state} is all that the layer remembers. It is weighed along with the new input, by the same weights at every step.`,
+    `${operands.state} is the state from the step before. It is weighed along with the new input, by the same weights at every step.`,
   mistakes: [
     {
       name: "forgotten-state",
@@ -90,7 +101,7 @@ export const activations = step<"sums">({
     `The sums of ${layer} are known, so each goes through the activation function. ` +
     (block.layer === design.layers.length - 1
       ? "That gives the network's answer."
-      : "The next layer takes these as its inputs."),
+      : "These are what the layer passes on."),
   crossings: (one, other) =>
     FUNCTIONS[activationIn({ block: one })].hasCorner
       ? `SUM(((${one.operands.sums}>0)<>(${other.operands.sums}>0))*1)`
@@ -205,6 +216,8 @@ export const normalized = step<"centred" | "deviation">({
 
 export const scaled = step<"normalized" | "gain", "bias">({
   parts: ["normalized", "gain", "bias"],
+  sentence: ({ example, unit, block }) =>
+    `The normalized value of ${unit} in ${example}, times its gain${block.operands.bias ? ", plus its bias" : ""}.`,
   mistakes: [
     {
       name: "forgotten-gain",

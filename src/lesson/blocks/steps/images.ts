@@ -9,6 +9,13 @@ import { nodeOf, rewritten, type Step, step, valuesOf } from "./step";
 
 export const patches: Step = {
   ...copy,
+  sentence(cell) {
+    const { attributes, columns } = nodeOf(cell) as Node<Gathering>;
+    const indices = attributes.indices();
+    return indices[(cell.row * columns.size + cell.column) % indices.length] < 0
+      ? "Padding: here the patch hangs over the edge of the image, which counts as 0."
+      : copy.sentence!(cell);
+  },
   mistakes: [
     {
       name: "filter-flipped",

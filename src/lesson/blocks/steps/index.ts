@@ -43,8 +43,8 @@ const BACK_THROUGH: Partial<Record<StepKind, Step>> = {
   dropout: backward.throughMask,
   normalized: backward.throughNormalization,
   softmax: softmaxDelta,
-  scores: withinExamples,
-  mixture: withinExamples,
+  scores: { ...withinExamples, sentence: backward.errorSentence },
+  mixture: { ...withinExamples, sentence: backward.errorSentence },
   pooling: routedErrors,
 };
 

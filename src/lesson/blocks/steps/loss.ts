@@ -3,15 +3,18 @@ import { shown, term } from "../../../core/number-display";
 import { is, type Labelled } from "../../../network/graph/node";
 import { TOTAL } from "../../../network/graph/operations/reduce";
 import { seriesText } from "../../../network/graph/text";
+import { isTextbook } from "../../../network/notation";
 import type { Subject } from "../block";
 import { REDUCTION_MISTAKES, scaledBy, SIGN_REVERSED } from "../common-mistakes";
 import type { OperandReader } from "../operand-reader";
 import { step } from "./step";
 
-export const outputError = step<"target" | "output">({
-  parts: ["target", "output"],
+export const outputError = step<"target" | "output", "tokens">({
+  parts: ({ label: { name } }) => (name === "output" ? name : name === "target_tokens" ? "tokens" : "target"),
   caption: () => "How far off each output is",
-  sentence: ({ example, unit }) => `How far ${unit} falls short of its target in ${example}.`,
+  sentence: ({ example, unit, design, block }) =>
+    `How far ${unit} ${isTextbook(design) ? "is above" : "falls short of"} its target in ${example}` +
+    (block.operands.tokens ? ", or 0 if that step has no target." : "."),
   reason: () =>
     "The forward pass has given an answer, so at last it can be compared with the target. The way back starts here.",
   mistakes: [SIGN_REVERSED],
@@ -68,7 +71,7 @@ export const loss = step<never, LossPart>({
     ...REDUCTION_MISTAKES,
     {
       ...FORGOTTEN_HALF,
-      lesson: "The half is forgotten. The loss is half the squared errors, so that its slope is just the error.",
+      lesson: "The half is forgotten. The loss is half the squared errors, so that the 2 in its slope cancels.",
       outcomes: (s) => [s.design.loss === "squared" && scaledBy(s, 2)],
       shownBy: ({ formula }) => formula !== "" && !/\/\s*2|0?\.5/.test(formula),
     },

@@ -1,6 +1,7 @@
 // Softmax, forward and back.
 import { combine, map } from "../../../core/matrix";
 import { FORGOTTEN_ACTIVATION, SIGN_REVERSED } from "../common-mistakes";
+import { pullOn } from "./backward";
 import { step } from "./step";
 
 export const maxima = step<"sums">({
@@ -14,10 +15,10 @@ export const maxima = step<"sums">({
 export const powers = step<"sums" | "maxima", "mask">({
   parts: ["sums", "maxima", "mask"],
   caption: ({ block }) => (block.operands.mask ? "0 where it may not look" : "Shifted so as not to overflow"),
-  sentence: ({ block, example, unit }) =>
+  sentence: ({ block, example }) =>
     block.operands.mask
       ? "The power of e for one score, or 0 if the mask forbids it: as if that score were −∞."
-      : `The power of e for ${unit} in ${example}, which is always positive.`,
+      : `e to the power of this sum, less the largest in ${example}. It is always positive.`,
   reason: ({ block }) =>
     block.operands.mask
       ? "Each score becomes a power of e, but a masked one becomes 0, so that it gets no attention at all."
@@ -63,7 +64,8 @@ export const softmax = step<"powers" | "totals">({
 export const softmaxDelta = step<"shares" | "error" | "means">({
   parts: ["shares", "error", "means"],
   caption: () => "The way back through softmax",
-  sentence: () => "Which way this score should move: up if more attention here would help more than the row's average.",
+  sentence: (cell) =>
+    `${pullOn("this score", cell)}: its share of the attention, times how far its error is above the row's average.`,
   reason: () =>
     "Every score in a row affects all of that row's attention. This is softmax's slope, with all of that counted.",
   mistakes: [

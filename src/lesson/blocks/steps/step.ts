@@ -23,6 +23,11 @@ export function step<Part extends string = never, Optional extends string = neve
   return record as unknown as Step;
 }
 
+/** A block's name in a sentence or a reason. Its label takes its place. */
+export function mention(name: string): string {
+  return `{${name}}`;
+}
+
 export function nodeOf({ block }: Pick<Subject, "block">): Labelled {
   if (!block.node) throw new Error(`${block.name} is not in the graph.`);
   return block.node;

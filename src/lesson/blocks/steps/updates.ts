@@ -4,10 +4,12 @@ import type { Labelled, Node } from "../../../network/graph/node";
 import { GIVEN } from "../../../network/graph/operations/leaves";
 import { CONCATENATE } from "../../../network/graph/operations/slice";
 import { gradientName } from "../../../network/iteration-graph";
+import { isTextbook } from "../../../network/notation";
+import { activationOf } from "../../design";
 import type { Mistake } from "../block";
 import * as common from "../common-mistakes";
 import { FORGOTTEN_DECAY } from "./loss";
-import { step } from "./step";
+import { mention, step } from "./step";
 
 export type UpdatePart = "old" | "rate" | "delta" | "input" | "ones" | "count";
 
@@ -50,7 +52,10 @@ export const deltaRule = step<string>({
       : `Only now, with every delta found from the old weights, may those of ${layer} move. Each is pulled by its unit's delta, times the value that it carried.`,
   format: "parameters",
   mistakes: [
-    { ...common.SIGN_REVERSED, lesson: "The sign is reversed. Here the error is target minus output, so each step is added to its weight." },
+    {
+      ...common.SIGN_REVERSED,
+      lesson: "The sign is reversed. Here the error is target minus output, so each step is added to its weight.",
+    },
     UNTRANSPOSED_DELTA,
     common.FORGOTTEN_SLOPE,
     common.RATE_MISSING,
@@ -72,10 +77,21 @@ export const frozen = step<"bias">({
 export const gradient = step<string>({
   parts: (operand) => [updatePart(operand)].find((part) => part !== "old"),
   caption: ({ block }) => `The slope of the loss along ${block.parameter}`,
-  sentence: ({ block }) =>
-    `How fast the loss rises with one value of ${block.parameter}: minus its unit's delta, times the value that it carried, over the rows.`,
-  reason: ({ block }) =>
-    `With ${block.operands.delta ?? "every delta"} known, so is the gradient of ${block.parameter}. A delta points downhill and a gradient uphill, hence the minus.`,
+  sentence({ block: { name, parameter, operands, layer }, design }) {
+    if (!operands.delta) return `0, as the loss does not depend on ${parameter} here.`;
+    const what =
+      activationOf(design, layer) === "step"
+        ? `What the perceptron rule takes for the gradient of one value of ${parameter}`
+        : `How fast ${name.startsWith("data_") ? "data_loss" : "the loss"} rises with one value of ${parameter}`;
+    const carried = operands.input ? `, times the value in ${mention(operands.input)} that it weighs` : "";
+    const reduced = design.reduction === "mean" ? "added up, and divided as the loss is" : "added over the rows";
+    return `${what}: ${isTextbook(design) ? "" : "minus "}its unit's ${operands.delta}${carried}, ${reduced}.`;
+  },
+  reason: ({ block, design }) =>
+    `With ${block.operands.delta ?? "every delta"} known, so is the gradient of ${block.parameter}. ` +
+    (isTextbook(design)
+      ? `Every row used the same ${block.parameter}, so each adds its part.`
+      : "A delta points downhill and a gradient uphill, hence the minus."),
   mistakes: [
     {
       ...common.SIGN_REVERSED,
