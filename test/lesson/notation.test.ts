@@ -51,7 +51,7 @@ test.each(CASES)(
       ...blocksOf(design).map((block) => sentenceFor(block, design, 0, 0)),
     ];
     expect(
-      words.filter((text) => /should move|falls short|minus|undefined|[{}]|hidden_input|W_o\b/.test(text)),
+      words.filter((text) => /should move|falls short|minus|undefined|[{}]|hidden_input|\bW_o\b/.test(text)),
     ).toEqual([]);
   },
 );

@@ -122,7 +122,10 @@ function isBorneOut({ negated, verdicts }: Judgement, signable: ReadonlySet<stri
     const goesRightWay =
       verdicts.get(block.name)?.status === "right" ||
       (mistakeIn(block.name) ?? SIGN_REVERSED.name) !== SIGN_REVERSED.name;
-    if (signable.has(block.name) ? leadsToUpdate.has(block.name) : block.parameter && goesRightWay)
+    // An update that follows a reversed gradient is right in itself, but goes uphill.
+    const passesOn =
+      leadsToUpdate.has(block.name) && !(block.parameter && mistakeIn(block.name) === SIGN_REVERSED.name);
+    if (signable.has(block.name) ? passesOn : block.parameter && goesRightWay)
       for (const name of operandsOf(block)) leadsToUpdate.add(name);
   }
   return calculated
