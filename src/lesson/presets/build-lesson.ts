@@ -200,7 +200,9 @@ export function buildLesson(request: LessonRequest): Lesson {
   const { data, recipe, notation, hidden } = request;
   if (notation !== undefined && !NOTATIONS.includes(notation))
     throw new UserError("invalid-option", `\`notation\` must be ${NOTATIONS.join(" or ")}.`, { field: "notation" });
-  const plain = data ? lessonOnTable(request, data) : lessonOnOwnRows(request, withRowsOfText(recipe ?? preset("tutorial"), request.seed ?? DEFAULT_SEED));
+  const plain = data
+    ? lessonOnTable(request, data)
+    : lessonOnOwnRows(request, withRowsOfText(recipe ?? preset("tutorial"), request.seed ?? DEFAULT_SEED));
   const { title, labels } = recipe?.spec ?? {};
   const lesson = { ...plain, title: title ?? plain.title, presentation: { notation, title, labels } };
   // Other hidden layers than the spec's may lack a block that it labels.
