@@ -96,3 +96,10 @@ test("Save says first what it will lose, and can be called off", async () => {
     ["rules.xlsx"],
   ]);
 });
+
+test("the demo opens on the tutorial, with its diagram", async () => {
+  const opened = await openDemo({ blank: false });
+  await opened.page.locator(".demo-grid").getByRole("img", { name: "The 5-3-1 network" }).waitFor();
+  expect(await opened.page.locator(".ic-sheet-tab--selected").textContent()).toContain("Tutorial");
+  await opened.close();
+});
