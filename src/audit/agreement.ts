@@ -228,7 +228,7 @@ export function plausibility({ program, objective, claims }: Agreement): number 
   if (objective.kind !== "cells") return coverage + 0.5 - 0.01 * IMPLIED_LOSSES.indexOf(objective.kind);
   const [cell] = objective.cells;
   const node = program.indexOf(cell) as number;
-  const isLast = objective.cells.every((own) => program.users(program.indexOf(own) as number).length === 0);
+  const isLast = objective.cells.length === 1 && program.users(node).length === 0;
   const form = Number(isLossLike(program, objective)) + 0.6 * Number(hasLossLabel(program, cell));
   return (
     coverage +
@@ -256,7 +256,9 @@ export function rankedAgreements(program: Program, named?: Objective): Agreement
       // One claim can agree by chance: a straight line's gradient is proportional to many things.
       const evidence = isSound(agreement)
         ? 10 * agreement.claims.length + agreement.right
-        : fitted > 1 ? fitted + agreement.right : 0.1 * agreement.right;
+        : fitted > 1
+          ? fitted + agreement.right
+          : 0.1 * agreement.right;
       return { agreement, score: 2 * evidence + plausibility(agreement) };
     })
     .sort((a, b) => b.score - a.score)

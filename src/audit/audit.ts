@@ -156,6 +156,13 @@ function auditOf(result: Review, examination: Examination, isChosen: boolean): N
       "its updates do not follow the true slope of the loss, and no one set of corrections suits every iteration",
     );
 
+  if (diagnosis && patches.some(({ isPlaceholder, cause }) => isPlaceholder && cause === "broken"))
+    doubts.push("its updates can't be judged until every cell holds a number");
+  const [undecided] = patchesIn({ ...result, patches: result.undecided ?? [] }, network, losses);
+  if (undecided)
+    doubts.push(
+      `${naming.place(undecided.area)} differs from the filled formula next to it, and either could be the one meant`,
+    );
   const doubt = [
     doubtAboutFormulas(result.original, network, losses, naming),
     ...doubts,

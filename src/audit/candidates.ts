@@ -225,7 +225,14 @@ export class Candidates {
   }
 
   private units(): number[] {
-    return (this.activations ??= [...activationsOf(this.agreement).keys()]);
+    const { program } = this.agreement;
+    const isCurved = (cell: number): boolean =>
+      /\b(EXP|TANH|MAX|IF)\(|[>^]/i.test(program.cellTape.textOf(program.origins[cell]) ?? "") &&
+      this.agreement.forward[cell] === 1 &&
+      program.owners[cell] !== -1;
+    return (this.activations ??= [
+      ...new Set([...activationsOf(this.agreement).keys(), ...program.cells.filter(isCurved)]),
+    ]);
   }
 
   /** The factors and terms that a formula might lack. */

@@ -41,6 +41,7 @@ export interface DiagnosisOptions {
 /** About a second's work. */
 const BUDGET = 3_000_000;
 const MOST_ROUNDS = 30;
+const KEEPS_FORM = ["reference", "anchor", "swap", "fill", "transpose"];
 const MOST_FORWARD_SLIPS = 4;
 /** Explanations whose costs differ by less are about as likely. */
 const MARGIN = 0.25;
@@ -254,7 +255,11 @@ export function* diagnose(agreements: readonly Agreement[], options: DiagnosisOp
     ...others.map((anchor) => agreementOf(program, objective, { anchor })),
     ...agreements.slice(1),
   ];
-  const cheapest = (): Explanation => searches.flatMap(({ found }) => found).filter(({ after }) => after.objective === objective || isSound(after)).sort((a, b) => a.cost - b.cost)[0];
+  const cheapest = (): Explanation =>
+    searches
+      .flatMap(({ found }) => found)
+      .filter(({ after }) => after.objective === objective || isSound(after))
+      .sort((a, b) => a.cost - b.cost)[0];
   for (const start of starts) {
     // Another objective is tried only if the first can't be made to agree.
     if (start.objective !== objective && isSound(cheapest().after)) break;
@@ -303,10 +308,23 @@ export function* diagnose(agreements: readonly Agreement[], options: DiagnosisOp
       // A forward fix that invents an activation has only made the numbers agree.
       if (canBeConfirmed && edited.has(best.after.program.origins[node])) return !hasPrecedent;
       const weights = weightsBehind(best.after.program, node);
-      const isConfirmed = (canBeConfirmed || program.pass.network.kind === "gradient") && weights.some((weight) => best.before.claims[weight].status === "right");
+      const isConfirmed =
+        (canBeConfirmed || program.pass.network.kind === "gradient") &&
+        weights.some((weight) => best.before.claims[weight].status === "right");
       return isGrave
         ? weights.some((weight) => best.before.claims[weight].status === "wrong")
         : isSweeping && !isConfirmed && (weights.length === 0 || weights.some((weight) => moved.has(weight)));
+    });
+  // A forward formula that looked right is only changed in its references, unless the network is then more usual.
+  const reshaped = best.fixes.find(
+    ({ isForward, change, suspect }) =>
+      isForward && !KEEPS_FORM.includes(change.kind) && program.owners[program.indexOf(suspect.origins[0]) ?? 0] !== -1,
+  );
+  if (reshaped && irregularitiesOf(best.before).length + oddInForm(best.before).length <= unusual.length + odd.length)
+    doubts.push({
+      node: best.after.program.indexOf(reshaped.suspect.origins[0]) ?? 0,
+      reason: "is not the formula that the backward pass was written for",
+      isGrave: true,
     });
   const isForwardUsual = unusual.length + odd.length === 0;
   return {

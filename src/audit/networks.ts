@@ -266,8 +266,12 @@ class UpdateFinder {
     const last = found.filter(
       ([, , update]) => !behind[update] && tape.cellsRead(update).some((read) => !tape.isTyped(tape.source(read))),
     );
-    if (last.length + updates.size < 2) return;
-    for (const [copy, weight, update] of last) {
+    const shapes = [...known, ...last.map(([, , update]) => update)].map((update) =>
+      shapeOf(tape.textOf(update) ?? ""),
+    );
+    const hasFellow = (update: number): boolean =>
+      shapes.filter((shape) => shape === shapeOf(tape.textOf(update) ?? "")).length > 1;
+    for (const [copy, weight, update] of last.filter(([, , own]) => hasFellow(own))) {
       updates.set(weight, update);
       this.copies.set(copy, weight);
     }
@@ -351,10 +355,13 @@ function addByPlace(tape: CellTape, updates: Updates, taken: Set<number>): Pick<
         filled !== undefined &&
         isShared(weight) &&
         tape.cellsRead(filled).some((cell) => varies[cell] >= 0 && !tape.isRead(cell) && isLikeGradient(cell));
-      if (update === undefined || !tape.formulaOf(update)) {
-        if (!hasGradient || typeof tape.graph.shown(place) !== "number" || isData(weight)) continue;
+      if (update === undefined || tape.isTyped(update)) {
+        const value = tape.graph.shown(place);
+        const isEntered = typeof value === "number" || !!tape.formulaAt(place);
+        const isNewValue = value !== tape.value(weight) && !tape.isRead(update ?? -1) && isShared(weight);
+        if (!isEntered || !(hasGradient || isNewValue) || isData(weight)) continue;
         unmatched.push(weight);
-        if (tape.graph.shown(place) !== tape.value(weight)) typedOver.push({ place, model: tape.cellOf(beside) });
+        if (value !== tape.value(weight)) typedOver.push({ place, model: tape.cellOf(beside) });
         continue;
       }
       if (isData(weight) && tape.source(update) === weight) continue;

@@ -216,7 +216,11 @@ export function heldObjectives(program: Program): Objective[] {
   );
   const shapes = groupedBy(cells, (cell) => shapeOf(cellTape.textOf(origins[cell]) ?? ""));
   const labelled = cells.filter(
-    (cell) => owners[cell] === -1 && program.users(cell).length === 0 && hasLossLabel(program, origins[cell]),
+    (cell) =>
+      owners[cell] === -1 &&
+      program.users(cell).length === 0 &&
+      hasLossLabel(program, origins[cell]) &&
+      !/total|sum/i.test(labelOf(program, origins[cell])),
   );
   const sums = [...shapes.values()].flatMap((group) => {
     const fills = [...groupedBy(group, (cell) => cellTape.formulaOf(origins[cell])).values()];

@@ -133,13 +133,7 @@ export function oddCells(
 
   const isOdd = ({ cell, formula, place, model }: Deviation): boolean => {
     const [value, node, own] = [graph.shown(cell), tape.nodeAt(cell), tape.formulaAt(cell)];
-    if (
-      !own &&
-      (value === null
-        ? node === undefined || place === "first"
-        : place === "first" && node === undefined && typeof value === "string")
-    )
-      return false;
+    if (value === null && !own && (node === undefined || place === "first")) return false;
     if (graph.arrayAt(model) && !graph.arrayAt(cell)) return false;
     if (place === "later") return varies(model) && isNeeded(model) && !isSetting({ cell, formula });
     if (rates.has(tape.source(tape.nodeAt(model) ?? 0)) || rates.has(tape.source(node ?? 0)))
@@ -188,7 +182,9 @@ export function oddCells(
     return (
       varies(model) &&
       !(starts.has(tape.source(node ?? -1)) && !inputs.includes(tape.nodeAt(shifted(cell, stride, -1)) ?? -1)) &&
-      inputs.some((other) => generations[other] >= 0)
+      inputs.some(
+        (other) => generations[other] >= 0 || (tape.isCell(other) && varies(shifted(tape.cellOf(other), stride))),
+      )
     );
   };
 

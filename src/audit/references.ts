@@ -96,7 +96,7 @@ export class References {
         related.has(areaKey(other)) ? 2.5 : Infinity,
         this.read.has(areaKey(other)) || isRange(other) ? Infinity : 3,
       ) +
-      (this.roleOf(other) === role ? 0 : 2.5) +
+      (this.roleOf(other) === role || (role === "data" && !this.read.has(areaKey(other))) ? 0 : 2.5) +
       (this.isSecondName(other) ? 30 : 0) +
       (other.rows * other.columns === area.rows * area.columns ? 0 : 4);
     const unknown = [...beside, ...(isRange(area) ? resized : [])].filter(
@@ -123,9 +123,19 @@ export class References {
       from,
     );
     const isUnread = (area: SheetArea): boolean => !ranges && !this.tape.isRead(this.tape.nodeAt(area) ?? 0);
+    const nearby = NEIGHBOURS.flatMap((step) => [1, 2].map((times) => shifted(from, step, times))).filter((cell) =>
+      this.tape.exists(cell),
+    );
+    const reads = new Set(nearby.flatMap((cell) => this.tape.graph.precedents(cell).slice(0, 12).map(areaKey)));
+    const isReadNearby = (area: SheetArea): boolean => reads.has(areaKey(area)) && this.roleOf(area) !== "weight";
     const isGiven = (area: SheetArea): boolean => this.roleOf(area) !== "formula";
     return [
-      ...new Set([...areas.filter(isUnread).slice(0, 4), ...areas.filter(isGiven).slice(0, most / 2), ...areas]),
+      ...new Set([
+        ...areas.filter(isUnread).slice(0, 4),
+        ...areas.filter(isReadNearby).slice(0, most / 2),
+        ...areas.filter(isGiven).slice(0, most / 3),
+        ...areas,
+      ]),
     ].slice(0, most);
   }
 

@@ -23,6 +23,8 @@ export interface Review {
   examinations: Examination[];
   /** Every diagnosis that a patch came from. */
   diagnoses: Map<Patch, Diagnosis>;
+  /** Odd cells with which the sheet is sound, as it is without them. */
+  undecided?: Patch[];
 }
 
 const MOST_ROUNDS = 8;
@@ -88,7 +90,10 @@ function* refine(
   original: CellTape,
   cells: readonly SheetCell[],
   scope: Scope,
-  first: readonly Patch[], mayGuess: boolean, known?: Network[]): Task<never, Review> {
+  first: readonly Patch[],
+  mayGuess: boolean,
+  known?: Network[],
+): Task<never, Review> {
   const patches = new Map(first.map((patch) => [placeKey(patch.area), patch]));
   const diagnoses = new Map<Patch, Diagnosis>();
   for (let round = 0; ; round++) {
@@ -139,14 +144,18 @@ export function* review(graph: FormulaGraph, scope: Scope): Task<never, Review> 
   const isClear = ({ examinations }: Review): boolean =>
     examinations.length > 0 && examinations.every(({ diagnosis, latest }) => latest && !diagnosis);
   const reversible = result.patches.filter((patch) => patch.isReversible && isFault(result, patch));
-  if (reversible.length > 0 && isClear(result)) {
-    // If the sheet agrees with itself either way, the numbers can't say which formula was meant.
+  if (reversible.length > 0) {
     const other = yield* refine(
       original,
       cells,
       scope,
-      result.patches.filter((patch) => !reversible.includes(patch)), false);
-    if (isClear(other) && other.diagnoses.size === 0) for (const patch of reversible) patch.isPlaceholder = true;
+      [...broken, ...odd.filter((patch) => !reversible.includes(patch))],
+      false,
+      networks,
+    );
+    // If the sheet agrees with itself either way, the numbers can't say which formula was meant.
+    if (isClear(other) && other.diagnoses.size === 0)
+      return { ...other, undecided: isClear(result) && result.diagnoses.size === 0 ? reversible : [] };
   }
   if (!result.patches.some(({ cause }) => cause === "odd") || isClear(result)) return result;
   // What looked odd may have been meant.

@@ -33,6 +33,8 @@ export const SMALL_PROGRAM = 1500;
 /** Reading a formula takes as long as calculating this many nodes. */
 const COST_OF_READING = 300;
 const MOST_REWRITES = 8;
+/** Other things being equal, a slip is likelier in the backward pass. */
+const FORWARD_COST = 0.5;
 
 export class Trials {
   readonly derivatives: Derivatives;
@@ -101,7 +103,9 @@ export class Trials {
   backwardFixes(): Fix[] {
     const { program } = this.agreement;
     const { singles, groups } = suspectsAmong(this.agreement, this.suspects);
-    const departures = new Set(this.firstDepartures().map((cell) => program.origins[cell]));
+    const departing = this.firstDepartures();
+    const departures = new Set(departing.map((cell) => program.origins[cell]));
+    const afterDepartures = reachable(departing, (node) => program.users(node));
     const reaches = [...groups, ...singles].map((suspect) => ({
       suspect,
       ...this.reachOf(suspect),
@@ -119,13 +123,15 @@ export class Trials {
     /** For each claim, the most claims that one fix has put right along with it. */
     const settled = new Map<number, number>();
     const fixes: Fix[] = [];
-    for (const [index, { suspect, nodes, claims }] of ordered.entries()) {
+    for (const [index, { suspect, nodes, claims, departs }] of ordered.entries()) {
       const rivalry = program.size > SMALL_PROGRAM ? 0 : 1;
       if (this.budget.left < 0 || claims.every((claim) => (settled.get(claim) ?? 0) >= claims.length + rivalry))
         continue;
       const share = Math.max(this.budget.left / Math.min(8, ordered.length - index), 0);
       const fix = this.bestBackward(suspect, nodes, claims, this.budget.left - share, departures);
       if (!fix) continue;
+      // An edit after the first departure only makes up for it.
+      if (!departs && afterDepartures.has(program.indexOf(suspect.origins[0]) ?? -1)) fix.cost += 0.6;
       fixes.push((this.lastFix = fix));
       for (const claim of fix.gain >= claims.length ? claims : [])
         settled.set(claim, Math.max(settled.get(claim) ?? 0, fix.gain));
@@ -267,6 +273,7 @@ export class Trials {
     const isGradient = (node: number): boolean =>
       node < cell && ratioOf(this.derivatives.valuesOf(node), claims[claim].gradients) !== undefined;
     return (
+      !program.varies[cell] ||
       this.dominatorsOf(claim).some(isGradient) ||
       program.cellsRead(cell).some((read) => program.kinds[read] === "state")
     );
@@ -429,7 +436,9 @@ export class Trials {
     const silences = after.claims.some(
       ({ status }, claim) => status === "idle" && this.agreement.claims[claim].status === "right",
     );
-    if (gain < 0.1 || silences || after.program.isCircular || after.right === 0) return undefined;
+    const isConstant = suspect.origins.some((origin) => !after.program.varies[after.program.indexOf(origin) ?? -1]);
+    if (gain < 0.1 || silences || (isForward && isConstant) || after.program.isCircular || after.right === 0)
+      return undefined;
     const claims = [...changes.keys()].filter((claim) => changes[claim] > 0);
     const size = Math.abs(after.factor ?? 1);
     // With nothing to compare it with, any multiple of the gradient agrees.
@@ -446,7 +455,7 @@ export class Trials {
       isForward,
       claims,
       gain: Math.max(gain, whole),
-      cost: COSTS[edit.change.kind] + scaleCost,
+      cost: COSTS[edit.change.kind] + scaleCost + (isForward ? FORWARD_COST : 0),
     };
   }
 }

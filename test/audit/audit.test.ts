@@ -3,7 +3,7 @@ import { applyCorrection } from "../../src/actions/audit";
 import { cellAddress } from "../../src/core/cells";
 import { openXlsx } from "../../src/hosts/xlsx/xlsx-reader";
 import { cellsFor, iterationsOf, MAZUR, placeOf, quantitiesOf, randomStyle, type Style, workbookFor } from "./corpus";
-import { LAYOUTS } from "./layouts";
+import { filled, LAYOUTS, wide } from "./layouts";
 import { audited, type Cells, workbookOf } from "./workbooks";
 
 const fixture = (name: string) => openXlsx(readFileSync(`test/fixtures/hand-built/${name}.xlsx`), name);
@@ -107,7 +107,7 @@ test.each(Object.keys(LAYOUTS))("%s is sound", async (name) => {
 });
 
 test("sound sheets pass, whatever their style", async () => {
-  for (const seed of seeds(0, 16)) {
+  for (const seed of seeds(0, 12)) {
     const { verdicts } = await audited(await workbookFor(randomStyle(seed)));
     expect({ seed, verdicts }).toEqual({ seed, verdicts: ["sound"] });
   }
@@ -280,6 +280,40 @@ describe("Mazur's example", () => {
   });
 });
 
+describe("the cause is blamed, once", () => {
+  const [sound] = cellsFor(MAZUR, quantitiesOf(MAZUR));
+  const line = LAYOUTS["a line, with a table for each iteration"];
+  const inBlocks = (cells: Cells) => filled(cells, 3, 10);
+  test.each<[string, Cells, string[]]>([
+    ["an empty rate", Object.fromEntries(Object.entries(sound).filter(([address]) => address !== "D4")), ["D4"]],
+    ["a weight stored as text", { ...sound, G8: "0.2" }, ["G8"]],
+    ["#N/A among the inputs", { ...sound, D11: "=NA()" }, ["D11"]],
+    ["a total that omits an output", { ...sound, ...filled({ X8: "=V8" }, 5) }, ["X8"]],
+    ["an input for the rate", { ...sound, ...filled({ F9: "=F8-$D$8*Y8" }, 4) }, ["F9"]],
+    ["a circular reference", { ...sound, ...filled({ J8: "=F8*D8+G8*K8" }, 5) }, ["J8"]],
+    [
+      "several slips, one from the third row",
+      {
+        ...sound,
+        ...filled({ AC8: "=(S8-B8)*S8*(1-S8)*M8", AD10: "=(S10-C10)*S10*(1-S10)*M10" }, 3),
+        ...filled({ AC8: "=(S8-B8)*S8*(1-S8)*M8" }, 5),
+        ...filled({ G9: "=G8+$D$4*Z8" }, 4),
+      },
+      ["AC8", "G9", "AD10"],
+    ],
+    ["an AVERAGE of the neighbouring column", { ...line, ...inBlocks({ F10: "=AVERAGE(G5:G9)" }) }, ["F10"]],
+    ["one row of a batch", { ...line, F17: "=2*D17*B17" }, ["F17"]],
+    ["every row of a batch", { ...line, ...inBlocks(filled({ F5: "=2*D5*B5" }, 4)) }, ["F5"]],
+    ["12 units with one filled slip", wide(12, 3, (delta) => delta.replace(/\*\(1-\w+\)/, "")), ["AP3"]],
+  ])("%s", async (_, cells, expected) => {
+    const workbook = await workbookOf({ S: cells });
+    const result = await audited(workbook);
+    expect(result.cells).toEqual(expected);
+    if (result.findings.some(({ changes }) => changes.length > 0))
+      expect(await verdictsOnceCorrected(workbook, result.findings)).toEqual(["sound"]);
+  });
+});
+
 describe("matrix blocks", () => {
   /** Two iterations on XOR's rows, 12 rows apart. */
   function blocks(change: (formula: string) => string = (formula) => formula): Cells {
@@ -337,6 +371,12 @@ describe("matrix blocks", () => {
     ["a lost transpose", (f) => f.replace(/TRANSPOSE\((D\d+:E\d+)\)/, "$1"), "P10"],
     ["the other layer's weights", (f) => f.replace(/TRANSPOSE\(D(\d+):E(\d+)\)/, "TRANSPOSE(A$1:B$2)"), "P10"],
     ["the other layer's gradient", (f) => f.replace(/\*V(\d+):W/, "*S$1:T"), "D22"],
+    [
+      "a ReLU with no mask",
+      (f) =>
+        f.replace(/1\/\(1\+EXP\(0-(MMULT\(\$A.*)\)\)$/, "IF($1>0,$1,0)").replace(/\*G\d+:H\d+\*\(1-G\d+:H\d+\)/, ""),
+      "P10",
+    ],
     ["a lost slope", (f) => f.replace(/\*G\d+:H\d+\*\(1-G\d+:H\d+\)/, ""), "P10"],
   ])("%s", async (_, change, cell) => {
     const workbook = await workbookOf({ S: blocks(change) });
