@@ -3,7 +3,7 @@ import { isError } from "../core/cells";
 import type { Task } from "../core/task";
 import { counted } from "../core/wording";
 import { FormulaGraph } from "../formulas/graph";
-import { type CellTape, distance } from "./cell-tape";
+import type { CellTape } from "./cell-tape";
 import { causeOfCircle } from "./circles";
 import type { Diagnosis } from "./diagnosis";
 import {
@@ -180,13 +180,8 @@ function auditOf(result: Review, examination: Examination, isChosen: boolean): N
         !rates.includes(tape.nodeAt(patch.area) ?? -1),
     );
   const trusted = patches.filter((patch) => patch.cause !== "fix" || !doubt);
-  const hasRival = (patch: Patch): boolean =>
-    !!result.diagnoses
-      .get(patch)
-      ?.rivals.some(({ suspect }) =>
-        suspect.areas.some((area) => distance(area, (patch.group as Diagnosis["fixes"][0]).suspect.areas[0]) === 0),
-      );
-  const findings = findingsOf(result, trusted, naming, (patch) => isWhole && !hasRival(patch));
+  const mayCorrect = isWhole && diagnoses.every(({ rivals }) => rivals.length === 0);
+  const findings = findingsOf(result, trusted, naming, mayCorrect);
   if (diagnosis && !doubt) findings.push(...departuresOf(diagnosis, naming));
   const circular =
     findings.length === 0 && doubt?.includes("circular") ? causeOfCircle(tape, network.stride) : undefined;

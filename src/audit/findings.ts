@@ -112,7 +112,12 @@ function changeOf({ original }: Review, { area: { sheet, ...area }, entry }: Pat
 function findingOf(review: Review, patches: Patch[], naming: Naming, mayCorrect: boolean): AuditFinding {
   const { original } = review;
   const [{ area, entry }] = patches;
-  const sentences = [`${naming.place(area)} ${causeText(review, patches[0], naming)}.`];
+  const isGuess =
+    !mayCorrect && patches[0].cause === "fix" && !!original.formulaAt(area) && !isError(original.graph.shown(area));
+  const cause = isGuess
+    ? "keeps the updates from following the true slopes, and it is not certain what was meant"
+    : causeText(review, patches[0], naming);
+  const sentences = [`${naming.place(area)} ${cause}.`];
   if (!mayCorrect || patches.some(({ isPlaceholder }) => isPlaceholder)) return findingAt(original, area, sentences[0]);
   let numbers: Pick<AuditFinding, "found" | "expected"> = {};
   for (const patch of patches.slice(0, 200)) {
@@ -157,12 +162,12 @@ function joined({ original }: Review, groups: Patch[][]): Patch[][] {
   });
 }
 
-/** `mayCorrect` says whether a patch is known to be what the author meant. */
+/** `mayCorrect` says whether the patches are known to be what the author meant. */
 export function findingsOf(
   review: Review,
   patches: readonly Patch[],
   naming: Naming,
-  mayCorrect: (patch: Patch) => boolean,
+  mayCorrect: boolean,
 ): AuditFinding[] {
   const { original } = review;
   const changed = patches
@@ -183,7 +188,7 @@ export function findingsOf(
   );
   return groups
     .sort(([a], [b]) => inReadingOrder(a.area, b.area))
-    .map((group) => findingOf(review, group, naming, group.every(mayCorrect)));
+    .map((group) => findingOf(review, group, naming, mayCorrect));
 }
 
 /** "w1 (D5) and w2 (E5)" */

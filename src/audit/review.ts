@@ -143,7 +143,9 @@ export function* review(graph: FormulaGraph, scope: Scope): Task<never, Review> 
   const result = yield* refine(original, cells, scope, [...broken, ...odd], true, networks);
   const isClear = ({ examinations }: Review): boolean =>
     examinations.length > 0 && examinations.every(({ diagnosis, latest }) => latest && !diagnosis);
-  const reversible = result.patches.filter((patch) => patch.isReversible && isFault(result, patch));
+  const reversible = odd.filter(
+    (patch) => patch.isReversible && (!isClear(result) || (result.patches.includes(patch) && isFault(result, patch))),
+  );
   if (reversible.length > 0) {
     const other = yield* refine(
       original,
@@ -157,7 +159,7 @@ export function* review(graph: FormulaGraph, scope: Scope): Task<never, Review> 
     if (isClear(other) && other.diagnoses.size === 0)
       return { ...other, undecided: isClear(result) && result.diagnoses.size === 0 ? reversible : [] };
   }
-  if (!result.patches.some(({ cause }) => cause === "odd") || isClear(result)) return result;
+  if (![...odd, ...result.patches].some(({ cause }) => cause === "odd") || isClear(result)) return result;
   // What looked odd may have been meant.
   const without = yield* refine(original, cells, scope, broken, false, networks);
   return isClear(without) || odd.length === 0 ? without : result;
