@@ -58,3 +58,29 @@ test("a convolutional network with Adam and batches is built from the form", asy
   expect(await sheet.values("moment1_W_h")).toHaveLength(3);
   expect([await sheet.number("iteration"), (await sheet.values("output")).length]).toEqual([1, 4]);
 });
+
+test("a transformer block and a GRU are built from the form, and train", async () => {
+  const { choose, field, click, sees } = pane;
+  await choose("Start from", "own");
+  await choose("A row is", "tokens");
+  await field("Rows").fill("2");
+  await choose("Layer 1", "residual");
+  await choose("Layer 1.1", "normalization");
+  await click("Add to layer 1");
+  await choose("Layer 1.2", "attention");
+  await field("Heads 1.2").fill("2");
+  await sees(/Heads 1.2 is 2, which does not divide the 3 outputs/);
+  await field("Hidden 1.2 units").fill("4");
+  await click("Add a layer");
+  await choose("Layer 2", "gru");
+  await field("Layer 2 gives a row for each step").check();
+  await choose("Output", "next-token");
+  await look("transformer");
+  await click("Make the sheet");
+  const sheet = pane.activeSheet();
+  const first = await sheet.number("loss");
+  await click("Step");
+  await click("Run");
+  await sees("calculated cells agree with the reference");
+  expect(await sheet.number("loss")).toBeLessThan(first / 2);
+});

@@ -98,10 +98,10 @@ export function HiddenLayers({
           disabledFocusable={value.length >= most}
           onClick={() => onChange([...value, value.at(-1) ?? { units: "3", activation: "sigmoid" }])}
         >
-          {within ? `Add to ${within}` : "Add a layer"}
+          {within ? `Add to layer ${within}` : "Add a layer"}
         </Button>
         <Button disabledFocusable={value.length === (within ? 1 : 0)} onClick={() => onChange(value.slice(0, -1))}>
-          {within ? `Remove from ${within}` : "Remove a layer"}
+          {within ? "Remove its last" : "Remove a layer"}
         </Button>
       </Columns>
     </Stack>

@@ -55,7 +55,7 @@ export function NetworkFields({
       />
       <Choice
         label="Output"
-        hint={SUGGESTIONS[task]}
+        hint={predictsTokens(values) ? undefined : SUGGESTIONS[task]}
         {...bind("output")}
         choices={[["", `${suggested} (suggested)`], ...pair, ...nextToken, ...ACTIVATION_CHOICES]}
       />
