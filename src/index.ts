@@ -24,7 +24,7 @@ function lazy<Inputs extends unknown[], Result>(
 export const sheet = lazy(async () => (await import("./actions/library/sheet")).sheet);
 /** Finds where a workbook's backpropagation goes wrong. */
 export const check = lazy(async () => (await import("./actions/library/check")).check);
-/** Trains the weights of anyone's sheet, by the exact slopes of its formulas. */
+/** Trains the weights of anyone's sheet, by the exact gradient of its formulas. */
 export const solve = lazy(async () => (await import("./actions/library/solve")).solve);
 /** Makes a variant of an exercise for each student, and the key. */
 export const exercise = lazy(async () => (await import("./actions/library/exercise")).exercise);

@@ -48,7 +48,7 @@ export function hasTokenTargets(layers: readonly LayerConfig[]): boolean {
 }
 
 /** Cross-entropy cancels the output's derivative, and the perceptron rule ignores it. */
-export function usesOutputSlope(activation: ActivationName, loss: LossName): boolean {
+export function usesOutputDerivative(activation: ActivationName, loss: LossName): boolean {
   return loss === "squared" && activation !== "step";
 }
 
@@ -117,7 +117,7 @@ export function lossGraph(forward: ForwardGraph, settings: LossSettings): LossGr
     kind: "loss",
     equation: usual && usual + (reduction === "mean" ? " / n" : ""),
   });
-  const errorAt = usesOutputSlope(outputLayer(layers).activation, loss) ? output : forward.output.sums!;
+  const errorAt = usesOutputDerivative(outputLayer(layers).activation, loss) ? output : forward.output.sums!;
   const common = { target, blocks: list.blocks, error, errorAt, summed, count: divisor, dataLoss };
   if (!weightDecay) return { ...common, loss: dataLoss };
 

@@ -30,7 +30,7 @@ export function gateColumns(sums: Node, index: number, units: Axis): Node {
   return columnsOf(sums, index * units.size, units);
 }
 
-/** A gate's block. Its error and slope are written out in its delta, which keeps each step's backward pass short. */
+/** A gate's block. Its error and derivative are written out in its delta, which keeps each step's backward pass short. */
 export function gateBlock(step: Step, { stem, activation, caption, reason }: Gate, sums: Node): Labelled {
   const name = step.name(stem);
   const delta = { name: `delta_${name}`, role: "delta", caption: "The blame for its sum" } as const;

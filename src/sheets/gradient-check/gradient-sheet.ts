@@ -1,4 +1,4 @@
-// A gradient check: one weight is nudged both ways, and the central difference of the loss is shown beside the slope
+// A gradient check: one weight is nudged both ways, and the central difference of the loss is shown beside the gradient
 // that its update uses.
 import { UserError } from "../../core/errors";
 import { build, maximum } from "../../core/matrix";
@@ -22,13 +22,13 @@ import { isBias, isDense } from "../../network/layers/kinds";
 import { newName } from "../../network/layers/names";
 import { columnsFor, Page, type Panel } from "../page";
 import { freeSheetName } from "../sheet-names";
-import { ruleName, slopeComparison } from "./gradient-verdict";
+import { gradientComparison, ruleName } from "./gradient-verdict";
 
 const DIRECTIONS = [
   { suffix: "plus", sign: "+", heading: "Nudged up" },
   { suffix: "minus", sign: "-", heading: "Nudged down" },
 ] as const;
-const SLOPE_FORMAT = "0.000000E+00";
+const GRADIENT_FORMAT = "0.000000E+00";
 
 /**
  * The nudge: 1e-5, balancing truncation against rounding error, and smaller where the weight multiplies large inputs.
@@ -137,7 +137,7 @@ export function gradientCheckPlan(
     };
   });
 
-  const { quantities, verdict } = slopeComparison(
+  const { quantities, verdict } = gradientComparison(
     design,
     source,
     passes.map(({ pass }) => pass),
@@ -175,8 +175,8 @@ export function gradientCheckPlan(
   );
   page.figures(
     [
-      { label: "Measured slope", formula: "=measured_slope", numberFormat: SLOPE_FORMAT },
-      { label: "Backpropagation's slope", formula: "=backprop_slope", numberFormat: SLOPE_FORMAT },
+      { label: "Measured slope", formula: "=measured_slope", numberFormat: GRADIENT_FORMAT },
+      { label: "Backpropagation's slope", formula: "=backprop_slope", numberFormat: GRADIENT_FORMAT },
     ],
     3,
   );

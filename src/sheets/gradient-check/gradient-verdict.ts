@@ -1,4 +1,4 @@
-// The formulas by which a gradient check compares its two slopes, or says why it can't.
+// The formulas by which a gradient check compares its two gradients, or says why it can't.
 import type { Block, CalculatedBlock } from "../../lesson/blocks/block";
 import { lessonPass } from "../../lesson/blocks/forward-blocks";
 import { lossRows } from "../../lesson/blocks/reduction";
@@ -27,7 +27,7 @@ function divisorFormula(design: Design): string {
 }
 
 /** `plus` and `minus` are the two nudged passes. A frozen bias takes no step, so its slope is read from `frozenDelta`. */
-export function slopeComparison(
+export function gradientComparison(
   design: Design,
   { name: nudgedBlock, layer }: Block,
   [plus, minus]: readonly CalculatedBlock[][],

@@ -13,7 +13,7 @@ import { usePane } from "../pane";
 import type { Action } from "../use-activity";
 import { inFormWords } from "./form-errors";
 import { NetworkFields } from "./NetworkFields";
-import { FIRST_VALUES, requestOf, usesTable } from "./new-form";
+import { FIRST_VALUES, predictsTokens, requestOf, usesTable } from "./new-form";
 import { Preview } from "./Preview";
 import type { TableSupply } from "./TableRowsFields";
 import { TrainingFields } from "./TrainingFields";
@@ -132,16 +132,20 @@ export function NewTab(): ReactElement {
       )}
       {start === "own" && (
         <Section title="Rows">
-          <Choice
-            label="It predicts"
-            value={values.task}
-            choices={TASK_CHOICES}
-            onChange={(task) => form.set({ task, output: "" })}
-          />
+          {!predictsTokens(values) && (
+            <Choice
+              label="It predicts"
+              value={values.task}
+              choices={TASK_CHOICES}
+              onChange={(task) => form.set({ task, output: "" })}
+            />
+          )}
           <Columns>
             <TextField label="Rows" {...bind("rows")} />
             {values.rowKind === "list" && <TextField label="Inputs" {...bind("inputs")} />}
-            <TextField label="Outputs" placeholder={values.task === "multiclass" ? "3" : "1"} {...bind("outputs")} />
+            {!predictsTokens(values) && (
+              <TextField label="Outputs" placeholder={values.task === "multiclass" ? "3" : "1"} {...bind("outputs")} />
+            )}
           </Columns>
         </Section>
       )}
