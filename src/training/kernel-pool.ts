@@ -12,6 +12,7 @@ export interface Kernels {
   advance(model: Address, rows: Address, pass: number, start: number, end: number, quota: number): number;
   takeLoss(): number;
   run(first: Address, end: Address): void;
+  runAlong(first: Address, end: Address, vectors: Address, count: number, bytes: number): void;
   copyRows(to: Address, matrix: Address, columns: number, rows: Address, start: number, count: number): void;
   setNumber(at: Address, value: number): void;
   setGradient(vectors: Address, address: Address): void;

@@ -141,7 +141,8 @@ export function* runMacroOn<Kind extends AnyLayer>(
   // The clock decides only when to report, never what the result is.
   let lastReport = performance.now();
   for (let iteration = 0; ; iteration++) {
-    const pass = iteration < iterations ? KernelPass.gradient : KernelPass.measure;
+    // Compiling a graph again, only to measure the last loss, costs more than an unused gradient.
+    const pass = iteration < iterations || !layout.passes.isFused ? KernelPass.gradient : KernelPass.measure;
     selectBatch(first + iteration);
     if (layout.masks) engine.useMasks(seed, first + iteration, 0, batch.count);
     if (!isLarge) engine.runShortPass(batch, pass);

@@ -87,7 +87,8 @@ else:
     inputs, targets = inputs - 1, targets - 1
 batches = [(x, y.flatten()) for x, y in zip(inputs.split(network["batchSize"]), targets.split(network["batchSize"]))]
 model = chain(network["layers"])
-optimizer = torch.optim.Adam(parameters, network["learningRate"], fused=True)
+fastest = {"fused": True} if torch.__version__ >= "2.4" else {"foreach": True}
+optimizer = torch.optim.Adam(parameters, network["learningRate"], **fastest)
 
 
 def loss_at(step):
@@ -109,4 +110,5 @@ seconds_for(steps)
 loss = loss_at(steps).item()
 while seconds_for(steps) < sampling["seconds"]:
     steps *= 2
-print(json.dumps({"loss": loss, "seconds": [seconds_for(steps) / steps for _ in range(sampling["count"])]}))
+seconds = [seconds_for(steps) / steps for _ in range(sampling["count"])]
+print(json.dumps({"loss": loss, "seconds": seconds}))

@@ -30,6 +30,14 @@ function output(program, args, input?) {
   return execFileSync(program, args, { input, encoding: "utf8", maxBuffer: 1e9, stdio: "pipe" }).trim();
 }
 
+function pythonVersionOf(module) {
+  try {
+    return output(PYTHON, ["-c", `import ${module}; print(${module}.__version__)`]);
+  } catch {
+    return undefined;
+  }
+}
+
 function measure(contender, workload: Workload) {
   process.stderr.write(`${labelOf(workload)}: ${contender}\n`);
   if (contender !== SKLEARN) {
@@ -108,6 +116,8 @@ function printDigits() {
 }
 
 function printGraphs() {
+  const torchVersion = pythonVersionOf("torch");
+  if (!torchVersion) return console.log(`\nThe graphs need PyTorch, which ${PYTHON} lacks.`);
   const script = path.join(__dirname, "graphs.cjs");
   const rows = Object.entries(GRAPH_WORKLOADS).map(([name, { label }]) => {
     const run = (contender) => JSON.parse(output(process.execPath, [script, contender, name]));
@@ -120,7 +130,7 @@ function printGraphs() {
     const ratios = milliseconds.slice(2).map((peer) => peer / milliseconds[0]);
     return [label, ...[...milliseconds, ...ratios].map(figure)];
   });
-  const header = ["Work", ...OURS, "PyTorch", "TF.js wasm", "float32 against PyTorch", "against TF.js"];
+  const header = ["Work", ...OURS, `PyTorch ${torchVersion}`, "TF.js wasm", "float32 against PyTorch", "against TF.js"];
   printTable("Milliseconds a step, and how many times faster", header, rows);
 }
 
@@ -170,10 +180,8 @@ const PARTS = {
   jobs: printWholeJobs,
 };
 
-let version;
-try {
-  version = output(PYTHON, ["-c", "import sklearn; print(sklearn.__version__)"]);
-} catch {
+const version = pythonVersionOf("sklearn");
+if (!version) {
   console.error(`${PYTHON} has no scikit-learn. Install it, or set GRIDPROP_PYTHON to a Python that has it.`);
   process.exit(2);
 }

@@ -3,9 +3,14 @@ import { type Arena, roundUp } from "../arena";
 import type { Address } from "../kernel-pool";
 import { type Instruction, isContiguous, KERNELS, reshaped, type Storage, type View } from "./instructions";
 
-export type Program = () => void;
+/** Where its instructions start and end. */
+export interface Program {
+  first: Address;
+  end: Address;
+}
 
 const CACHE_LINE = 64;
+const FIELDS = 14;
 const CELL_BY_CELL: readonly Instruction["kernel"][] = ["arithmetic", "function", "timesDerivative", "zeros"];
 
 function viewsOf({ result, a, b, c }: Instruction): View[] {
@@ -41,21 +46,21 @@ function flattened(instruction: Instruction): Instruction {
 
 /** Each working storage's offset in bytes. The room most recently freed is taken first, as it is still in the cache. */
 function allocate(instructions: readonly Instruction[], size: number): [Map<Storage, number>, bytes: number] {
-  const working = instructions.map((step) => new Set(viewsOf(step).map(({ storage }) => storage)));
-  const lastUse = new Map(working.flatMap((storages, i) => [...storages].map((storage) => [storage, i])));
+  const lastUses = new Map<Storage, number>();
+  instructions.forEach((step, i) => viewsOf(step).forEach(({ storage }) => lastUses.set(storage, i)));
   const [offsets, free] = [new Map<Storage, number>(), new Map<number, number[]>()];
   let end = 0;
-  working.forEach((storages, i) => {
-    const own = [...storages].filter(isWorking);
-    for (const storage of own) {
-      if (offsets.has(storage)) continue;
+  instructions.forEach((step, i) => {
+    const { storage } = step.result;
+    if (isWorking(storage) && !offsets.has(storage)) {
       const offset = free.get(storage.length)?.pop();
       offsets.set(storage, offset ?? end);
       // A line apart, so that matrices of the same size don't compete for the same lines of the cache.
       if (offset === undefined) end += roundUp(storage.length * size, CACHE_LINE) + CACHE_LINE;
     }
-    for (const storage of own) {
-      if (lastUse.get(storage) !== i) continue;
+    for (const { storage } of viewsOf(step)) {
+      if (!isWorking(storage) || lastUses.get(storage) !== i) continue;
+      lastUses.delete(storage);
       if (!free.has(storage.length)) free.set(storage.length, []);
       free.get(storage.length)!.push(offsets.get(storage)!);
     }
@@ -71,29 +76,29 @@ export class Assembler {
 
   assemble(schedule: readonly Instruction[]): Program {
     const { arena } = this;
-    const { kernels, size } = arena;
+    const { size } = arena;
     const instructions = needed(schedule).map(flattened);
     const [offsets, bytes] = allocate(instructions, size);
     if (bytes > this.room.bytes) this.room = { address: arena.zeros(bytes), bytes };
+    const room = this.room.address;
 
-    const fields = (view: View | undefined): [Address, stride: number] => {
-      if (!view) return [0, 0];
-      const { storage, offset, rows, stride } = view;
-      const start = isWorking(storage) ? this.room.address + offsets.get(storage)! : this.addressOf(storage);
-      return [start + offset * size, rows === 1 ? 0 : stride * size];
-    };
     // Instruction in kernels/graph/instruction.ts.
-    const words = instructions.flatMap((instruction) => {
+    const words = new Uint32Array(FIELDS * instructions.length);
+    instructions.forEach((instruction, i) => {
       const { kernel, form = 0, result, a, b, c, groups = 1 } = instruction;
-      const { rows = result.rows / groups, columns = result.columns } = instruction;
-      const spread = kernel === "arithmetic" ? [a, b].findIndex((view) => view!.columns < columns) + 1 : 0;
-      const views = [result, a, b, c].flatMap(fields);
-      return [KERNELS.indexOf(kernel), form, rows, columns, ...views, instruction.depth ?? spread, groups];
+      const { columns = result.columns } = instruction;
+      const spread = kernel !== "arithmetic" ? 0 : a!.columns < columns ? 1 : b!.columns < columns ? 2 : 0;
+      const fields = [KERNELS.indexOf(kernel), form, result.rows / groups, columns];
+      for (const view of [result, a, b, c]) {
+        const start = view && (isWorking(view.storage) ? room + offsets.get(view.storage)! : this.addressOf(view.storage));
+        fields.push(view ? start! + view.offset * size : 0, view && view.rows > 1 ? view.stride * size : 0);
+      }
+      fields.push(instruction.depth ?? spread, groups);
+      words.set(fields, FIELDS * i);
     });
-    const first = arena.reserve(4 * words.length);
+    const first = arena.reserve(words.byteLength);
     arena.integers(first, words.length).set(words);
-    const end = first + 4 * words.length;
-    return () => kernels.run(first, end);
+    return { first, end: first + words.byteLength };
   }
 
   private addressOf(storage: Storage): Address {

@@ -47,8 +47,7 @@ export interface Instruction {
   c?: View;
   depth?: number;
   groups?: number;
-  /** By default, those of one group of the result. */
-  rows?: number;
+  /** By default, the result's. */
   columns?: number;
 }
 
@@ -57,8 +56,8 @@ export function codeOf(names: readonly string[], name: string): number {
   return names.indexOf(name);
 }
 
-export function matrix(rows: number, columns: number, storage: Omit<Storage, "length"> = {}): View {
-  return { storage: { length: rows * columns, ...storage }, offset: 0, rows, columns, stride: columns };
+export function matrix(rows: number, columns: number, { address, contents }: Partial<Storage> = {}): View {
+  return { storage: { length: rows * columns, address, contents }, offset: 0, rows, columns, stride: columns };
 }
 
 export function filled(rows: number, columns: number, value: number): View {
@@ -67,7 +66,7 @@ export function filled(rows: number, columns: number, value: number): View {
 
 /** A parameter's place, in the vector at `address`. */
 export function placed(address: Address, place: Place): View {
-  return { storage: { length: place.offset + place.rows * place.stride, address }, ...place };
+  return { storage: { length: place.offset + place.rows * place.stride, address, contents: undefined }, ...place };
 }
 
 export function isContiguous({ rows, columns, stride }: View): boolean {
@@ -77,7 +76,7 @@ export function isContiguous({ rows, columns, stride }: View): boolean {
 /** Of a contiguous view. */
 export function reshaped(view: View, rows: number): View {
   const columns = (view.rows * view.columns) / rows;
-  return { ...view, rows, columns, stride: columns };
+  return { storage: view.storage, offset: view.offset, rows, columns, stride: columns };
 }
 
 export function haveSameShape(a: View, b: View): boolean {

@@ -32,7 +32,7 @@ export interface GraphModel {
 
 const CHUNK_BYTES = 1 << 19;
 const MOST_CHUNK_ROWS = 64;
-const ROWS_THAT_REPAY_WEIGHTS = 16;
+const ROWS_THAT_REPAY_WEIGHTS = 64;
 
 /** As many examples as keep the forward pass in the second cache, yet enough to repay reading the weights. */
 function chunkRowsFor({ blocks }: ForwardGraph, size: number): number {
@@ -87,7 +87,7 @@ export class GraphPasses implements Passes {
       kernels.copyRows(this.input, rows.input, inputs, rows.record, start, count);
       if (pass !== KernelPass.predict) kernels.copyRows(this.target, rows.target, outputs, rows.record, start, count);
       this.model.masks?.copyTo(this.masks, start, count);
-      program();
+      kernels.run(program.first, program.end);
       if (pass === KernelPass.predict)
         kernels.copyRows(rows.target + start * outputs * arena.size, this.target, outputs, 0, 0, count);
       start += count;

@@ -12,13 +12,18 @@ import { Assembler, type Program } from "./assemble";
 import { type Instruction, matrix, placed, type View } from "./instructions";
 import { Lowering } from "./lower";
 
-/** A sweep takes this many numbers at a time, so that its working stays in the fastest cache. */
+/** A sweep takes this much of each vector at a time, so that its working stays in the fastest cache. */
 const STRIP_BYTES = 4096;
 const CELL_BY_CELL: readonly unknown[] = [APPLY, ARITHMETIC, CONSTANT];
 
+/** A program, and the number of strips that it is run along. */
+interface Sweep extends Program {
+  strips: number;
+}
+
 export class CompiledUpdate {
   /** Missing for the delta rule, which has a fused kernel. */
-  private readonly program: Program | undefined;
+  private readonly sweeps: Sweep[] | undefined;
   private readonly scalars = new Map<Node, View>();
   private readonly iteration: Address;
   private readonly count: Address;
@@ -49,16 +54,17 @@ export class CompiledUpdate {
     }
     if (trained.every(({ updated }) => updated.label.kind === "deltaRule"))
       arena.kernels.startOptimizer(vectors.record, 0, network.learningRate, 0, 0, 0);
-    else this.program = new Assembler(arena).assemble(this.schedule(trained));
+    else this.sweeps = this.compile(trained);
   }
 
   /** Uses the summed gradient, and clears it. `divisor` is what the loss divides its sum by. */
   step(iteration: number, divisor: number): void {
     const { kernels } = this.arena;
-    if (!this.program) return kernels.step(this.vectors.record, divisor);
+    if (!this.sweeps) return kernels.step(this.vectors.record, divisor);
     kernels.setNumber(this.iteration, iteration);
     kernels.setNumber(this.count, divisor);
-    this.program();
+    for (const { first, end, strips } of this.sweeps)
+      kernels.runAlong(first, end, this.vectors.record, strips, STRIP_BYTES);
   }
 
   /** From a copy of the parameters and the slots that follow them. */
@@ -76,18 +82,22 @@ export class CompiledUpdate {
   }
 
   /** A rule that goes cell by cell sweeps a whole run of parameters as if they were one. */
-  private schedule(trained: readonly Update[]): Instruction[] {
+  private compile(trained: readonly Update[]): Sweep[] {
+    const assembler = new Assembler(this.arena);
+    const sweep = (instructions: Instruction[], strips = 1): Sweep => ({ ...assembler.assemble(instructions), strips });
     const strip = STRIP_BYTES / this.arena.size;
     return this.vectors.runs.flatMap(({ parameters, offset, length }) => {
       const names = new Set(parameters.map(({ node }) => node.label.name));
       const updates = trained.filter(({ parameter }) => names.has(parameter.node.label.name));
       const sample = updates.find(({ parameter }) => this.graph.backward.errors.has(parameter.node));
       if (!sample || !this.nodesOf(sample).every(({ operation }) => CELL_BY_CELL.includes(operation)))
-        return updates.flatMap((update) => this.lower(update, this.vectors.placeOf(update.parameter.node)));
-      return Array.from({ length: Math.ceil(length / strip) }, (_, i) => {
-        const columns = Math.min(strip, length - i * strip);
-        return this.lower(sample, { offset: offset + i * strip, rows: 1, columns, stride: columns }, true);
-      }).flat();
+        return updates.map((update) => sweep(this.lower(update, this.vectors.placeOf(update.parameter.node))));
+      const along = (start: number, columns: number, strips: number): Sweep[] =>
+        columns && strips
+          ? [sweep(this.lower(sample, { offset: start, rows: 1, columns, stride: columns }, true), strips)]
+          : [];
+      const rest = length % strip;
+      return [...along(offset, strip, (length - rest) / strip), ...along(offset + length - rest, rest, 1)];
     });
   }
 

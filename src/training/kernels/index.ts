@@ -4,7 +4,7 @@ import { SPARSE_BYTES } from "./sparse-products";
 
 export { addAndClear, clear, copy, dot, linearCombination } from "./algebra";
 export { firstSumsOfPairs, tabulateTrees, treeSumsOfPairs } from "./coalitions";
-export { copyRows, run, setNumber } from "./graph/run";
+export { copyRows, run, runAlong, setNumber } from "./graph/run";
 export { startOptimizer, step } from "./optimizers";
 export { advance, setGradient, setOrder, shuffle, startBatches, takeLoss } from "./passes";
 export { nextSumsOfRows, softmaxOfRows } from "./row-major";

@@ -1,6 +1,6 @@
 // Runs a compiled graph, from its first instruction to its last, without returning to JavaScript.
 import { addLoss } from "../passes";
-import { Rows } from "../records";
+import { ParameterVectors, Rows } from "../records";
 import { SIZE, VECTOR } from "../vector";
 import { applyFunction, arithmetic, timesDerivative, zeros } from "./cells";
 import { addToRows, gatherCells, lookUp, oneHot, scatterCells, scatterPicked } from "./indexed";
@@ -37,6 +37,25 @@ export function run(first: usize, end: usize): void {
   for (let at = first; at < end; at += offsetof<Instruction>()) {
     const step = changetype<Instruction>(at);
     unchecked(KERNELS[step.kernel])(step);
+  }
+}
+
+/** Moves each of the instructions' matrices that starts from `low` up to `high`. */
+function shift(first: usize, end: usize, low: usize, high: usize, bytes: isize): void {
+  for (let at = first; at < end; at += offsetof<Instruction>()) {
+    for (let field = offsetof<Instruction>("result"); field <= offsetof<Instruction>("c"); field += 8) {
+      const address = load<usize>(at + field);
+      if (address >= low && address < high) store<usize>(at + field, address + bytes);
+    }
+  }
+}
+
+/** Runs `count` times, each time `bytes` further along the parameters, their state and their gradient. */
+export function runAlong(first: usize, end: usize, vectors: ParameterVectors, count: usize, bytes: usize): void {
+  const high = vectors.negativeGradient + vectors.bytes;
+  for (let strip: usize = 1; strip <= count; strip++) {
+    run(first, end);
+    if (count > 1) shift(first, end, vectors.parameters, high, strip < count ? bytes : bytes - count * bytes);
   }
 }
 
