@@ -128,12 +128,12 @@ export class Engine<Kind extends AnyLayer = AnyLayer> {
   }
 
   *runPass(rows: PlacedRows, pass: number): Task<never, void> {
-    const goesByBatch = pass === KernelPass.train && (!this.layout.passes.isFused || this.isLarge(this.batchSize));
-    if (goesByBatch) this.loss = yield* this.runEpoch(rows);
+    if (pass === KernelPass.train && !this.layout.passes.isFused) this.loss = yield* this.runEpoch(rows);
     else if (rows.count * this.rowCost(pass) < COST_OF_A_SHORT_PASS) {
       if (!this.stopRequested) this.runShortPass(rows, pass);
       if (this.pauseIsDue) this.resume(yield);
     } else if (pass !== KernelPass.train) this.loss = yield* this.runBatch(rows, pass, 0, rows.count);
+    else if (this.isLarge(this.batchSize)) this.loss = yield* this.runEpoch(rows);
     else this.loss = yield* this.runRange(rows, pass, 0, rows.count);
   }
 

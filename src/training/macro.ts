@@ -1,19 +1,22 @@
 import { UserError } from "../core/errors";
+import type { Matrix } from "../core/matrix";
 import { runToEnd, type Task } from "../core/task";
 import { batchRows } from "../network/batches";
 import { exampleRows } from "../network/forward-graph";
 import { calculator } from "../network/graph/calculate";
-import { iterationGraph } from "../network/iteration-graph";
+import { type IterationGraph, iterationGraph } from "../network/iteration-graph";
 import { type AnyLayer, configOf } from "../network/layers/kinds";
 import type { Shape } from "../network/layers/shape";
 import type { LossGraph } from "../network/loss-graph";
-import type { Examples } from "../network/network";
+import type { AnyNetwork, Examples } from "../network/network";
 import { OPTIMIZERS } from "../network/optimizers";
 import { DEFAULT_SEED } from "../network/spec";
 import { type Checkpoint, Checkpoints } from "./checkpoints";
 import { Engine } from "./engine";
+import { FIT_OPTIMIZERS } from "./fit-options";
 import { CompiledUpdate } from "./graph/update";
 import type { LossPoint, MacroJob, MacroProgress, MacroResult } from "./macro-job";
+import { FUSED_SCALES, readSlots, type Scales, writeSlots } from "./optimizer-state";
 import { KernelPass, type PlacedRows } from "./passes";
 
 const MOST_POINTS = 512;
@@ -40,9 +43,17 @@ class History {
   }
 }
 
+function flattened(rows: Matrix): Float64Array {
+  const width = rows[0]?.length ?? 0;
+  if (rows.some((row) => row.length !== width)) throw new Error("The rows do not fit the network.");
+  const numbers = new Float64Array(rows.length * width);
+  rows.forEach((row, i) => numbers.set(row, i * width));
+  return numbers;
+}
+
 /** With no pause, because even a stopped run needs its rows, to give the starting loss. */
 function place(engine: Engine, { input, target }: Examples, outOfOrder = false): PlacedRows {
-  const rows = { input: Float64Array.from(input.flat()), target: Float64Array.from(target.flat()) };
+  const rows = { input: flattened(input), target: flattened(target) };
   return runToEnd(engine.placeRows(rows, outOfOrder));
 }
 
@@ -79,6 +90,19 @@ function outputCounter(
   return (first, size) => upTo(first + size) - upTo(first);
 }
 
+/** The fused dense kernels have their own step for the usual rules. Any other update is compiled from its nodes. */
+function updaterFor(
+  { arena, kernels, layout: { passes, vectors } }: Engine,
+  graph: IterationGraph,
+  network: AnyNetwork,
+): [Pick<CompiledUpdate, "step">, Scales] {
+  const { optimizer = "sgd", learningRate, weightDecay = 0, state } = network;
+  const fused = passes.isFused ? FIT_OPTIMIZERS.findIndex((name) => name === optimizer) : -1;
+  if (fused < 0) return [new CompiledUpdate(arena, vectors, graph, network), {}];
+  kernels.startOptimizer(vectors.record, fused, learningRate, 0, weightDecay, state?.iteration ?? 0);
+  return [{ step: (_, divisor) => kernels.step(vectors.record, divisor) }, FUSED_SCALES];
+}
+
 function inputShapeOf({ network, examples }: MacroJob<AnyLayer>): Shape {
   return network.inputShape ?? [examples.input[0].length];
 }
@@ -113,7 +137,8 @@ export function* runMacroOn<Kind extends AnyLayer>(
   const isLarge = engine.isLarge(batch.count);
   const settings = { ...network, layers: network.layers.map(configOf) };
   const graph = iterationGraph(settings, inputShapeOf(job), exampleRows(1));
-  const update = new CompiledUpdate(engine.arena, vectors, graph, network);
+  const [update, scales] = updaterFor(engine, graph, network);
+  writeSlots(vectors, graph.updates, scales, network.state?.slots ?? []);
   const countOutputs = outputCounter(graph.loss, job.examples.target);
   const heldOutDivisor = heldOut && isMean ? outputCounter(graph.loss, job.heldOut!.target)(0, heldOut.count) : 1;
   const checkpoints = new Checkpoints(engine, (1 + slotCount(job)) * vectors.bytes);
@@ -130,10 +155,11 @@ export function* runMacroOn<Kind extends AnyLayer>(
 
   function* describe(checkpoint: Checkpoint): Task<never, MacroProgress<Kind>> {
     engine.restore(checkpoint.address);
+    const slots = readSlots(vectors, graph.updates, scales, network.layers.length, checkpoint.address);
     return {
       iterations: checkpoint.count,
       layers: checkpoints.layersAt(checkpoint),
-      state: { iteration: first + checkpoint.count, slots: update.readSlots(checkpoint.address) },
+      state: { iteration: first + checkpoint.count, slots },
       history: history.endingAt(yield* pointAt(checkpoint)),
     };
   }

@@ -60,6 +60,11 @@ export class ParameterVectors {
     this.record = arena.record({ parameters, negativeGradient, bytes, decayedBytes });
   }
 
+  /** The vector of an optimizer's slot, after the parameters or after a copy of them. */
+  slot(index: number, parameters = this.parameters): Address {
+    return parameters + (1 + index) * this.bytes;
+  }
+
   placeOf(parameter: Node): Place {
     return this.places.get(parameter.label!.name)!;
   }

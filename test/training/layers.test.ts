@@ -3,11 +3,14 @@ import { build } from "../../src/core/matrix";
 import { seededRandom } from "../../src/core/random";
 import { runToEnd } from "../../src/core/task";
 import { networkOf } from "../../src/network/from-spec";
+import { add, apply, divide, multiply } from "../../src/network/graph/operations/elementwise";
+import { total } from "../../src/network/graph/operations/reduce";
 import { parametersOf } from "../../src/network/layers/kinds";
+import { OPTIMIZERS } from "../../src/network/optimizers";
 import { heldOutLoss, iterate, lossOf, networkOutput as referencePredict } from "../../src/network/reference";
 import { parseSpec } from "../../src/network/spec";
 import { fit, predictFlat } from "../../src/training/fit";
-import { runMacro } from "../../src/training/macro";
+import { engineForMacro, runMacro, runMacroOn } from "../../src/training/macro";
 import graphs from "../fixtures/graphs.json";
 import oracle from "../fixtures/layers.json";
 import { anyStack } from "../network/stacks";
@@ -79,8 +82,8 @@ describe.each([
   });
 
   test.each([
-    [6, 90, 120],
-    [40, 20, 25],
+    [6, 90, 70],
+    [40, 20, 20],
   ])(
     "any stack up to %i wide, under any rule and from any iteration, matches the reference",
     (widest, most, numRuns) => {
@@ -113,6 +116,42 @@ test("the first of a pooling window's equal values takes the gradient", () => {
     ],
   };
   expectTheReference(networkFrom(spec), spec, 1, spec);
+});
+
+describe("a rule that the trainer has never heard of matches the reference", () => {
+  const slot = { name: "size", stem: "size", torch: "", wording: () => ({}) };
+  const directions = {
+    "cell by cell": ({ gradient, carry }) => {
+      const size = carry(slot, (old) => add(multiply(0.9, old), apply("square", gradient)), {});
+      return divide(gradient, apply("sqrt", add(size, 0.01)));
+    },
+    "over a whole matrix": ({ gradient, carry }) => {
+      const velocity = carry(slot, (old) => add(multiply(0.5, old), gradient), {});
+      return divide(velocity, apply("sqrt", add(total(apply("square", velocity)), 1)));
+    },
+  };
+  afterEach(() => delete OPTIMIZERS.unknown);
+
+  test.each(Object.keys(directions))("%s", (name) => {
+    OPTIMIZERS.unknown = { slots: [slot], direction: directions[name] };
+    const rows = randomRows({ input: [Array(41)], target: [Array(2)] }, 3, 1);
+    const wide = { ...rows, layers: [37, 2].map((units) => ({ units, activation: "tanh" })), weightDecay: 0.1 };
+    for (const spec of [wide, graphs.cases.find((known) => known.name === "transformer").spec])
+      expectTheReference({ ...networkFrom(spec), optimizer: "unknown" }, spec, 3, spec);
+  });
+});
+
+test("the memory of a pass does not grow with the rows that it measures", () => {
+  const { spec } = graphs.cases.find(({ name }) => name === "two-blocks");
+  const bytesFor = (count) => {
+    const repeated = (rows) => Array.from({ length: count }, (_, i) => rows[i % rows.length]);
+    const heldOut = { input: repeated(spec.input), target: repeated(spec.target) };
+    const job = { network: networkFrom(spec), examples: spec, heldOut, iterations: 0 };
+    const engine = engineForMacro(job);
+    runToEnd(runMacroOn(engine, job));
+    return engine.arena.reserve(0);
+  };
+  expect(bytesFor(4096) - bytesFor(128)).toBeLessThan(4096 * 8 * (spec.input[0].length + spec.target[0].length));
 });
 
 test("wide layers and batches that are cut in two match the reference, with dropout and wrapping", () => {

@@ -55,7 +55,7 @@ function allocate(instructions: readonly Instruction[], size: number): [Map<Stor
     if (isWorking(storage) && !offsets.has(storage)) {
       const offset = free.get(storage.length)?.pop();
       offsets.set(storage, offset ?? end);
-      // A line apart, so that matrices of the same size don't compete for the same lines of the cache.
+      // A line apart, so that matrices of the same size don't compete for the cache, and a gather can spill.
       if (offset === undefined) end += roundUp(storage.length * size, CACHE_LINE) + CACHE_LINE;
     }
     for (const { storage } of viewsOf(step)) {
@@ -86,11 +86,12 @@ export class Assembler {
     const words = new Uint32Array(FIELDS * instructions.length);
     instructions.forEach((instruction, i) => {
       const { kernel, form = 0, result, a, b, c, groups = 1 } = instruction;
-      const { columns = result.columns } = instruction;
+      const { rows = result.rows / groups, columns = result.columns } = instruction;
       const spread = kernel !== "arithmetic" ? 0 : a!.columns < columns ? 1 : b!.columns < columns ? 2 : 0;
-      const fields = [KERNELS.indexOf(kernel), form, result.rows / groups, columns];
+      const fields = [KERNELS.indexOf(kernel), form, rows, columns];
       for (const view of [result, a, b, c]) {
-        const start = view && (isWorking(view.storage) ? room + offsets.get(view.storage)! : this.addressOf(view.storage));
+        const start =
+          view && (isWorking(view.storage) ? room + offsets.get(view.storage)! : this.addressOf(view.storage));
         fields.push(view ? start! + view.offset * size : 0, view && view.rows > 1 ? view.stride * size : 0);
       }
       fields.push(instruction.depth ?? spread, groups);

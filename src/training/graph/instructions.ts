@@ -47,7 +47,8 @@ export interface Instruction {
   c?: View;
   depth?: number;
   groups?: number;
-  /** By default, the result's. */
+  /** By default, those of one group of the result. */
+  rows?: number;
   columns?: number;
 }
 

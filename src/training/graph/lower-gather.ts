@@ -3,16 +3,26 @@ import type { Gathering } from "../../network/graph/operations/gather";
 import { matrix, OPERATORS, reshaped, type Schedule, type View } from "./instructions";
 
 /** The bits of a maximum's form, as in kernels/graph/reductions.ts. */
-export const [GIVES_PLACE, IS_CAUSAL, ARE_ADJACENT] = [1, 2, 4];
+export const [GIVES_PLACE, IS_CAUSAL] = [1, 2];
 const VECTOR_BYTES = 16;
 
 function table(contents: Int32Array): View {
   return matrix(1, contents.length, { contents });
 }
 
+/** The longest length of runs into which all the indices fall, each run being neighbouring cells or all zeros. */
+function runLength(indices: readonly number[]): number {
+  const divisor = (a: number, b: number): number => (b === 0 ? a : divisor(b, a % b));
+  const continues = (index: number, before: number): boolean => (before < 0 ? index < 0 : index === before + 1);
+  return indices.reduce(
+    (length, index, i) => (continues(index, indices[i - 1]) ? length : divisor(length, i)),
+    indices.length,
+  );
+}
+
 export class GatherLowering {
   /** What each gather's result was copied from, with a row for each example. */
-  private readonly origins = new Map<View, { from: View; indices: readonly number[] }>();
+  private readonly origins = new Map<View, { from: View; indices: readonly number[]; maxima?: View }>();
   /** The places of maxima, which always lie within their windows. */
   private readonly places = new Set<View>();
 
@@ -23,8 +33,9 @@ export class GatherLowering {
   ) {}
 
   gather({ examples, indices }: Gathering, whole: View, result: View): View {
-    const [from, b] = [this.schedule.reshape(whole, examples), table(Int32Array.from(indices()))];
-    this.schedule.add({ kernel: "gather", result: reshaped(result, examples), a: from, b });
+    const [from, depth] = [this.schedule.reshape(whole, examples), runLength(indices())];
+    const b = table(Int32Array.from(indices().filter((_, i) => i % depth === 0)));
+    this.schedule.add({ kernel: "gather", result: reshaped(result, examples), a: from, b, depth });
     this.origins.set(result, { from, indices: indices() });
     return result;
   }
@@ -33,17 +44,30 @@ export class GatherLowering {
   maxima(form: number, windows: View, result: View): View | undefined {
     const origin = this.origins.get(windows);
     if (!origin || form & IS_CAUSAL || origin.indices.includes(-1)) return undefined;
-    const [{ from, indices }, depth, lanes] = [origin, windows.columns, VECTOR_BYTES / this.size];
+    const both = (origin.maxima ??= this.maximaAndPlaces(origin.from, origin.indices, windows.columns));
+    const view = { ...result, storage: both.storage, offset: form & GIVES_PLACE ? result.rows : 0 };
+    if (form & GIVES_PLACE) this.places.add(view);
+    return view;
+  }
+
+  private maximaAndPlaces(from: View, indices: readonly number[], depth: number): View {
+    const lanes = VECTOR_BYTES / this.size;
     const count = indices.length / depth;
     const byLane = new Int32Array(Math.ceil(count / lanes) * lanes * depth).map((_, i) => {
       const window = Math.floor(i / (lanes * depth)) * lanes + (i % lanes);
       return indices[Math.min(window, count - 1) * depth + (Math.floor(i / lanes) % depth)];
     });
-    if (byLane.every((index, i) => i % lanes === 0 || index === byLane[i - 1] + 1)) form |= ARE_ADJACENT;
-    const byExample = reshaped(result, from.rows);
-    this.schedule.add({ kernel: "gatheredMaxima", form, result: byExample, a: from, b: table(byLane), depth });
-    if (form & GIVES_PLACE) this.places.add(result);
-    return result;
+    const form = Number(byLane.every((index, i) => i % lanes === 0 || index === byLane[i - 1] + 1));
+    const result = matrix(2 * from.rows, count);
+    return this.schedule.add({
+      kernel: "gatheredMaxima",
+      form,
+      result,
+      rows: from.rows,
+      a: from,
+      b: table(byLane),
+      depth,
+    });
   }
 
   scatter({ examples, indices }: Gathering, copies: View, whole: View): View {

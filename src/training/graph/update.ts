@@ -1,10 +1,10 @@
-// An iteration's update, compiled from its nodes, with the optimizer's state that it carries.
+// An iteration's update, compiled from its nodes.
 import { ONE } from "../../network/graph/axis";
 import { inOrder, type Node } from "../../network/graph/node";
 import { APPLY, ARITHMETIC } from "../../network/graph/operations/elementwise";
 import { CONSTANT } from "../../network/graph/operations/leaves";
 import type { IterationGraph, Update } from "../../network/iteration-graph";
-import type { AnyNetwork, TrainingState } from "../../network/network";
+import type { AnyNetwork } from "../../network/network";
 import type { Arena } from "../arena";
 import type { Address } from "../kernel-pool";
 import type { ParameterVectors, Place } from "../parameters";
@@ -22,18 +22,16 @@ interface Sweep extends Program {
 }
 
 export class CompiledUpdate {
-  /** Missing for the delta rule, which has a fused kernel. */
-  private readonly sweeps: Sweep[] | undefined;
+  private readonly sweeps: Sweep[];
   private readonly scalars = new Map<Node, View>();
   private readonly iteration: Address;
   private readonly count: Address;
 
-  /** Starts from the network's state. */
   constructor(
     private readonly arena: Arena,
     private readonly vectors: ParameterVectors,
     private readonly graph: IterationGraph,
-    private readonly network: AnyNetwork,
+    network: AnyNetwork,
   ) {
     const scalar = (node: Node | undefined, value = 0): Address => {
       const address = arena.zeros(arena.size);
@@ -45,40 +43,16 @@ export class CompiledUpdate {
     scalar(graph.loss.decay, network.weightDecay);
     [this.iteration, this.count] = [scalar(graph.iteration), scalar(graph.loss.count)];
 
-    const trained = graph.updates.filter(({ gradient }) => gradient);
-    for (const { parameter, state } of trained) {
-      const held = network.state?.slots[parameter.node.label.layer]?.[parameter.key];
-      state.forEach(({ slot }, i) => {
-        if (held?.[slot.name]) vectors.write(this.slot(vectors.parameters, i), parameter.node, held[slot.name]);
-      });
-    }
-    if (trained.every(({ updated }) => updated.label.kind === "deltaRule"))
-      arena.kernels.startOptimizer(vectors.record, 0, network.learningRate, 0, 0, 0);
-    else this.sweeps = this.compile(trained);
+    this.sweeps = this.compile(graph.updates.filter(({ gradient }) => gradient));
   }
 
   /** Uses the summed gradient, and clears it. `divisor` is what the loss divides its sum by. */
   step(iteration: number, divisor: number): void {
     const { kernels } = this.arena;
-    if (!this.sweeps) return kernels.step(this.vectors.record, divisor);
     kernels.setNumber(this.iteration, iteration);
     kernels.setNumber(this.count, divisor);
     for (const { first, end, strips } of this.sweeps)
       kernels.runAlong(first, end, this.vectors.record, strips, STRIP_BYTES);
-  }
-
-  /** From a copy of the parameters and the slots that follow them. */
-  readSlots(copy: Address): TrainingState["slots"] {
-    const slots: TrainingState["slots"] = this.network.layers.map(() => ({}));
-    for (const { parameter, gradient, state } of this.graph.updates) {
-      const values = state.map(({ slot }, i) => [slot.name, this.vectors.read(this.slot(copy, i), parameter.node)]);
-      if (gradient) slots[parameter.node.label.layer][parameter.key] = Object.fromEntries(values);
-    }
-    return slots;
-  }
-
-  private slot(parameters: Address, index: number): Address {
-    return parameters + (1 + index) * this.vectors.bytes;
   }
 
   /** A rule that goes cell by cell sweeps a whole run of parameters as if they were one. */
@@ -104,7 +78,7 @@ export class CompiledUpdate {
   /** The vector that each of the update's matrices is read from. */
   private sourcesOf({ parameter: { node }, state }: Update): Map<Node, Address> {
     const { parameters, negativeGradient } = this.vectors;
-    const sources = new Map<Node, Address>(state.map(({ old }, i) => [old, this.slot(parameters, i)]));
+    const sources = new Map<Node, Address>(state.map(({ old }, i) => [old, this.vectors.slot(i)]));
     const error = this.graph.backward.errors.get(node);
     return (error ? sources.set(error, negativeGradient) : sources).set(node, parameters);
   }

@@ -25,54 +25,61 @@ enum Unary {
   Flush,
 }
 
-enum Family {
-  Arithmetic,
-  Function,
-  /** The derivative at `a`, times `b`. */
-  Derivative,
+// Operators and families of functions are types, so that a loop is compiled with only its own. Inlining a choice among
+// all of them into every loop would take the compiler minutes.
+
+// @unmanaged
+class Add {
+  // @inline
+  of(a: v128, b: v128): v128 {
+    return add(a, b);
+  }
+}
+
+// @unmanaged
+class Subtract {
+  // @inline
+  of(a: v128, b: v128): v128 {
+    return subtract(a, b);
+  }
+}
+
+// @unmanaged
+class Multiply {
+  // @inline
+  of(a: v128, b: v128): v128 {
+    return multiply(a, b);
+  }
+}
+
+// @unmanaged
+class Divide {
+  // @inline
+  of(a: v128, b: v128): v128 {
+    return divide(a, b);
+  }
+}
+
+// @unmanaged
+class Mask {
+  // @inline
+  of(a: v128, b: v128): v128 {
+    return v128.and(a, v128.eq<Real>(b, splat(1)));
+  }
 }
 
 // @inline
-function arithmeticOf(operator: i32, a: v128, b: v128): v128 {
-  if (operator == Operator.Add) return add(a, b);
-  if (operator == Operator.Subtract) return subtract(a, b);
-  if (operator == Operator.Multiply) return multiply(a, b);
-  if (operator == Operator.Divide) return divide(a, b);
-  return v128.and(a, v128.eq<Real>(b, splat(1)));
-}
-
-// @inline
-function functionOf(name: i32, x: v128): v128 {
-  if (name == Unary.Negate) return v128.neg<Real>(x);
-  if (name == Unary.Square) return multiply(x, x);
-  if (name == Unary.Sqrt) return v128.sqrt<Real>(x);
-  if (name == Unary.Exp) return exp(v128.pmin<Real>(x, splat(HIGHEST)));
-  if (name == Unary.Log) return log(x);
-  if (name == Unary.Softplus) return add(maximum(x, splat(0)), log1p(exp(v128.or(x, splat(-0.0)))));
-  if (name == Unary.Flush) return flushTiny(x);
-  return activationOf(name, x);
-}
-
-// @inline
-function valueOf(family: Family, code: i32, a: v128, b: v128): v128 {
-  if (family == Family.Arithmetic) return arithmeticOf(code, a, b);
-  return family == Family.Function ? functionOf(code, a) : multiply(derivativeOf(code, a), b);
-}
-
-// @inline
-function valueAt(family: Family, code: i32, spread: i32, a: usize, b: usize, number: v128, offset: usize): v128 {
+function valueAt<Kind>(spread: usize, a: usize, b: usize, number: v128, offset: usize): v128 {
   const x = spread == 1 ? number : v128.load(a + offset);
-  return valueOf(family, code, x, spread == 2 ? number : v128.load(b + offset));
+  return changetype<Kind>(0).of(x, spread == 2 ? number : v128.load(b + offset));
 }
 
 /**
- * All but `step` are constants, so each call compiles to a loop of its own. `spread` says which operand has a single
- * number for each row: 1 for a, 2 for b.
+ * `spread` is a constant, and says which operand has a single number for each row: 1 for a, 2 for b. A vector takes a
+ * cycle or so, which is less than the loop's own work, so it is unrolled.
  */
 // @inline
-function sweep(family: Family, code: i32, spread: i32, step: Instruction): void {
-  // Where a vector takes a cycle or so, the loop's own work would take longer.
-  const unrolls = family == Family.Arithmetic || code == Activation.Relu || code == Unary.Square || code == Unary.Flush;
+function combine<Kind>(spread: usize, step: Instruction): void {
   const bytes = step.columns * SIZE;
   const lines = bytes & ~(4 * VECTOR - 1);
   const resultStride = step.resultStride;
@@ -85,12 +92,12 @@ function sweep(family: Family, code: i32, spread: i32, step: Instruction): void 
   do {
     const number = v128.load_splat<Real>(spread == 1 ? a : b);
     let at: usize = 0;
-    if (unrolls && lines) {
+    if (lines) {
       do {
-        const first = valueAt(family, code, spread, a + at, b + at, number, 0);
-        const second = valueAt(family, code, spread, a + at, b + at, number, VECTOR);
-        const third = valueAt(family, code, spread, a + at, b + at, number, 2 * VECTOR);
-        const fourth = valueAt(family, code, spread, a + at, b + at, number, 3 * VECTOR);
+        const first = valueAt<Kind>(spread, a + at, b + at, number, 0);
+        const second = valueAt<Kind>(spread, a + at, b + at, number, VECTOR);
+        const third = valueAt<Kind>(spread, a + at, b + at, number, 2 * VECTOR);
+        const fourth = valueAt<Kind>(spread, a + at, b + at, number, 3 * VECTOR);
         v128.store(result + at, first);
         v128.store(result + at, second, 16);
         v128.store(result + at, third, 32);
@@ -98,7 +105,7 @@ function sweep(family: Family, code: i32, spread: i32, step: Instruction): void 
       } while ((at += 4 * VECTOR) < lines);
     }
     if (at < bytes) {
-      do storePart(result + at, valueAt(family, code, spread, a, b, number, at), bytes - at);
+      do storePart(result + at, valueAt<Kind>(spread, a, b, number, at), bytes - at);
       while ((at += VECTOR) < bytes);
     }
     result += resultStride;
@@ -108,11 +115,10 @@ function sweep(family: Family, code: i32, spread: i32, step: Instruction): void 
 }
 
 /** `depth` says which operand is spread. */
-// @inline
-function spreading(operator: Operator, step: Instruction): void {
-  if (step.depth == 0) sweep(Family.Arithmetic, operator, 0, step);
-  else if (step.depth == 1) sweep(Family.Arithmetic, operator, 1, step);
-  else sweep(Family.Arithmetic, operator, 2, step);
+function spreading<Kind>(step: Instruction): void {
+  if (step.depth == 0) combine<Kind>(0, step);
+  else if (step.depth == 1) combine<Kind>(1, step);
+  else combine<Kind>(2, step);
 }
 
 /** Only an update rule's few corrections need it, so it goes a number at a time. */
@@ -128,43 +134,99 @@ function power(step: Instruction): void {
 
 export function arithmetic(step: Instruction): void {
   const form = step.form;
-  if (form == Operator.Multiply) spreading(Operator.Multiply, step);
-  else if (form == Operator.Add) spreading(Operator.Add, step);
-  else if (form == Operator.Subtract) spreading(Operator.Subtract, step);
-  else if (form == Operator.Divide) spreading(Operator.Divide, step);
-  else if (form == Operator.Mask) spreading(Operator.Mask, step);
+  if (form == Operator.Multiply) spreading<Multiply>(step);
+  else if (form == Operator.Add) spreading<Add>(step);
+  else if (form == Operator.Subtract) spreading<Subtract>(step);
+  else if (form == Operator.Divide) spreading<Divide>(step);
+  else if (form == Operator.Mask) spreading<Mask>(step);
   else power(step);
 }
 
 // @inline
-function applyIf(family: Family, code: i32, step: Instruction): void {
-  if (step.form == code) sweep(family, code, 0, step);
+function functionOf(name: i32, x: v128): v128 {
+  if (name == Unary.Negate) return v128.neg<Real>(x);
+  if (name == Unary.Square) return multiply(x, x);
+  if (name == Unary.Sqrt) return v128.sqrt<Real>(x);
+  if (name == Unary.Flush) return flushTiny(x);
+  return name == Activation.Relu ? maximum(x, splat(0)) : x;
 }
 
 // @inline
-function applyActivation(family: Family, step: Instruction): void {
-  applyIf(family, Activation.Sigmoid, step);
-  applyIf(family, Activation.Tanh, step);
-  applyIf(family, Activation.Relu, step);
-  applyIf(family, Activation.LeakyRelu, step);
-  applyIf(family, Activation.Gelu, step);
+function logarithmicOf(name: i32, x: v128): v128 {
+  if (name == Unary.Exp) return exp(v128.pmin<Real>(x, splat(HIGHEST)));
+  return name == Unary.Log ? log(x) : add(maximum(x, splat(0)), log1p(exp(v128.or(x, splat(-0.0)))));
+}
+
+// @unmanaged
+class Simple {
+  // @inline
+  of(name: i32, a: v128, _: v128): v128 {
+    return functionOf(name, a);
+  }
+}
+
+// @unmanaged
+class Logarithmic {
+  // @inline
+  of(name: i32, a: v128, _: v128): v128 {
+    return logarithmicOf(name, a);
+  }
+}
+
+// @unmanaged
+class Activating {
+  // @inline
+  of(name: i32, a: v128, _: v128): v128 {
+    return activationOf(name, a);
+  }
+}
+
+// @unmanaged
+class TimesDerivative {
+  // @inline
+  of(name: i32, a: v128, b: v128): v128 {
+    return multiply(derivativeOf(name, a), b);
+  }
+}
+
+/** `name` is a constant, so each call compiles to a loop of its own. */
+// @inline
+function applyIf<Family>(name: i32, step: Instruction): void {
+  if (step.form != name) return;
+  const bytes = step.columns * SIZE;
+  for (let row: usize = 0; row < step.rows; row++) {
+    const a = step.a + row * step.aStride;
+    const b = step.b ? step.b + row * step.bStride : a;
+    const result = step.result + row * step.resultStride;
+    let at: usize = 0;
+    do storePart(result + at, changetype<Family>(0).of(name, v128.load(a + at), v128.load(b + at)), bytes - at);
+    while ((at += VECTOR) < bytes);
+  }
 }
 
 export function applyFunction(step: Instruction): void {
-  applyActivation(Family.Function, step);
-  applyIf(Family.Function, Activation.Linear, step);
-  applyIf(Family.Function, Activation.Step, step);
-  applyIf(Family.Function, Unary.Negate, step);
-  applyIf(Family.Function, Unary.Square, step);
-  applyIf(Family.Function, Unary.Sqrt, step);
-  applyIf(Family.Function, Unary.Exp, step);
-  applyIf(Family.Function, Unary.Log, step);
-  applyIf(Family.Function, Unary.Softplus, step);
-  applyIf(Family.Function, Unary.Flush, step);
+  applyIf<Simple>(Activation.Linear, step);
+  applyIf<Simple>(Activation.Relu, step);
+  applyIf<Simple>(Unary.Negate, step);
+  applyIf<Simple>(Unary.Square, step);
+  applyIf<Simple>(Unary.Sqrt, step);
+  applyIf<Simple>(Unary.Flush, step);
+  applyIf<Logarithmic>(Unary.Exp, step);
+  applyIf<Logarithmic>(Unary.Log, step);
+  applyIf<Logarithmic>(Unary.Softplus, step);
+  applyIf<Activating>(Activation.Sigmoid, step);
+  applyIf<Activating>(Activation.Tanh, step);
+  applyIf<Activating>(Activation.LeakyRelu, step);
+  applyIf<Activating>(Activation.Gelu, step);
+  applyIf<Activating>(Activation.Step, step);
 }
 
 export function timesDerivative(step: Instruction): void {
-  applyActivation(Family.Derivative, step);
+  applyIf<TimesDerivative>(Activation.Sigmoid, step);
+  applyIf<TimesDerivative>(Activation.Tanh, step);
+  applyIf<TimesDerivative>(Activation.Relu, step);
+  applyIf<TimesDerivative>(Activation.LeakyRelu, step);
+  applyIf<TimesDerivative>(Activation.Gelu, step);
 }
 
 export function zeros(step: Instruction): void {

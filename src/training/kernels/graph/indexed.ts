@@ -3,6 +3,8 @@ import { add, SIZE, splat, VECTOR } from "../vector";
 import { zeros } from "./cells";
 import { Instruction, storePart } from "./instruction";
 
+const ZEROS = memory.data(16);
+
 /** The place, from 0, that the number at `at` names from 1. It is `count` or more if that names none. */
 // @inline
 function placeAt(at: usize, count: usize): usize {
@@ -51,20 +53,28 @@ export function addToRows(step: Instruction): void {
   }
 }
 
-/** A row is one example. `b` lists, for each column, the column of `a` that it copies, or −1 for a 0. */
+/**
+ * A row is one example. Its copies fall into runs of `depth` neighbouring cells, and `b` lists the column of `a` at which
+ * each run starts, or −1 for zeros. It writes whole vectors, so a run spills into the next, or into the room after the last.
+ */
 export function gatherCells(step: Instruction): void {
-  const indices = step.b;
-  const end = indices + 4 * step.columns;
+  const run = step.depth * SIZE;
   for (let row: usize = 0; row < step.rows; row++) {
     const a = step.a + row * step.aStride;
-    for (let at = indices, to = step.result + row * step.resultStride; at < end; at += 4, to += SIZE) {
-      const index = load<i32>(at);
-      store<Real>(to, index < 0 ? 0 : load<Real>(a + <usize>index * SIZE));
-    }
+    let to = step.result + row * step.resultStride;
+    let indices = step.b;
+    const end = to + step.columns * SIZE;
+    do {
+      const index = load<isize>(indices);
+      const from = index < 0 ? ZEROS : a + <usize>index * SIZE;
+      v128.store(to, v128.load(from));
+      for (let at = VECTOR; at < run; at += VECTOR) v128.store(to + at, v128.load(index < 0 ? ZEROS : from + at));
+      indices += 4;
+    } while ((to += run) < end);
   }
 }
 
-/** The reverse: adds each of the `depth` columns of `a` to the column that `b` lists for it. */
+/** Adds each of the `depth` columns of `a` to the column that `b` lists for it. */
 export function scatterCells(step: Instruction): void {
   zeros(step);
   const indices = step.b;

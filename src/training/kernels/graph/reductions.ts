@@ -27,7 +27,6 @@ export function totals(step: Instruction): void {
 /** The bits of `form`. */
 const GIVES_PLACE = 1;
 const IS_CAUSAL = 2;
-const ARE_ADJACENT = 4;
 
 export function maxima(step: Instruction): void {
   const depth = step.depth;
@@ -64,10 +63,10 @@ function cellsAt(areAdjacent: bool, a: usize, indices: usize): v128 {
 function maximaOfWindows(areAdjacent: bool, step: Instruction): void {
   const bytes = step.columns * SIZE;
   const windowBytes = step.depth * LANES * 4;
-  const givesPlace = step.form & GIVES_PLACE;
+  const toPlaces = step.rows * bytes;
   for (let row: usize = 0; row < step.rows; row++) {
     const a = step.a + row * step.aStride;
-    const result = step.result + row * step.resultStride;
+    const result = step.result + row * bytes;
     let indices = step.b;
     let at: usize = 0;
     do {
@@ -81,16 +80,19 @@ function maximaOfWindows(areAdjacent: bool, step: Instruction): void {
         winner = maximum(winner, v128.and(place, v128.gt<Real>(cells, largest)));
         largest = maximum(largest, cells);
       }
-      storePart(result + at, givesPlace ? winner : largest, bytes - at);
+      storePart(result + at, largest, bytes - at);
+      storePart(result + at + toPlaces, winner, bytes - at);
     } while ((at += VECTOR) < bytes);
   }
 }
 
 /**
- * The maxima of a gather's rows, without making its copies. A row of `a` or of the result is one example. For each
- * vector of results in turn, `b` has `depth` vectors of indices.
+ * The maxima of a gather's rows, without making its copies. A row of `a` or of the result is one example, and the
+ * places follow the maxima. For each
+ * vector of results in turn, `b` has `depth` vectors of indices. `form` says that
+ * the indices in each vector are neighbours.
  */
 export function gatheredMaxima(step: Instruction): void {
-  if (step.form & ARE_ADJACENT) maximaOfWindows(true, step);
+  if (step.form) maximaOfWindows(true, step);
   else maximaOfWindows(false, step);
 }
