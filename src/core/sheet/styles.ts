@@ -73,6 +73,7 @@ const CATALOGUE = {
   longEquation: { ...PAGE, italic: true, color: PALETTE.muted, align: "left", wrap: true, merge: true },
   pageLink: { ...PAGE, underline: true, color: "#0B5CAD" },
   columnHeading: { ...PAGE, color: PALETTE.muted, align: "right", wrap: true },
+  wordHeading: { ...PAGE, color: PALETTE.muted, align: "right", shrink: true },
   rowHeading: { ...PAGE, color: PALETTE.muted, align: "right", middle: true },
   figureLabel: { ...PAGE, color: PALETTE.muted, align: "left", wrap: true, merge: true },
   figure: { fontSize: 12, bold: true, color: PALETTE.ink, align: "left", merge: true },

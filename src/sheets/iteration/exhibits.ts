@@ -1,5 +1,6 @@
 // An example's point, at the top of its page: pictures, heat maps, charts and cells to type words in.
 import type { Area } from "../../core/cells";
+import { sum } from "../../core/matrix";
 import { PALETTE } from "../../core/sheet/styles";
 import type { Design } from "../../lesson/design";
 import type { Lesson } from "../../lesson/lesson";
@@ -14,7 +15,9 @@ import { columnAfter, copyOf, drawLine, endOfTile, inLines, type PlacedTile, row
 const CHART = { width: 360, height: 240 };
 /** Pictures that would run past this are left out. */
 const PICTURES_WIDTH = 1100;
-const MOST_HEAT_MAP_ROWS = 12;
+const MOST_HEAT_MAP_ROWS = 32;
+/** Heat maps that are together wider than this lie one under another, in rows of the usual height. */
+const MOST_HEAT_MAP_COLUMNS = 24;
 const WORDS_WIDTH = 260;
 
 export interface Exhibits {
@@ -140,8 +143,12 @@ function drawChart(canvas: Canvas, chart: Exhibits["charts"][number], area: Area
 
 /** Returns the row below them. */
 export function drawExhibits(canvas: Canvas, exhibits: Exhibits, top: number): number {
-  const { cells, pictures, heatMaps, bars, boundary, charts, language } = exhibits;
-  const row = drawPictures(canvas, pictures, drawCells(canvas, cells, language?.draw(canvas, top) ?? top));
+  const { cells, pictures, bars, boundary, charts, language } = exhibits;
+  const isStacked = sum(exhibits.heatMaps.map(({ columns }) => columns)) > MOST_HEAT_MAP_COLUMNS;
+  const heatMaps = exhibits.heatMaps.slice(isStacked ? -1 : 0);
+  let row = drawPictures(canvas, pictures, drawCells(canvas, cells, language?.draw(canvas, top) ?? top));
+  for (const tile of isStacked ? exhibits.heatMaps.slice(0, -1) : [])
+    row = canvas.spacer(rowBelow(drawLine(canvas, [{ tile, column: columnAfter(canvas, undefined, tile) }], row)));
   const line: PlacedTile[] = [];
   for (const tile of [
     ...heatMaps,
@@ -157,7 +164,7 @@ export function drawExhibits(canvas: Canvas, exhibits: Exhibits, top: number): n
     const map = areas[areas.length - 1];
     finishBoundary(canvas, boundary, map);
     column = Math.max(column, map.column + map.columns + 3);
-  } else canvas.squareOff(areas.slice(0, heatMaps.length));
+  } else if (!isStacked) canvas.squareOff(areas.slice(0, heatMaps.length));
   if (charts.length > 0) end += Math.max(0, Math.floor((CHART.height - canvas.heightBetween(row, end)) / ROW_HEIGHT));
   for (const chart of charts) {
     const area = { row, column, rows: end - row, columns: canvas.endOf(column, CHART.width) - column };

@@ -1,6 +1,7 @@
 // The part of an iteration sheet that is read and printed: the masthead, the example's point, and the bands.
 import type { Area } from "../../core/cells";
-import { type Block, isParameter, type SheetSection } from "../../lesson/blocks/block";
+import { sum } from "../../core/matrix";
+import { type Block, blockCellCount, isParameter, type SheetSection } from "../../lesson/blocks/block";
 import { drawBands, type DrawnBand, MOST_WITHOUT_WORKING } from "./bands";
 import { Canvas, NUMBER_WIDTH } from "./canvas";
 import { drawExhibits } from "./exhibits";
@@ -20,7 +21,10 @@ const DIAGRAM = { least: { width: 130, rows: 6 }, width: 190, rows: 9 };
 const FEW_PAGES = 2;
 /** Past these, it gives up alignment, and then whole blocks. */
 const MANY_PAGES = 3;
-const MOST_PAGES = 6;
+const MOST_PAGES = 5;
+/** No layout has put more of the blocks' cells on a page, what with their titles and the gaps between them. */
+const MOST_CELLS_ON_A_PAGE = 700;
+const NARROWED = [12, 8];
 
 export interface FrontPage {
   canvas: Canvas;
@@ -43,6 +47,8 @@ export interface Density {
   isPacked?: boolean;
   /** The sections whose taller blocks lie below the page, which copies their first rows. Working goes there too. */
   cut?: SheetSection[];
+  /** Blocks with more columns than this lie below the page too, which copies this many. */
+  widest?: number;
   columns: number;
 }
 
@@ -66,7 +72,7 @@ function placesForDiagram(
 }
 
 function drawPage(parts: SheetParts, structure: Structure, density: Density): FrontPage {
-  const { isBrief, isTight, isPacked, cut, columns } = density;
+  const { isBrief, isTight, isPacked, cut, widest = Infinity, columns } = density;
   const { isLong, hasTable, diagram } = parts;
   const stretch = columns === Infinity ? 40 : isBrief && !isPacked ? 14 : 0;
   const canvas = new Canvas(isBrief ? BRIEF_NUMBER_WIDTH : NUMBER_WIDTH, hasTable, stretch);
@@ -78,8 +84,11 @@ function drawPage(parts: SheetParts, structure: Structure, density: Density): Fr
     (block.section !== "given" || isParameter(block));
   const tileOf = (block: Block): Tile => {
     const whole = parts.tileOf(block, isBrief);
-    const tile = isPacked ? withNarrowLabels(whole) : whole;
-    return isLong(block) || isCut(block) ? copyOf(tile, excerptRows) : tile;
+    // One wide cell under a heat map would enlarge all of its squares.
+    const cellWidth = cut && block.kind.role === "rate" ? BRIEF_NUMBER_WIDTH : whole.cellWidth;
+    const tile = isPacked ? withNarrowLabels({ ...whole, cellWidth }) : whole;
+    const rows = isLong(block) || isCut(block) ? excerptRows : tile.rows;
+    return rows < tile.rows || tile.columns > widest ? copyOf(tile, rows, Math.min(tile.columns, widest)) : tile;
   };
   const places = [
     ...(structure.stations.some(({ forward }) => forward && isLong(forward)) ? ["to the right"] : []),
@@ -87,7 +96,7 @@ function drawPage(parts: SheetParts, structure: Structure, density: Density): Fr
   ];
   const excerpts =
     places.length > 0
-      ? ` Long blocks lie ${places.join(" or ")}, and this page copies their first ${excerptRows} rows.`
+      ? ` Long blocks lie ${places.join(" or ")}, and this page copies their first ${excerptRows} rows${widest < Infinity ? ` or ${widest} columns` : ""}.`
       : "";
   let [row, pageEnd] = [hasTable ? FROZEN_ROWS : MASTHEAD_ROWS, 0];
   for (const text of parts.paragraphs.with(-1, parts.paragraphs.at(-1) + excerpts))
@@ -121,21 +130,28 @@ function* densities(parts: SheetParts, structure: Structure): Generator<[Density
     const usual = density.isBrief ? BRIEF_NUMBER_WIDTH : NUMBER_WIDTH;
     // Gaps are narrowed afterwards, so more columns may fit than the usual width suggests. Wide labels leave fewer.
     const widths = [1.15, 1.07, 1, 0.93, 0.85, 0.76, 0.68].map((share) => Math.floor((share * PRINTED_WIDTH) / usual));
-    for (const columns of new Set(widths.map((width) => (widest * usual > PRINTED_WIDTH ? widest + 3 : width))))
+    const least = Math.min(widest, density.widest ?? Infinity);
+    for (const columns of new Set(widths.map((width) => (least * usual > PRINTED_WIDTH ? least + 3 : width))))
       yield [{ ...density, columns }, enough];
   }
+  const compact = { isBrief: true, isTight: true, showsWorking: !hidesBlocks, isPacked: true };
+  function* shortened(): Generator<[Density, number]> {
+    yield* wrapped({ ...compact, cut: ["given", "update"] }, MOST_PAGES);
+    for (const most of [undefined, ...NARROWED.filter((most) => most < widest)])
+      yield* wrapped({ ...compact, cut: ["given", "update", "backward"], widest: most }, MOST_PAGES);
+  }
+  // Only an example with a point to make would rather be short than whole.
+  const { hasPoint } = parts.exhibits;
+  const cells = sum(shown.map((block) => (block && !parts.isLong(block) ? blockCellCount(block) : 0)));
+  if (hasPoint && cells > MOST_PAGES * MOST_CELLS_ON_A_PAGE) return yield* shortened();
   for (const showsWorking of hasWorking && hidesBlocks ? [true, false] : [true]) {
     const enough = showsWorking ? 1 : FEW_PAGES;
     for (const isBrief of [false, true]) yield [{ isBrief, isTight: false, showsWorking, columns: Infinity }, enough];
     for (const isBrief of [false, true]) yield* wrapped({ isBrief, isTight: false, showsWorking }, enough);
     yield* wrapped({ isBrief: true, isTight: true, showsWorking }, FEW_PAGES);
   }
-  const compact = { isBrief: true, isTight: true, showsWorking: !hidesBlocks, isPacked: true };
   yield* wrapped(compact, MANY_PAGES);
-  // Only an example with a point to make would rather be short than whole.
-  if (!parts.exhibits.hasPoint) return;
-  yield* wrapped({ ...compact, cut: ["given", "update"] }, MOST_PAGES);
-  yield* wrapped({ ...compact, cut: ["given", "update", "backward"] }, MOST_PAGES);
+  if (hasPoint) yield* shortened();
 }
 
 /** The page in the fewest sheets of paper, and among equals the most readable, unless its density is already known. */

@@ -9,10 +9,11 @@ import { indexes } from "../../network/graph/text";
 import type { Canvas } from "./canvas";
 import { promptNote, promptWorking, ranked } from "./prompt-working";
 import type { Tile } from "./tiles";
-import { tokenIn, vocabularyTile } from "./word-labels";
+import { tokenIn, vocabularyTile, wordPixels } from "./word-labels";
 
-const WIDTHS = { prompt: 300, temperature: 70, word: 70, line: 800 };
+const WIDTHS = { prompt: 280, temperature: 70, word: 70, line: 700 };
 const FIGURE_HEIGHT = 22;
+const ARROW_WIDTH = 14;
 const LIKELIEST = 5;
 /** More would be a blur. The vocabulary starts with the commonest. */
 const MOST_PLOTTED = 24;
@@ -77,7 +78,7 @@ function drawSentence(canvas: Canvas, design: Design, { unit }: Vocabulary, row:
 }
 
 /** At each step of the sentence, the probability that the network gives to what does come next. */
-function chancesTile({ inputs: steps }: Design): Tile {
+function chancesTile({ inputs: steps }: Design, vocabulary: Vocabulary): Tile {
   const next = (step: number): string => `INDEX(target,1,${step + 1})`;
   return {
     title: "Its chance",
@@ -87,7 +88,7 @@ function chancesTile({ inputs: steps }: Design): Tile {
     rowLabel: (step) => `guess ${step + 1}`,
     rowLabelFormula: (step) =>
       `=IF(${next(step)}=0,"",${tokenIn("input", 0, step)}&" → "&${tokenIn("target", 0, step)})`,
-    rowLabelWidth: 110,
+    rowLabelWidth: 2 * wordPixels(vocabulary) + ARROW_WIDTH,
     pass: "forward",
     style: "pixels",
     numberFormat: "0%",
@@ -126,7 +127,7 @@ export function languageExhibits(point: readonly Exhibit[], design: Design, voca
       const row = prompt ? drawPrompt(canvas, prompt.text ?? "", design, vocabulary, top) : top;
       return hasSentence ? drawSentence(canvas, design, vocabulary, row) : row;
     },
-    tiles: hasSentence ? [chancesTile(design)] : [],
+    tiles: hasSentence ? [chancesTile(design, vocabulary)] : [],
     chart: (canvas) => embeddingChart(canvas, vocabulary),
     working: [vocabularyTile(vocabulary), ...(prompt ? promptWorking(design, vocabulary) : [])],
   };

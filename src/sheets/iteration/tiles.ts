@@ -21,7 +21,9 @@ export interface Tile {
   /** Gives each row's label as a formula, where labels are words that change. */
   rowLabelFormula?: (row: number) => string;
   columnLabelFormula?: (column: number) => string;
-  /** In pixels, for formulas that give more than a word. */
+  /** Its column labels are the user's words, which shrink to fit and are never broken or cut. */
+  hasWordColumns?: boolean;
+  /** In pixels, for the row labels that formulas give. */
   rowLabelWidth?: number;
   pass: Pass;
   style: StyleName;
@@ -44,12 +46,12 @@ const LONGEST_ROW_LABEL = 24;
 const LONGEST_COLUMN_LABEL = 40;
 /** A wider equation takes two lines, rather than push its neighbour away. */
 const WIDEST_UNWRAPPED = 140;
-/** Room for a short label, or for one that a formula gives. */
+/** Room for a short label. */
 const WORD_WIDTH = 64;
 const BOLD = 1.02;
 
 /** Only a short block's labels can be the user's own; in a long one, the last is the longest. */
-export function rowLabelPixels({ rows, rowLabel, rowLabelFormula, rowLabelWidth = WORD_WIDTH }: Tile): number {
+export function rowLabelPixels({ rows, rowLabel, rowLabelFormula, rowLabelWidth = 0 }: Tile): number {
   if (rowLabelFormula) return rowLabelWidth;
   if (!rowLabel) return 0;
   const measured = rows > 200 ? [rows - 1] : [...Array(rows).keys()];
@@ -152,14 +154,15 @@ function drawColumnLabels(canvas: Canvas, { tile, column }: PlacedTile, row: num
   const { columns, columnLabel, columnLabelFormula } = tile;
   if (!columnLabel) return;
   const labels = Array.from({ length: columns }, (_, i) => shortened(columnLabel(i), LONGEST_COLUMN_LABEL));
+  const [area, content] = [{ row, column, rows: 1, columns }, labelContent([labels], columnLabelFormula)];
+  if (tile.hasWordColumns) return canvas.add({ area, style: "wordHeading", content });
   labels.forEach((label, i) =>
     canvas.widenForLabel(
       column + i,
       columns === 1 && textPixels(label) <= WORD_WIDTH ? textPixels(label) : longestWordPixels(label),
     ),
   );
-  const content = labelContent([labels], columnLabelFormula);
-  canvas.add({ area: { row, column, rows: 1, columns }, style: "columnHeading", content });
+  canvas.add({ area, style: "columnHeading", content });
   canvas.onceFitted(() => {
     const lines = Math.max(...labels.map((label, i) => linesIn(label, canvas.widthOf(column + i))));
     canvas.setHeight(row, heightFor(lines));
@@ -235,19 +238,19 @@ export function plainTile(fields: Pick<Tile, "title" | "rows" | "columns" | "con
   return { equations: [], pass: "aside", style: "asideCells", cellWidth: NUMBER_WIDTH, ...fields };
 }
 
-/** The first rows of a named tile, as live copies. */
-export function copyOf(tile: Tile, rows = tile.rows): Tile {
+/** The first rows and columns of a named tile, as live copies. */
+export function copyOf(tile: Tile, rows = tile.rows, columns = tile.columns): Tile {
   const formulas = Array.from({ length: rows }, (_, row) =>
-    Array.from({ length: tile.columns }, (_, column) => `=INDEX(${tile.name},${row + 1},${column + 1})`),
+    Array.from({ length: columns }, (_, column) => `=INDEX(${tile.name},${row + 1},${column + 1})`),
   );
   const style = tile.style === "givenCells" ? "asideCells" : tile.style;
-  return { ...tile, name: undefined, rows, style, content: { formulas } };
+  return { ...tile, name: undefined, rows, columns, style, content: { formulas } };
 }
 
 /** The tile with column labels that need no more room than its numbers: "query 3" is "q3", "h1.12" is "h12", and a long word is cut. */
 export function withNarrowLabels(tile: Tile): Tile {
   const { columnLabel, columns, cellWidth } = tile;
-  if (!columnLabel || columns === 1) return tile;
+  if (!columnLabel || columns === 1 || tile.hasWordColumns) return tile;
   const narrow = (column: number): string => {
     const label = columnLabel(column)
       .replace(/^([a-z])[a-z]* (?=\d+$)/, "$1")

@@ -4,12 +4,20 @@ import type { Design } from "../../lesson/design";
 import { tokensAlong } from "../../lesson/text/token-axes";
 import { VOCABULARY, type Vocabulary } from "../../lesson/text/vocabulary";
 import type { Axis } from "../../network/graph/axis";
+import { textPixels } from "./text-size";
 import { plainTile, type Tile } from "./tiles";
 
 /** The formula for the token in one cell of `input` or `target`. Padding gives `blank`. */
 export function tokenIn(block: string, example: number, step: number, blank = ""): string {
   const number = `INDEX(${block},${example + 1},${step + 1})`;
   return `IF(${number}=0,"${blank}",INDEX(${VOCABULARY},${number},1))`;
+}
+
+const WIDEST_WORD = 64;
+
+/** The room that a label needs, whichever token it shows. */
+export function wordPixels({ tokens }: Vocabulary): number {
+  return Math.min(WIDEST_WORD, Math.max(...tokens.map(textPixels)));
 }
 
 /** A step's word changes with the batch, so its label is a formula. */
@@ -23,7 +31,13 @@ export function wordLabels(block: Block, design: Design, vocabulary: Vocabulary 
     };
     return { ["token" in along(0) ? `${side}Label` : `${side}LabelFormula`]: label };
   };
-  return { ...labelsOf(block.rows, "row"), ...labelsOf(block.columns, "column") };
+  if (!vocabulary) return {};
+  return {
+    rowLabelWidth: wordPixels(vocabulary),
+    hasWordColumns: !!tokensAlong(block, block.columns, design),
+    ...labelsOf(block.rows, "row"),
+    ...labelsOf(block.columns, "column"),
+  };
 }
 
 export function vocabularyTile({ tokens }: Vocabulary): Tile {
