@@ -42,11 +42,11 @@ function expectOnScreen({ reach }, areas, screen) {
 
 const ONE_PAGE = ["tutorial", "mazur", "xor", "perceptron", "single-layer", "house", "salary", "book"];
 
-test.each(PRESET_NAMES.filter((name) => !["deep-regression", "language-model"].includes(name)))(
+test.each(PRESET_NAMES.filter((name) => name !== "deep-regression"))(
   "%s prints in few pages, at 8 points or more",
   (name) => {
     const { plan, reach, pages } = pageOf(preset(name));
-    expect(pages).toBeLessThanOrEqual(ONE_PAGE.includes(name) ? 1 : name === "shapes" ? 3 : 2);
+    expect(pages).toBeLessThanOrEqual(ONE_PAGE.includes(name) ? 1 : ({ shapes: 3, "language-model": 5 }[name] ?? 2));
     const printed = plan.regions.filter(({ area }) => contains(plan.print.area, area));
     const smallest = Math.min(...printed.map(({ style }) => STYLES[style].fontSize ?? 11));
     // Landscape A4 is 806 points wide inside the margins.

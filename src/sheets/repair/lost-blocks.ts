@@ -16,6 +16,7 @@ import {
   placedBlocks,
   properLabels,
 } from "../../lesson/check/reshaped";
+import { VOCABULARY } from "../../lesson/text/vocabulary";
 import { styleOn } from "./contents";
 import type { RepairDraft } from "./draft";
 
@@ -52,7 +53,9 @@ export function placeAtFoot(draft: RepairDraft, block: Block): Area {
 
 /** The first row of numbers or formulas under a title. A page's copy of a long block has its title too, but is no block. */
 function startUnder(sheet: SheetSnapshot, block: Block, title: Cell): Cell | undefined {
-  const isFilled = (cell: Cell): boolean => typeof sheet.value(cell) === "number" || sheet.formula(cell) !== undefined;
+  // A formula that reads the vocabulary is a label.
+  const isFilled = (cell: Cell): boolean =>
+    typeof sheet.value(cell) === "number" || sheet.formula(cell)?.includes(VOCABULARY) === false;
   for (let row = title.row + 1; row <= title.row + HEAD_ROWS; row++) {
     const start = { row, column: title.column };
     if (sheet.formula(start) === `=INDEX(${block.name},1,1)`) return undefined;
