@@ -77,6 +77,9 @@ test("a model is trained alike each time, predicts, exports and trains further",
   expect(Object.keys(rows[0]).slice(0, 6)).toEqual([...header, "prediction"]);
   expect(rows.filter((row) => row.prediction === row[header[4]]).length).toBeGreaterThan(140);
   expect(run("predict a.xlsx iris.csv -o scored.xlsx").stderr).toMatch(/150 rows as live formulas/);
+  expect(JSON.parse(run("evaluate iris.csv a.xlsx --json").stdout).models).toMatchObject([
+    { status: "unclear", rows: 0, seenRows: 150 },
+  ]);
   for (const format of ["onnx", "py"]) run(`export scored.xlsx -o model.${format}`);
   expect(run("train iris.csv --from a.xlsx --optimizer adam --epochs 5 -o further.xlsx").stdout).toMatch(
     /^The model is better than guessing/,
@@ -141,6 +144,6 @@ test("an existing file is replaced only with --force, and an interrupted run kee
 
 test("every command's help has an example", () => {
   const commands = [...run("--help").stdout.matchAll(/^ {2}(?!help|gridprop)([a-z]+) /gm)].map(([, name]) => name);
-  expect(commands).toHaveLength(10);
+  expect(commands).toHaveLength(11);
   for (const command of commands) expect(run(`${command} --help`).stdout).toContain(`Example:\n  gridprop ${command} `);
 });

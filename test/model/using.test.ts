@@ -239,7 +239,7 @@ describe("a linear model", () => {
   test("has its coefficients in the user's units", () =>
     expect(report.coefficients.terms.map(({ term, values }) => [term, values[0]])).toEqual([
       ["Intercept", expect.closeTo(200, -1)],
-      ["Area, per 1", expect.closeTo(12, 0.7)],
+      ["Area, per unit", expect.closeTo(12, 0.7)],
       ["Side: south, against north", expect.closeTo(80, -1)],
     ]));
 

@@ -91,6 +91,9 @@ export function* overlapWith(model: Model, data: LabelledTable): Task<never, Ove
   const found = new Set(matches.map((row) => hashes[row]));
   const coverage = Math.min(matches.length, saved.filter((hash) => found.has(hash)).length) / saved.length;
   const byChance = saved.filter((hash, i) => hash === saved[i - 1] || hash === saved[i + 1]).length / saved.length;
-  const isChance = matches.length <= (byChance > BEYOND_CHANCE / 2 ? byChance + BEYOND_CHANCE : 0) * judged.length;
+  // Where only a sample can be judged, one stray match must not cost all the other rows.
+  const collisions = largest === Infinity ? 0 : 0.01;
+  const isChance =
+    matches.length <= (byChance > BEYOND_CHANCE / 2 ? byChance + BEYOND_CHANCE : collisions) * judged.length;
   return { coverage, unseen: isChance ? rows : judged.filter((row) => !known.has(hashes[row])) };
 }

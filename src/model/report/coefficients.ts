@@ -17,7 +17,7 @@ function numberTerms(input: NumberInput, weights: number[][], { inputs }: Model[
     values: weights.map((row) => factor * row[offset]),
   });
   const isShare = conventions?.percent !== undefined;
-  const unit = role === "date" ? "day" : isShare ? "percentage point" : (conventions?.unit ?? "1");
+  const unit = role === "date" ? "day" : isShare ? "percentage point" : (conventions?.unit ?? "unit");
   // A logarithm's slope changes along the column, so it is given at the median.
   const derivative = transform ? 1 / (transform.width + Math.abs(fill - transform.origin)) : 1;
   const near = transform && role === "number" ? `, near ${rounded(fill)}` : "";

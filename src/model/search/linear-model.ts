@@ -8,13 +8,16 @@ import type { Run, Step } from "./progress";
 import { runPlanned } from "./run-trials";
 import type { Selection } from "./select";
 
-/** An error up to this many times the model's is about as good, even where many rows make the difference clear. */
-const ABOUT_AS_GOOD = 1.02;
+/** The most that the linear model's error may be, in times the model's, if the difference is clear and if it is not. */
+const ABOUT_AS_GOOD = { clear: 1.02, unclear: 1.15 };
+/** Of an AUC or an accuracy, where errors near 0 make a ratio meaningless. */
+const NEGLIGIBLE = 0.01;
 
 function isLinearEnough({ metric, network, linear, versusLinear, versusBaseline }: Verdict): boolean {
   if (!linear || versusBaseline !== "better") return false;
   const [ours, theirs] = [network, linear].map(({ value }) => (metric === "RMSE" ? value : 1 - value));
-  return versusLinear !== "better" || theirs <= ABOUT_AS_GOOD * ours;
+  if (versusLinear === "better") return theirs <= ABOUT_AS_GOOD.clear * ours;
+  return theirs <= ABOUT_AS_GOOD.unclear * ours + (metric === "RMSE" ? 0 : NEGLIGIBLE);
 }
 
 /** Of the saved model if it is linear. Otherwise a linear one is fitted to the same rows, if it is about as good. */
