@@ -156,7 +156,11 @@ function auditOf(result: Review, examination: Examination, isChosen: boolean): N
       "its updates do not follow the true slope of the loss, and no one set of corrections suits every iteration",
     );
 
-  if (diagnosis && patches.some(({ isPlaceholder, cause }) => isPlaceholder && cause === "broken"))
+  // A fix that leans on a stand-in for a broken cell may only be making up for it.
+  const hasStandIn = patches.some(
+    ({ isPlaceholder, cause, area }) => isPlaceholder && cause === "broken" && !rates.includes(tape.nodeAt(area) ?? -1),
+  );
+  if (hasStandIn && (diagnosis || diagnoses.length > 0))
     doubts.push("its updates can't be judged until every cell holds a number");
   const [undecided] = patchesIn({ ...result, patches: result.undecided ?? [] }, network, losses);
   if (undecided)
@@ -168,23 +172,15 @@ function auditOf(result: Review, examination: Examination, isChosen: boolean): N
     ...doubts,
     doubtAboutExamination(examination, naming),
   ].find(Boolean);
-  // A fix that leans on a stand-in for a broken cell may only be making up for it.
-  const isWhole =
-    !doubt &&
-    !diagnosis &&
-    !patches.some(
-      (patch) =>
-        patch.isPlaceholder &&
-        patch.cause === "broken" &&
-        diagnoses.length > 0 &&
-        !rates.includes(tape.nodeAt(patch.area) ?? -1),
-    );
-  const trusted = patches.filter((patch) => patch.cause !== "fix" || !doubt);
+  const isWhole = !doubt && !diagnosis;
+  const trusted = patches.filter(
+    (patch) => !doubt || patch.cause === "broken" || (patch.cause === "odd" && network.kind === "update"),
+  );
   const mayCorrect = isWhole && diagnoses.every(({ rivals }) => rivals.length === 0);
   const findings = findingsOf(result, trusted, naming, mayCorrect);
   if (diagnosis && !doubt) findings.push(...departuresOf(diagnosis, naming));
   const circular =
-    findings.length === 0 && doubt?.includes("circular") ? causeOfCircle(tape, network.stride) : undefined;
+    findings.length === 0 && doubt?.includes("circular") ? causeOfCircle(result.original, network.stride) : undefined;
   if (circular)
     findings.push(
       findingAt(

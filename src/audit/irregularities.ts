@@ -101,6 +101,7 @@ function inSums({ program, forward, claims }: Agreement): Irregularity[] {
     found.push({ node: cellHolding(program, node), reason, isGrave });
   const isWeight = (node: number): boolean => program.kinds[program.source(node)] === "weight";
   const isAdding = (node: number): boolean => ["+", "-", "unary -"].includes(program.operation(node));
+  const productSums = new Map<string, string>();
   const sums: { node: number; layer: number; inputs: string }[] = [];
   for (let node = 0; node < program.size; node++) {
     if (!forward[node] || !program.varies[node]) continue;
@@ -125,6 +126,11 @@ function inSums({ program, forward, claims }: Agreement): Irregularity[] {
     const weights = [...products.map(({ weight }) => weight), ...biases];
     if (new Set(products.map(({ input }) => input)).size < products.length) add(node, "reads one input twice", true);
     if (new Set(weights).size < weights.length) add(node, "reads one weight twice", true);
+    // The same sum may be worked out twice, but two different ones share no product.
+    const own = `${[...weights].sort()}`;
+    const keys = products.map(({ weight, input }) => `${weight} ${input}`);
+    if (keys.some((key) => (productSums.get(key) ?? own) !== own)) add(node, "shares a weight with another unit", true);
+    for (const key of keys) productSums.set(key, own);
     if (biases.length > 1) add(node, "adds two weights that multiply nothing", true);
     if (new Set(products.map(({ sign }) => sign)).size > 1)
       add(node, "adds some of its products and subtracts others", true);
@@ -161,12 +167,14 @@ export function irregularitiesOf(agreement: Agreement): Irregularity[] {
   const { cellTape: tape, origins, pass } = program;
   const earlier = new Set(pass.network.passes.slice(0, pass.index).flatMap(({ weights }) => weights));
   for (const [node, kind] of program.kinds.entries()) {
-    const isEmpty = kind === "data" && !tape.formulaOf(origins[node]) && tape.graph.shown(tape.cellOf(origins[node])) === null;
+    const isEmpty =
+      kind === "data" && !tape.formulaOf(origins[node]) && tape.graph.shown(tape.cellOf(origins[node])) === null;
     if (!forward[node] || !(isEmpty || kind === "state")) continue;
     for (const user of program.users(node).filter((own) => forward[own])) {
       const isInput = program.operands(user).some((other) => program.kinds[program.source(other)] === "weight");
       const reason = isEmpty ? "reads an empty cell" : "reads a cell of an earlier iteration";
-      if (!isEmpty || !isInput) found.push({ node: cellHolding(program, user), reason, isGrave: isEmpty || earlier.has(origins[node]) });
+      if (!isEmpty || !isInput)
+        found.push({ node: cellHolding(program, user), reason, isGrave: isEmpty || earlier.has(origins[node]) });
     }
   }
   const errors = errorsOf(program);

@@ -150,6 +150,7 @@ export function oddCells(
         ? graph.shown(tape.cellOf(other)) === null
         : tape.operands(other).length === 0 && Number.isNaN(tape.value(other)),
     );
+    if (node !== undefined && inputs.includes(node)) return false;
     if (!isEnd) return true;
     if (
       readsNonsense &&
