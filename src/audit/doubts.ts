@@ -121,7 +121,7 @@ export function doubtAboutDiagnosis(diagnosis: Diagnosis, naming: Naming): strin
   if (others.length > 0)
     return `${evidence}, and a slip in ${listed(cellsOf(fixes))} would explain that as well as one in ${listed(others)}`;
   if (after.wrong === 0) return undefined;
-  if (after.right >= 2 && diagnosis.isForwardUsual) return undefined;
+  if (after.right >= 2 && diagnosis.isForwardUsual && program.pass.index === 0) return undefined;
   const places = diagnosis.departures.map((node) => after.program.origins[node]);
   return `${evidence}, and no small slip explains it${places.length > 0 ? `. The backward pass first departs at ${namesOf(naming, places)}` : ""}`;
 }

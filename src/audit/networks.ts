@@ -376,6 +376,25 @@ function addByPlace(tape: CellTape, updates: Updates, taken: Set<number>): Pick<
   return { unmatched, typedOver };
 }
 
+/** Typed numbers that a formula like the updates adds to, in line with them, though they feed nothing else. */
+function leftOutWeights(
+  tape: CellTape,
+  { weights, results, cells }: Pass,
+  taken: ReadonlySet<number>,
+  copies: ReadonlyMap<number, number>,
+): number[] {
+  const offset = commonOffset(
+    tape,
+    weights.map((weight, claim): [number, number] => [weight, results[claim]]),
+  );
+  const shapes = new Set(results.map((result) => shapeOf(tape.textOf(result) ?? "")));
+  return cells.flatMap((cell) => {
+    const old = offset && tape.nodeAt(shifted(tape.cellOf(cell), offset, -1));
+    if (old === undefined || taken.has(old) || copies.has(old) || !tape.isTyped(old) || tape.isRead(cell)) return [];
+    return shapes.has(shapeOf(tape.textOf(cell) ?? "")) && tape.cellsRead(cell).includes(old) ? [old] : [];
+  });
+}
+
 export function trainedNetworks(tape: CellTape): Network[] {
   const finder = new UpdateFinder(tape);
   const first = finder.first();
@@ -431,5 +450,7 @@ export function trainedNetworks(tape: CellTape): Network[] {
     return network;
   });
   for (const cell of tape.cells) networks[owners[cell]]?.passes[generations[cell]]?.cells.push(cell);
+  for (const { passes, unmatched } of networks)
+    unmatched.push(...leftOutWeights(tape, passes[0], taken, finder.copies));
   return networks.filter(({ passes }) => passes[0].weights.length > 0);
 }
