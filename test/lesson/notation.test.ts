@@ -1,6 +1,7 @@
 import { lessonOnSheet } from "../../src/actions/exercise";
 import { rewriteEquations } from "../../src/actions/headings";
 import { checkAll, checkIteration, hintsFor, summaryOf } from "../../src/actions/iteration";
+import { runIterations, saveRun, stepSheet } from "../../src/actions/macro";
 import { repair } from "../../src/actions/repair";
 import { addGradientCheck, explainSelection, walkThrough } from "../../src/actions/tutor";
 import { combine, map } from "../../src/core/matrix";
@@ -17,6 +18,7 @@ import { recipeOf } from "../../src/lesson/presets/recipe";
 import { markSheet } from "../../src/marking/mark";
 import { feedbackPlan } from "../../src/sheets/class/feedback-sheet";
 import { iterationPlan } from "../../src/sheets/iteration/layout";
+import { localRunner } from "../../src/workers/runner";
 import { expectClose } from "../support/close";
 import { HOSTS } from "../support/hosts";
 import { handle, withSheet } from "../support/sheets";
@@ -83,6 +85,22 @@ test("a sheet has the textbook's signs, labels and gradients, and chains, checks
   ]);
   await repair(workbook, sheet.id, "error_output");
   expect(await findings()).toEqual([]);
+});
+
+test("Step and Run give the walkthrough's weights, and a lost name is found by its label", async () => {
+  const weights = [];
+  for (const notation of ["walkthrough", "textbook"]) {
+    const { workbook, sheet, user } = await withSheet({ ...textbook({ trainBias: true }), notation });
+    await stepSheet(workbook);
+    await saveRun(workbook, await runIterations(workbook, localRunner, 5));
+    weights.push(await sheet.values("b_h"));
+    const area = await sheet.area("W_h");
+    user.deleteName(sheet.id, "W_h");
+    await repair(workbook, sheet.id, "W_h");
+    expect(await sheet.area("W_h")).toEqual(area);
+  }
+  expectClose(weights[1], weights[0], 1e-12);
+  expect(labelsOf(designOf(buildLesson(textbook({ trainBias: true })))).get("gradient_b_h")).toBe("db1");
 });
 
 test.each([true, false])("the gradient check agrees, with trainBias %s", async (trainBias) => {

@@ -40,7 +40,7 @@ function symbolOf(block: Block): string | undefined {
 
 /** "dZ1", or for a label in words, "d(net input)". */
 function derivative(label: string): string {
-  return `d${/^[^a-z]/.test(label) ? bracketed(label) : `(${label})`}`;
+  return `d${/^[a-z]{2}/.test(label) ? `(${label})` : bracketed(label)}`;
 }
 
 /** The label that follows from that of the block which this one belongs to. */

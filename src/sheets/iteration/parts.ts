@@ -66,7 +66,7 @@ function summary(design: Design): string {
 }
 
 function guidance(design: Design, previous?: string): string {
-  const names = labelsOf(design).size > 0 ? " In a formula, a block goes by the grey name beside its heading." : "";
+  const names = labelsOf(design).size > 0 ? " Formulas use the grey name beside each heading." : "";
   return instructions(design, previous) + names;
 }
 

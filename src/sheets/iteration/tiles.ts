@@ -4,7 +4,7 @@ import type { Content } from "../../core/sheet/plan";
 import type { Pass, StyleName } from "../../core/sheet/styles";
 import { shortened } from "../../core/wording";
 import { type Canvas, NUMBER_WIDTH, ROW_HEIGHT } from "./canvas";
-import { linesIn, longestWordPixels, textPixels, twoLinePixels } from "./text-size";
+import { linesIn, longestWordPixels, PADDING, textPixels, twoLinePixels } from "./text-size";
 
 export interface Tile {
   /** Its defined name, if it has one. */
@@ -68,7 +68,7 @@ export function headPixels(tile: Tile): number {
   const briefest = equations.at(-1) ?? "";
   const equation = textPixels(briefest) <= WIDEST_UNWRAPPED ? textPixels(briefest) : twoLinePixels(briefest);
   const heading = formulaName
-    ? Math.ceil(titlePixels(tile) / cellWidth) * cellWidth + textPixels(formulaName)
+    ? Math.ceil((titlePixels(tile) - PADDING) / cellWidth) * cellWidth + textPixels(formulaName) - PADDING
     : titlePixels(tile);
   return Math.max(heading, equation);
 }
@@ -139,8 +139,10 @@ function drawTitle(canvas: Canvas, { tile, column }: PlacedTile, row: number, en
   canvas.text({ row, column }, `${pass}Name`, title);
   if (name) canvas.headings.push({ name, text: title, cell: { row, column } });
   if (!formulaName) return;
+  // The title's own column may turn out wider than its numbers.
+  canvas.claim(column + 1, end, textPixels(formulaName) - PADDING);
   canvas.onceFitted(() => {
-    const beside = Math.min(canvas.endOf(column, titlePixels(tile)), end - 1);
+    const beside = Math.min(canvas.endOf(column, titlePixels(tile) - PADDING), end - 1);
     canvas.text({ row, column: beside }, "pageEquation", formulaName);
   });
 }
