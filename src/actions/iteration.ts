@@ -4,7 +4,6 @@ import type { AddOptions, ReadOptions, Workbook, WorkbookReader } from "../hosts
 import type { CheckResult, Finding } from "../lesson/check/findings";
 import { isIterationSheet } from "../lesson/design";
 import { buildLesson, type LessonRequest } from "../lesson/presets/build-lesson";
-import { chainPlans } from "../sheets/iteration/layout";
 import { readWholeSheet } from "./open-sheet";
 
 export { hintsFor } from "../lesson/explain/hints";
@@ -13,6 +12,7 @@ export { summaryOf } from "../lesson/check/summary";
 /** Returns the new sheets' ids. That of a data sheet comes last. */
 export async function generate(workbook: Workbook, request: LessonRequest, options?: AddOptions): Promise<string[]> {
   const lesson = buildLesson(request);
+  const { chainPlans } = await import("../sheets/iteration/layout");
   return workbook.addSheets((taken) => chainPlans(lesson, request.chain ?? 1, taken), options);
 }
 
