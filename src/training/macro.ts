@@ -90,14 +90,14 @@ function outputCounter(
   return (first, size) => upTo(first + size) - upTo(first);
 }
 
-/** The fused dense kernels have their own step for the usual rules. Any other update is compiled from its nodes. */
+/** The usual rules have a fused kernel, which fits use too. Any other update is compiled from its nodes. */
 function updaterFor(
-  { arena, kernels, layout: { passes, vectors } }: Engine,
+  { arena, kernels, layout: { vectors } }: Engine,
   graph: IterationGraph,
   network: AnyNetwork,
 ): [Pick<CompiledUpdate, "step">, Scales] {
   const { optimizer = "sgd", learningRate, weightDecay = 0, state } = network;
-  const fused = passes.isFused ? FIT_OPTIMIZERS.findIndex((name) => name === optimizer) : -1;
+  const fused = FIT_OPTIMIZERS.findIndex((name) => name === optimizer);
   if (fused < 0) return [new CompiledUpdate(arena, vectors, graph, network), {}];
   kernels.startOptimizer(vectors.record, fused, learningRate, 0, weightDecay, state?.iteration ?? 0);
   return [{ step: (_, divisor) => kernels.step(vectors.record, divisor) }, FUSED_SCALES];

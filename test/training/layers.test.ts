@@ -118,7 +118,7 @@ test("the first of a pooling window's equal values takes the gradient", () => {
   expectTheReference(networkFrom(spec), spec, 1, spec);
 });
 
-describe("a rule that the trainer has never heard of matches the reference", () => {
+describe("a rule under a name that has no fused kernel matches the reference", () => {
   const slot = { name: "size", stem: "size", torch: "", wording: () => ({}) };
   const directions = {
     "cell by cell": ({ gradient, carry }) => {
@@ -132,8 +132,8 @@ describe("a rule that the trainer has never heard of matches the reference", () 
   };
   afterEach(() => delete OPTIMIZERS.unknown);
 
-  test.each(Object.keys(directions))("%s", (name) => {
-    OPTIMIZERS.unknown = { slots: [slot], direction: directions[name] };
+  test.each([...Object.keys(directions), ...Object.keys(OPTIMIZERS)])("%s", (name) => {
+    OPTIMIZERS.unknown = OPTIMIZERS[name] ?? { slots: [slot], direction: directions[name] };
     const rows = randomRows({ input: [Array(41)], target: [Array(2)] }, 3, 1);
     const wide = { ...rows, layers: [37, 2].map((units) => ({ units, activation: "tanh" })), weightDecay: 0.1 };
     for (const spec of [wide, graphs.cases.find((known) => known.name === "transformer").spec])

@@ -47,7 +47,7 @@ async function compile(real, ...entries) {
     // A decorator on a function is not TypeScript, so the sources keep theirs in comments that other tools accept.
     readFile(name) {
       const file = path.join(folder, name);
-      return existsSync(file) ? readFileSync(file, "utf8").replace(/^\/\/ (?=@)/gm, "") : null;
+      return existsSync(file) ? readFileSync(file, "utf8").replace(/^ *\/\/ (?=@)/gm, "") : null;
     },
     writeFile: (_name, contents) => void (binary = contents),
     transforms: [{ afterParse: (parser) => parser.parseFile(`export type Real = ${real};`, "~lib/real.ts", false) }],
