@@ -19,8 +19,8 @@ import {
   describeColumns,
   describeSteps,
   describeTrials,
+  type FinishedRun,
   reportedRecipe,
-  type Story,
   summarise,
 } from "./report/describe";
 import type { LossCurves, Report, Warning } from "./report/report";
@@ -203,7 +203,7 @@ function* procedure(run: Run, seed: number): Step<ModelResult> {
     heldOut: evaluation.heldOut.rowNumbers.length,
     final: final.rows,
   };
-  const story: Story = { run, validation, seed, rows: counts, final, search, goal, keptShare };
+  const finished: FinishedRun = { run, validation, seed, rows: counts, final, search, goal, keptShare };
   const { stoppedWhile } = run;
   const report: Report = {
     source: table.source,
@@ -224,12 +224,12 @@ function* procedure(run: Run, seed: number): Step<ModelResult> {
     rows: counts,
     dropped: target.dropped,
     columns: yield* describeColumns(run, final.model),
-    steps: describeSteps(story),
+    steps: describeSteps(finished),
     seed,
     settings,
     recipe: reportedRecipe(final),
     members: model.networks.length + Number(!!model.trees),
-    summary: summarise(story),
+    summary: summarise(finished),
     trials: yield* describeTrials(search.options, evidenceOf(target, search.folds)),
     stoppedWhile,
   };

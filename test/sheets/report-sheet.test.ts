@@ -11,7 +11,9 @@ const settings = { hidden: [] };
 test("Excel is told to end the ROC's axes at 1", async () => {
   const { workbook, office } = await createExcel();
   await saveModel(workbook, train(rings(60), { settings }));
-  expect(JSON.stringify(office.charts[0]).match(/Maximum":1\b/g)).toHaveLength(2);
+  expect(
+    JSON.stringify(office.charts.find((chart) => JSON.stringify(chart).includes("ROC curve"))).match(/Maximum":1\b/g),
+  ).toHaveLength(2);
 });
 
 test("each of a number's scores is formatted by its own size, and a stopped run claims no repeat", () => {

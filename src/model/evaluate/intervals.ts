@@ -135,13 +135,13 @@ export function rmseEstimate(squaredErrors: Float64Array, design: SamplingDesign
 }
 
 /** A score on a scale where higher is better, and how much each row moves it. */
-export interface Merit {
+export interface ScoreWithInfluence {
   value: number;
   influence: Float64Array;
 }
 
 /** A paired t test, over the clusters and over the single rows: a few clusters may agree by chance. */
-export function compare(ours: Merit, theirs: Merit, design: SamplingDesign): Comparison {
+export function compare(ours: ScoreWithInfluence, theirs: ScoreWithInfluence, design: SamplingDesign): Comparison {
   if (design.clusterCount < 2) return "no better";
   const influence = ours.influence.map((value, row) => value - theirs.influence[row]);
   const [byCluster, byRow] = [clusterTotals(influence, design), influence].map(varianceOfSum);

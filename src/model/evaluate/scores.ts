@@ -6,16 +6,16 @@ import type { Metric } from "../report/report";
 import {
   type Estimate,
   logMeanInfluence,
-  type Merit,
   rmseEstimate,
   type SamplingDesign,
+  type ScoreWithInfluence,
   shareEstimate,
 } from "./intervals";
 import { likeliestClass, type Outputs, placements, rankedClasses, scoresFor, squaredErrors } from "./metrics";
 
 export interface Score {
   estimate: Estimate;
-  merit: Merit;
+  merit: ScoreWithInfluence;
 }
 
 /** Hanley and McNeil's variance, in Newcombe's symmetric form. */

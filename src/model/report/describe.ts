@@ -18,7 +18,7 @@ import type { Validation } from "../validation/plan";
 import { percent, rounded } from "./numbers";
 import type { ColumnNote, Report, Trial } from "./report";
 
-export interface Story {
+export interface FinishedRun {
   run: Run;
   validation: Validation;
   seed: number;
@@ -139,7 +139,7 @@ export function* describeColumns(
   return notes;
 }
 
-function describeChoice({ run, goal, final, keptShare }: Story): string[] {
+function describeChoice({ run, goal, final, keptShare }: FinishedRun): string[] {
   if (keptShare > 0) return [];
   const kind = kindOfModel(final.model);
   if (kind === "blend")
@@ -151,7 +151,7 @@ function describeChoice({ run, goal, final, keptShare }: Story): string[] {
     : [];
 }
 
-function describeEnding({ run: { from, stoppedWhile }, rows, final, keptShare }: Story): string {
+function describeEnding({ run: { from, stoppedWhile }, rows, final, keptShare }: FinishedRun): string {
   if (keptShare === 1) return "The saved model was kept as it was.";
   if (stoppedWhile && rows.final < rows.usable) return `The saved model was trained on ${counted(rows.final, "row")}.`;
   if (from) {
@@ -163,8 +163,8 @@ function describeEnding({ run: { from, stoppedWhile }, rows, final, keptShare }:
     : "The saved model is the one that was tested.";
 }
 
-export function describeSteps(story: Story): string[] {
-  const { run, validation, rows, search } = story;
+export function describeSteps(finished: FinishedRun): string[] {
+  const { run, validation, rows, search } = finished;
   const candidates = new Set(search.options.map(({ candidate }) => candidate)).size;
   const folds = `${counted(search.folds.length, "fold")} of ${counted(search.folds[0].training.length, "training row")}`;
   const fairness = validation.heldOut ? "" : " Each tested row was scored by the choice that other rows led to.";
@@ -177,8 +177,8 @@ export function describeSteps(story: Story): string[] {
     ...(run.from
       ? []
       : ["Fill values, transforms, scales and labels were learned only from the rows that each fit trained on."]),
-    ...describeChoice(story),
-    describeEnding(story),
+    ...describeChoice(finished),
+    describeEnding(finished),
   ];
 }
 
@@ -189,7 +189,7 @@ export function summarise({
   final,
   goal,
   keptShare,
-}: Story): Report["summary"] {
+}: FinishedRun): Report["summary"] {
   const { split, classWeights } = settings;
   const recipe = reportedRecipe(final);
   const isBlend = final.recipes.length > 1 || keptShare > 0;
