@@ -4,7 +4,7 @@ import { exampleRows, type ForwardGraph, forwardGraph } from "../network/forward
 import { cellCount } from "../network/graph/axis";
 import { inOrder, is, type Node } from "../network/graph/node";
 import { PRODUCT } from "../network/graph/operations/product";
-import { type AnyLayer, configOf, mapParameters, outputLayer, parametersOf } from "../network/layers/kinds";
+import { type AnyLayer, configOf, isDense, mapParameters, outputLayer, parametersOf } from "../network/layers/kinds";
 import type { Shape } from "../network/layers/shape";
 import { targetColumns } from "../network/loss-graph";
 import type { LossName } from "../network/network";
@@ -44,9 +44,10 @@ export interface MemoryLayout<Kind extends AnyLayer> {
 
 const COST_OF_A_CELL = 20;
 
-/** Without an input shape, the first layer's weights have a column for each input. */
 export function modelInputShape({ layers: [first], inputShape }: ModelOptions<AnyLayer>): Shape {
-  return inputShape ?? [first.weights?.[0].length ?? 0];
+  if (inputShape) return inputShape;
+  if (!isDense(first)) throw new Error("The first layer's weights don't tell the input's shape, so it must be given.");
+  return [first.weights[0].length];
 }
 
 function multiplyAdds(node: Node): number {

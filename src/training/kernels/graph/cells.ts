@@ -160,7 +160,7 @@ function logarithmicOf(name: i32, x: v128): v128 {
 // @unmanaged
 class Simple {
   // @inline
-  of(name: i32, a: v128, _: v128): v128 {
+  of(name: i32, a: v128): v128 {
     return functionOf(name, a);
   }
 }
@@ -168,7 +168,7 @@ class Simple {
 // @unmanaged
 class Logarithmic {
   // @inline
-  of(name: i32, a: v128, _: v128): v128 {
+  of(name: i32, a: v128): v128 {
     return logarithmicOf(name, a);
   }
 }
@@ -176,31 +176,33 @@ class Logarithmic {
 // @unmanaged
 class Activating {
   // @inline
-  of(name: i32, a: v128, _: v128): v128 {
+  of(name: i32, a: v128): v128 {
     return activationOf(name, a);
   }
 }
 
 // @unmanaged
-class TimesDerivative {
+class Derivative {
   // @inline
-  of(name: i32, a: v128, b: v128): v128 {
-    return multiply(derivativeOf(name, a), b);
+  of(name: i32, a: v128): v128 {
+    return derivativeOf(name, a);
   }
 }
 
-/** `name` is a constant, so each call compiles to a loop of its own. */
+/** `name` and `timesB` are constants, so each call compiles to a loop of its own. */
 // @inline
-function applyIf<Family>(name: i32, step: Instruction): void {
+function applyIf<Family>(name: i32, step: Instruction, timesB: bool = false): void {
   if (step.form != name) return;
   const bytes = step.columns * SIZE;
   for (let row: usize = 0; row < step.rows; row++) {
     const a = step.a + row * step.aStride;
-    const b = step.b ? step.b + row * step.bStride : a;
+    const b = step.b + row * step.bStride;
     const result = step.result + row * step.resultStride;
     let at: usize = 0;
-    do storePart(result + at, changetype<Family>(0).of(name, v128.load(a + at), v128.load(b + at)), bytes - at);
-    while ((at += VECTOR) < bytes);
+    do {
+      const value = changetype<Family>(0).of(name, v128.load(a + at));
+      storePart(result + at, timesB ? multiply(value, v128.load(b + at)) : value, bytes - at);
+    } while ((at += VECTOR) < bytes);
   }
 }
 
@@ -222,11 +224,11 @@ export function applyFunction(step: Instruction): void {
 }
 
 export function timesDerivative(step: Instruction): void {
-  applyIf<TimesDerivative>(Activation.Sigmoid, step);
-  applyIf<TimesDerivative>(Activation.Tanh, step);
-  applyIf<TimesDerivative>(Activation.Relu, step);
-  applyIf<TimesDerivative>(Activation.LeakyRelu, step);
-  applyIf<TimesDerivative>(Activation.Gelu, step);
+  applyIf<Derivative>(Activation.Sigmoid, step, true);
+  applyIf<Derivative>(Activation.Tanh, step, true);
+  applyIf<Derivative>(Activation.Relu, step, true);
+  applyIf<Derivative>(Activation.LeakyRelu, step, true);
+  applyIf<Derivative>(Activation.Gelu, step, true);
 }
 
 export function zeros(step: Instruction): void {
