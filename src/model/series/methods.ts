@@ -1,0 +1,90 @@
+// The ways to carry a series forward. A value of NaN is a step with no row.
+import { deviation, mean } from "../../core/statistics";
+import { ridge } from "./ridge";
+import { detrended, fitSmoother, known } from "./smoothing";
+
+/** The first is kept unless the test clearly prefers another. */
+export const METHODS = {
+  damped: "a trend that slowly levels off",
+  straight: "a trend that goes on",
+  level: "a level with no lasting trend",
+  repeat: "a repeat of the last season",
+};
+export type Method = keyof typeof METHODS;
+
+const DRIFT_DAMPING = Number(process.env.DD ?? 0.98);
+const LAG_PENALTY = Number(process.env.LP ?? 0.1);
+const SHORT_LAGS = 3;
+const MOST_LAGGED_STEPS = 2000;
+/** An F ratio that a season must pass. */
+const CLEAR_SEASON = 2;
+
+/** Of the lengths that the steps allow, the one whose places differ most clearly. 1 if none does. */
+export function findSeason(values: Float64Array, lengths: readonly number[]): number {
+  const recent = values.subarray(-MOST_LAGGED_STEPS);
+  let best = { season: 1, share: 0 };
+  for (const season of lengths.filter((length) => 2 * length <= recent.length)) {
+    const places = detrended(recent, season).filter(({ length }) => length > 0);
+    const all = places.flat();
+    const within = places.reduce((total, gaps) => total + gaps.length * deviation(gaps) ** 2, 0);
+    const between = all.length * deviation(all) ** 2 - within;
+    const ratio = between / (places.length - 1) / (within / (all.length - places.length));
+    const share = (between * (1 - CLEAR_SEASON / ratio)) / all.length;
+    if (share > 1.1 * best.share) best = { season, share };
+  }
+  return best.season;
+}
+
+/** A ridge regression of each change over a season on the changes before it. */
+function autoregression(filled: Float64Array, season: number, ahead: number, hasDrift: boolean): Float64Array {
+  const changes = filled.subarray(season).map((value, t) => value - filled[t]);
+  const drift = hasDrift ? mean(changes) : 0;
+  const wanted = new Set([...Array.from({ length: SHORT_LAGS }, (_, i) => i + 1), season, season + 1]);
+  const lags = [...wanted].filter((lag) => 2 * lag < changes.length);
+  const recent = changes.subarray(-MOST_LAGGED_STEPS).map((change) => change - drift);
+  const first = Math.max(0, ...lags);
+  const columns = lags.map((lag) => recent.subarray(first - lag, recent.length - lag));
+  const fitted = ridge(columns, recent.subarray(first), LAG_PENALTY);
+  const values = new Float64Array(filled.length + ahead);
+  values.set(filled);
+  const path = values.slice();
+  const reach = Math.max(...recent.map(Math.abs));
+  for (let t = season; t < path.length; t++) {
+    const departure = (at: number): number => (at < season ? 0 : values[at] - values[at - season] - drift);
+    const expected = lags.reduce((total, lag, i) => total + fitted[i] * departure(t - lag), 0);
+    // Held to what has been seen, in case the recursion is unstable.
+    path[t] = values[t - season] + drift + Math.max(-reach, Math.min(reach, expected));
+    if (t >= filled.length) values[t] = path[t];
+  }
+  return path;
+}
+
+function repeated(filled: Float64Array, season: number, ahead: number): Float64Array {
+  const path = new Float64Array(filled.length + ahead);
+  for (let t = 0; t < path.length; t++) path[t] = t < season ? filled[t] : (filled[t - season] ?? path[t - season]);
+  return path;
+}
+
+function averaged(...paths: Float64Array[]): Float64Array {
+  return paths[0].map((_, t) => paths.reduce((total, path) => total + path[t], 0) / paths.length);
+}
+
+/** For each method: the steps' forecasts, each from the step before, and then `ahead` more. */
+export function forecasts(values: Float64Array, season: number, ahead: number): Record<Method, Float64Array> {
+  const plain = fitSmoother(values, season);
+  const isPositive = known(values).every((value) => value > 0);
+  // On logarithms, the seasons grow with the level.
+  const ofLogs = isPositive && fitSmoother(values.map(Math.log), season);
+  const scaled = (damping: number): Float64Array =>
+    ofLogs ? ofLogs(ahead, damping).map(Math.exp) : plain(ahead, damping);
+  const straight = plain(ahead, 1);
+  const filled = values.map((value, t) => (Number.isNaN(value) ? straight[t] : value));
+  const [drifting, still] = [true, false].map((hasDrift) => autoregression(filled, season, ahead, hasDrift));
+  return {
+    damped: averaged(plain(ahead, DRIFT_DAMPING), scaled(DRIFT_DAMPING), averaged(drifting, still)),
+    straight: averaged(straight, drifting),
+    level: averaged(plain(ahead, 0), scaled(0), still),
+    repeat: repeated(filled, season, ahead),
+    ...(process.env.X && {p1:straight,p98:plain(ahead,.98),l1:scaled(1),l98:scaled(.98),drifting,still, d2:averaged(plain(ahead, DRIFT_DAMPING), scaled(DRIFT_DAMPING), drifting),d3:averaged(plain(ahead, DRIFT_DAMPING), scaled(1), drifting),d4:averaged(scaled(DRIFT_DAMPING), drifting)}),
+  };
+}
