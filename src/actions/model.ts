@@ -1,4 +1,5 @@
 // Saving, finding and using trained models.
+import { horizonGrid } from "../model/series/horizon";
 import type { CellGrid } from "../core/cells";
 import { UserError } from "../core/errors";
 import { SETTINGS_NAMES } from "../core/sheet/settings";
@@ -50,6 +51,11 @@ export async function listModels(workbook: WorkbookReader): Promise<SheetInfo[]>
 
 export async function loadModel(workbook: WorkbookReader, sheetId: string): Promise<Model> {
   return readModel(await workbook.readSheet(sheetId, { blocks: isSavedBlock }));
+}
+
+/** The next times of a forecast, as a table for it to predict. */
+export async function horizonOf(workbook: WorkbookReader, sheetId: string, horizon: number): Promise<CellGrid> {
+  return horizonGrid((await loadModel(workbook, sheetId)).preparation, horizon);
 }
 
 /** The workbook's only model, or the one on the named sheet. */

@@ -13,6 +13,10 @@ export function hasRanges({ names }: SheetInfo): boolean {
   return names.includes("range_errors");
 }
 
+export function isForecast({ names }: SheetInfo): boolean {
+  return names.includes("series_path");
+}
+
 /** Undefined if the cell holds no probability. */
 export async function readThreshold(workbook: Workbook, modelId: string): Promise<number | undefined> {
   const sheet = await workbook.readSheet(modelId, { blocks: (name) => name === BLOCK });

@@ -48,3 +48,4 @@ export function furtherTrainingJob(
 ): ModelJob {
   return { ...jobToTrainFurther(grid, model, seed, options), settings };
 }
+export { isoText } from "../data/parse/date-serial";

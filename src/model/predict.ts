@@ -1,4 +1,5 @@
 // A saved model applied to a new table.
+import { isPastHorizon, PAST_HORIZON } from "../data/prepare/series";
 import type { CellGrid } from "../core/cells";
 import { UserError } from "../core/errors";
 import { build, type Matrix } from "../core/matrix";
@@ -36,6 +37,8 @@ export interface PredictionOptions extends MatchOptions {
   reasons?: number;
   /** Puts the rows in order: the likeliest of the class to act on first, or the largest number. */
   ranked?: boolean;
+  /** The rows are a forecast's horizon, so a sheet draws them against time. */
+  isHorizon?: boolean;
   /** Only these rows of the grid, from 0. */
   gridRows?: Uint32Array;
 }
@@ -67,6 +70,7 @@ export interface Predictions {
   isExcerpt: boolean;
   /** Whether they have been put in order, which makes them an excerpt too. */
   isRanked?: boolean;
+  isHorizon?: boolean;
   /** Unseen categories and values far out of range, in words. Usually empty. */
   flags(row: number): string[];
 }
@@ -101,6 +105,12 @@ function flaggerOf(input: Input, column: UsableColumn): Flagger {
     }
     return seen.has(String(value)) ? undefined : `${input.name}: ${unseenWording(input)} ${quoted(String(value))}`;
   };
+}
+
+function horizonFlagger(input: Input, column: UsableColumn): Flagger {
+  if (input.role === "category" || !input.series) return () => undefined;
+  const { series, fill, name } = input;
+  return (row) => (isPastHorizon(series, Number(valueRead(column, row) ?? fill)) ? `${name}: ${PAST_HORIZON}` : undefined);
 }
 
 /** With only positions to go by, a column whose values do not suit its place is taken to have been moved. */
@@ -196,7 +206,7 @@ export function predictTable(
       const value = valueRead(inputs[i], row);
       return input.role === "category" ? value !== null && input.labels.includes(String(value)) : value !== null;
     });
-  const flaggers = preparation.inputs.map((input, i) => flaggerOf(input, inputs[i]));
+  const flaggers = preparation.inputs.flatMap((input, i) => [horizonFlagger(input, inputs[i]), flaggerOf(input, inputs[i])]);
   return {
     table,
     layout,
@@ -210,6 +220,7 @@ export function predictTable(
     range,
     bounds: boundsOf(model, columns, outputs.values, range),
     isExcerpt: options.gridRows !== undefined,
+    isHorizon: options.isHorizon && !options.gridRows,
     flags: (row) => [...flaggers.flatMap((flag) => flag(row) ?? []), ...(hasUsableValue(row) ? [] : [NOTHING_USABLE])],
   };
 }

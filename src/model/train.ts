@@ -1,4 +1,6 @@
 // The whole procedure: cross-validate the candidates, choose a blend of them, fit it on every row, and evaluate it.
+import { chooseForecaster, FORECAST_RECIPE } from "./series/forecaster";
+import { overTime } from "./series/over-time";
 import { UserError } from "../core/errors";
 import { seededRandom } from "../core/random";
 import { inTurn, type Task, type Workers } from "../core/task";
@@ -10,7 +12,7 @@ import { secondLook } from "./decision/second-look";
 import type { DataShape } from "./estimators/estimator";
 import { evaluateModel, type Evaluation, type OutOfFold, pooled, type Tested } from "./evaluate/evaluate";
 import { compareWithSaved, furtherSentences, furtherWarnings } from "./further/compare";
-import { planContinuation, testable, withSavedDecay } from "./further/continuation";
+import { planContinuation, testable, unlessForecast, withSavedDecay } from "./further/continuation";
 import { withRetained } from "./further/retain";
 import type { Model, ModelJob, ModelProgress } from "./model";
 import { decisionRuleOf, outputsOf } from "./outputs";
@@ -112,7 +114,7 @@ function* withFindings(
   const { preparation, target } = fitted;
   const model = { ...withDecision(fitted, evaluation) };
   if (target.task === "regression")
-    model.ranges = yield* fitRanges(run, { preparation, target }, outOfFold, validation);
+    model.ranges ??= yield* fitRanges(run, { preparation, target }, outOfFold, validation);
   const increases = new Map(evaluation.importance.map(({ column, increase }) => [column, increase]));
   if (increases.size > 0) model.importance = preparation.inputs.map(({ name }) => increases.get(name) ?? 0);
   return model;
@@ -143,6 +145,7 @@ function* procedure(run: Run, seed: number): Step<ModelResult> {
     upTo: test ? 0.5 : 0.8,
   });
   const { search, choice, goal, keptShare } = selection;
+  const forecaster = yield* chooseForecaster(run, problem, validation, selection);
   const firstFit = firstFoldModel(search, choice.members);
   const soFar = { ...firstFit, model: withRetained(firstFit.model, choice.retained) };
   const main = choice.members[0].option;
@@ -154,7 +157,7 @@ function* procedure(run: Run, seed: number): Step<ModelResult> {
   const all = validation.refit ? target.rows : rows;
   const refits = (validation.refit || from !== undefined) && keptShare < 1;
   function* assess(): Step<{ tested: Tested; evaluation: Evaluation }> {
-    const tested: Tested = separate?.tested ?? {
+    const ofBlend: Tested = separate?.tested ?? {
       folds:
         heldOut && test
           ? [
@@ -167,12 +170,13 @@ function* procedure(run: Run, seed: number): Step<ModelResult> {
           : yield* outOfFoldOutputs(target, search, selection.chooseFrom),
       model: soFar.model,
     };
+    const tested = forecaster ? yield* forecaster.retest(ofBlend.folds) : ofBlend;
     const evaluation = yield* evaluateModel(run, validation, tested);
     if (refits) beginStage(run, "refitting", `Training on all ${counted(all.length, "row")}`, 1);
     return { tested, evaluation };
   }
   beginStage(run, "assessing", "Testing on rows that were left out", run.stretch.to + 0.03);
-  const lastFit = planFit(run, choice.members, refits ? yield* rowsFor(run, problem, main, all) : undefined, from);
+  const lastFit = planFit(run, choice.members, refits && !forecaster ? yield* rowsFor(run, problem, main, all) : undefined, from);
   // The last fit does not depend on the assessment, so other workers start on it in the meantime.
   const [refitted, curves, { tested, evaluation }] = yield* runPlanned(
     run,
@@ -181,9 +185,10 @@ function* procedure(run: Run, seed: number): Step<ModelResult> {
   );
   if (continuation?.hasOwnRows && run.stoppedWhile)
     throw new UserError("stopped", "Stopped. The saved model is still the best so far, so no other was made.");
-  const final = refitted
+  const blend = refitted
     ? { ...refitted, model: withRetained(refitted.model, choice.retained) }
     : (separate?.tested?.trained ?? soFar);
+  const final = forecaster ? { model: yield* forecaster.fit(all, tested.folds), recipes: [FORECAST_RECIPE], rows: all.length } : blend;
 
   const outOfFold = pooled(tested.folds);
   const kept = keptShare === 1 ? from : undefined;
@@ -196,14 +201,14 @@ function* procedure(run: Run, seed: number): Step<ModelResult> {
   const further = continuation
     ? yield* compareWithSaved(run, continuation, { model, keptShare }, outOfFold, verdict)
     : null;
-  const coefficients = yield* linearCoefficients(run, problem, selection, { model, rows: all, verdict });
+  const coefficients = forecaster ? null : yield* linearCoefficients(run, problem, selection, { model, rows: all, verdict });
   const counts = {
     usable: target.rows.length,
     training: tested.folds[0].training.length,
     heldOut: evaluation.heldOut.rowNumbers.length,
     final: final.rows,
   };
-  const finished: FinishedRun = { run, validation, seed, rows: counts, final, search, goal, keptShare };
+  const finished: FinishedRun = { run, validation, seed, rows: counts, final, search, goal, keptShare, method: forecaster?.method };
   const { stoppedWhile } = run;
   const report: Report = {
     source: table.source,
@@ -220,7 +225,8 @@ function* procedure(run: Run, seed: number): Step<ModelResult> {
       evaluation.verdict.versusBaseline === "better"
         ? yield* secondLook(run, model, outOfFold, validation.splitter.timeline)
         : { examined: 0, rows: [] },
-    curves,
+    overTime: overTime(run, model, outOfFold),
+    curves: forecaster ? { ...curves, epochs: [], training: [], validation: [] } : curves,
     rows: counts,
     dropped: target.dropped,
     columns: yield* describeColumns(run, final.model),
@@ -230,7 +236,7 @@ function* procedure(run: Run, seed: number): Step<ModelResult> {
     recipe: reportedRecipe(final),
     members: model.networks.length + Number(!!model.trees),
     summary: summarise(finished),
-    trials: yield* describeTrials(search.options, evidenceOf(target, search.folds)),
+    trials: [...(forecaster?.trials ?? []), ...(yield* describeTrials(search.options, evidenceOf(target, search.folds)))].sort((a, b) => a.validationLoss - b.validationLoss),
     stoppedWhile,
   };
   return { model, report };
@@ -239,9 +245,10 @@ function* procedure(run: Run, seed: number): Step<ModelResult> {
 /** Throws a UserError for a table or settings that cannot be trained on. When stopped, it gives the best so far. */
 export function* trainModel(job: ModelJob, workers: Workers = inTurn): Task<ModelProgress, ModelResult> {
   workers.warmUp?.();
-  const { table, target: targetIndex, task, seed, from, notes = [] } = job;
-  const settings = withSavedDecay(job.settings ?? {}, from);
+  const { table, target: targetIndex, task, seed, notes = [] } = job;
   const target = readTarget(table, targetIndex, task);
+  const from = job.from && (yield* unlessForecast(job.from, { table, targetIndex, target }));
+  const settings = withSavedDecay(job.settings ?? {}, from);
   checkSettings(settings, seed, target);
   if (from && (settings.hidden ?? settings.transform) !== undefined) {
     throw new UserError(

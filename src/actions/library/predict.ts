@@ -1,6 +1,7 @@
+import { HORIZON_SOURCE, horizonGrid } from "../../model/series/horizon";
 import type { CellGrid } from "../../core/cells";
 import { UserError } from "../../core/errors";
-import { withDateAsText } from "../../data/parse/date-serial";
+import { isoText, withDateAsText } from "../../data/parse/date-serial";
 import { predictionsCsv } from "../../export/predictions-csv";
 import { chooseRange } from "../../model/decision/ranges";
 import { withThreshold } from "../../model/decision/threshold";
@@ -29,6 +30,8 @@ export interface PredictOptions extends ReadingOptions, Listeners {
   format?: "csv" | "xlsx";
   /** In an .xlsx: one column that calls the model's named function, which needs LAMBDA, in place of the working. */
   oneColumn?: boolean;
+  /** For a series, in place of the data: how many steps to forecast after its last row. */
+  horizon?: number;
   /** For two classes: the probability from which the class to act on is predicted, in place of the model's own. */
   threshold?: number;
   /** For a number: adds `low` and `high`, which are to hold this share of new rows, such as 0.9. */
@@ -44,6 +47,8 @@ export interface PredictOptions extends ReadingOptions, Listeners {
 export interface PredictedRow {
   /** Its place from 0 in the given array, or among the file's rows. Blank rows and totals get no prediction. */
   index: number;
+  /** With `horizon`: the step's time. A date is ISO text. */
+  time?: string | number;
   /** A date is ISO text. */
   prediction: string | number | boolean;
   /** By class. Empty when a number is predicted. */
@@ -69,7 +74,7 @@ export interface PredictResult {
 type Written = { bytes: Uint8Array; predictions: Predictions; live?: boolean; notes?: string[] };
 
 function predictionOptionsOf(options: PredictOptions): PredictionOptions {
-  return { ...tableOptionsOf(options), range: options.range, reasons: options.reasons, ranked: options.ranked };
+  return { ...tableOptionsOf(options), range: options.range, reasons: options.reasons, ranked: options.ranked, isHorizon: options.horizon !== undefined };
 }
 
 function explainOnEveryCore({ signal, onProgress }: PredictOptions): Explain {
@@ -98,11 +103,14 @@ async function asWorkbook(grid: CellGrid, model: Model, options: PredictOptions)
 function rowsOf(predictions: Predictions, model: Model, firstIndex: number): PredictedRow[] {
   const [{ target }, { reasons }] = [model, predictions];
   const reasonsOf = reasonWriter(predictions, model);
+  const [time] = predictions.inputs;
+  const times = predictions.table.source === HORIZON_SOURCE && time.role !== "category" && time.values;
   const labels = "labels" in target ? target.labels : [];
   return Array.from(predictions.table.gridRows, (gridRow, row) => {
     const [low, high] = predictions.bounds(row).map((end) => withDateAsText(end, target.dates));
     return {
       index: firstIndex + gridRow,
+      ...(times && { time: time.role === "date" ? isoText(times[row]) : times[row] }),
       prediction: withDateAsText(predictions.prediction(row), target.dates),
       ...(predictions.range && { low, high }),
       probabilities: Object.fromEntries(predictions.probabilities(row).map((share, i) => [labels[i], share])),
@@ -112,8 +120,10 @@ function rowsOf(predictions: Predictions, model: Model, firstIndex: number): Pre
   });
 }
 
-export async function predict(file: FileInput, data: TableInput, options: PredictOptions = {}): Promise<PredictResult> {
-  const { format = "csv", modelSheet } = options;
+export async function predict(file: FileInput, data: TableInput | undefined, options: PredictOptions = {}): Promise<PredictResult> {
+  const { format = "csv", modelSheet, horizon } = options;
+  if (!data === (horizon === undefined))
+    throw new UserError("invalid-option", "Give either a table to predict or, for a series, `horizon`.");
   if (format !== "csv" && format !== "xlsx") throw new UserError("invalid-option", '`format` must be "csv" or "xlsx".');
   if (options.oneColumn && options.ranked)
     throw new UserError("invalid-option", "`oneColumn` cannot be used with `ranked`.");
@@ -125,7 +135,7 @@ export async function predict(file: FileInput, data: TableInput, options: Predic
   // Options that the model cannot meet are refused before a long table is read.
   if (options.range !== undefined) chooseRange(model, options.range);
   if (options.reasons !== undefined) assertExplainable(model, options.reasons);
-  const grid = await readGrid(data, options, notes, (rows) => assertHasInputs(rows, model, tableOptionsOf(options)));
+  const grid = data ? await readGrid(data, options, notes, (rows) => assertHasInputs(rows, model, tableOptionsOf(options))) : horizonGrid(model.preparation, horizon as number);
   const {
     bytes,
     predictions,
@@ -142,7 +152,7 @@ export async function predict(file: FileInput, data: TableInput, options: Predic
   return {
     // Made when asked for, as they take more memory than the file.
     get rows() {
-      return (rows ??= rowsOf(predictions, model, isRows(data) && isKeyed(data) ? -1 : grid.origin.row));
+      return (rows ??= rowsOf(predictions, model, !data || (isRows(data) && isKeyed(data)) ? -1 : grid.origin.row));
     },
     ...(predictions.reasons && { typical: typicalOf(predictions, predictions.reasons, model) }),
     bytes,

@@ -9,7 +9,7 @@ export const DATE_FORMATS: Record<DateStyle, string> = {
   time: "hh:mm:ss",
 };
 
-const SERIAL_OF_1970 = 25_569;
+export const SERIAL_OF_1970 = 25_569;
 const SECONDS_IN_A_DAY = 86_400;
 /** 23:59:59. A later time of day would be shown as one in the early morning. */
 export const LAST_TIME = 1 - 1 / SECONDS_IN_A_DAY;

@@ -1,4 +1,5 @@
 // From a table's raw values to a network's inputs. Sheets and exports mirror these rules, so they stay simple.
+import { pathAt, type Series, stepAt } from "./series";
 import { UserError } from "../../core/errors";
 import { deviation, extent, mean, quantile, thinned } from "../../core/statistics";
 import type { Task } from "../../core/task";
@@ -34,6 +35,8 @@ export interface NumberInput {
   max: number;
   /** x is first held within the training range, so that a trend in time levels off past its ends. */
   clamped?: boolean;
+  /** x is first replaced by the forecast for that time. */
+  series?: Series;
   /** Of a date. Each is one more input, after the first. */
   calendar?: CalendarFeature[];
   /** Each is one more input, after those. */
@@ -310,13 +313,14 @@ function encoderOf(input: Input, column: UsableColumn, into: Float32Array | Floa
   }
   if (input.role === "category" || column.role === "category")
     throw new Error(`${input.name} was read in another role.`);
-  const { fill, transform, centre, scale, calendar = [] } = input;
+  const { fill, transform, centre, scale, series, calendar = [] } = input;
   const [low, high] = input.clamped ? [input.min, input.max] : [-Infinity, Infinity];
   return (rows, offset) => {
     for (let i = 0; i < rows.length; i++) {
       const value = Number.isNaN(column.values[rows[i]]) ? fill : column.values[rows[i]];
       const at = offset + i * width;
-      into[at] = (transformed(Math.max(low, Math.min(high, value)), transform) - centre) / scale;
+      const x = series ? pathAt(series, stepAt(series, value)) : Math.max(low, Math.min(high, value));
+      into[at] = (transformed(x, transform) - centre) / scale;
       for (let k = 0; k < calendar.length; k++) into[at + 1 + k] = calendarValue(calendar[k], value);
     }
   };

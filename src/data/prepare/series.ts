@@ -10,9 +10,8 @@ export interface TimeGrid {
 export interface Series extends TimeGrid {
   /** For each step from 1: up to `last`, its forecast from the step before; after that, its forecast from `last`. */
   path: number[];
-  /** The last step that was learned from, and its exact time. */
+  /** The last step that was learned from. */
   last: number;
-  lastTime: number;
   /** The steps in a season, or 1. Past the end of the path, its last season repeats. */
   season: number;
   /** How many steps ahead the test reached. */

@@ -113,7 +113,7 @@ function partsOf({ clusters, clusterCount }: SamplingDesign): Uint32Array {
   return clusters.map((cluster, row) => (clusterCount > 1 ? cluster : row) % PARTS);
 }
 
-function keptErrors(sorted: Float64Array): number[] {
+export function keptErrors(sorted: Float64Array): number[] {
   if (sorted.length <= MOST_KEPT_ERRORS) return [...sorted];
   const at = (i: number): number =>
     (((i + 1) * (sorted.length + 1)) / (MOST_KEPT_ERRORS + 1) - 1) / (sorted.length - 1);

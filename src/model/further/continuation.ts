@@ -1,4 +1,5 @@
 // How a saved model is trained further depends on whether the table's rows can test it.
+import { seriesInputOf } from "../series/horizon";
 import { UserError } from "../../core/errors";
 import { counted } from "../../core/wording";
 import type { Model, Settings } from "../model";
@@ -35,6 +36,16 @@ export function* planContinuation(saved: Model, data: LabelledTable): Step<Conti
   const isNew = new Uint8Array(data.table.rows);
   for (const row of unseen) isNew[row] = 1;
   return { saved, hasOwnRows, isNew };
+}
+
+/** A forecast has no weights to go on from. It is made afresh, which takes its whole history. */
+export function* unlessForecast(saved: Model, data: LabelledTable): Step<Model | undefined> {
+  if (!seriesInputOf(saved.preparation)) return saved;
+  if ((yield* overlapWith(saved, data)).coverage >= MOST_ROWS) return undefined;
+  throw new UserError(
+    "invalid-table",
+    `A forecast is made afresh from its whole history, and ${data.table.source} lacks much of that. Put the new rows under the old ones, and use that table.`,
+  );
 }
 
 /** The folds, less any tested rows that their starting weights have learned from. */

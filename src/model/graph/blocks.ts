@@ -15,6 +15,9 @@ export const PREPARATION_FIELDS = [
 ] as const;
 export type PreparationField = (typeof PREPARATION_FIELDS)[number];
 
+/** The first rows of the block `series`. */
+export const SERIES_FIELDS = ["origin", "interval", "last", "season", "tested", "widening"] as const;
+
 /** `index` is the column's place in the training table, from 0. */
 export function rareLabelsName(index: number): string {
   return `rare_labels_${index + 1}`;

@@ -65,6 +65,24 @@ export function pick(x: Node, places: Node<Stored>): Node {
   return recordNode(PICK, [x, places, keysOf(x)], chosen.length, chosen);
 }
 
+const ENTRY: ModelOperation<null> = {
+  name: "entry",
+  value: ([places, , values]) => places.map(([place]) => values[place - 1]),
+  text: ({ notation, text }, { operands: [place, , values] }) =>
+    notation === "formula" ? undefined : `${text(values)}[np.ravel(${text(place)}).astype(int) - 1]`,
+  cell: (print, { operands: [place, keys, values] }) =>
+    `LOOKUP(${print.cell(place, 0, 0)},${print.text(keys)},${print.text(values)})`,
+  lambda: (print, { operands: [place, , values] }) => `INDEX(${print.text(values)},${print.cell(place, 0, 0)},1)`,
+  onnx: (print, { operands: [place, , values] }) =>
+    print.node("Gather", [print.node("Squeeze", [print.of(values), print.constant("int64", [1])]), fromZero(print, print.of(place))]),
+  work: () => LOOKUP_WORK,
+};
+
+/** The number at this place, from 1, in a stored column. `keys` is a column of 1, 2, 3 … */
+export function entryAt(place: Node, keys: Node, values: Node): Node {
+  return recordNode(ENTRY, [place, keys, values], 1, null);
+}
+
 // Each test that holds adds a power of 2 to its tree's first leaf number. The leaves that this picks are added up.
 const TREES: ModelOperation<Trees> = {
   name: "trees",

@@ -1,4 +1,5 @@
 // From a record's cells to the model's prepared inputs, as `encodeInputs` calculates them.
+import { lowerSeries } from "./lower-series";
 import { sum } from "../../core/matrix";
 import { CALENDAR, type CalendarFeature } from "../../data/prepare/calendar";
 import {
@@ -43,6 +44,8 @@ export interface LoweredColumn {
   cell: Node<ColumnOf>;
   /** Of a number or a date: its value, or its fill if it is blank. */
   filled?: Node;
+  /** Of a forecast's time: how much wider a range is by then. */
+  growth?: Node;
   /** Of a category: where the model's sheet has its labels. */
   labels?: Node<Stored>;
   /** Its prepared inputs, in order. */
@@ -78,7 +81,8 @@ function lowerNumber(input: NumberInput, place: number, row: number): LoweredCol
   const [min, max] = [field("min", input.min), field("max", input.max)];
   const cell = recordNode(NUMBER_CELL, [], 1, { place, input });
   const filled = own("filled", scalar("fill", cell, field("fill", input.fill)));
-  let x = input.clamped ? scalar("clamp", filled, min, max) : filled;
+  const series = input.series && lowerSeries(input.series, filled, place);
+  let x = series?.forecast ?? (input.clamped ? scalar("clamp", filled, min, max) : filled);
   if (transform) {
     const u = own("shifted", divide(subtract(x, field("origin", transform.origin)), field("width", transform.width)));
     x = multiply(scalar("sign", u), apply("log", add(1, scalar("abs", u))));
@@ -88,9 +92,11 @@ function lowerNumber(input: NumberInput, place: number, row: number): LoweredCol
   return {
     cell,
     filled,
+    growth: series?.growth,
     isUsable: scalar("atLeast", scalar("fill", scalar("abs", cell), -1), 0),
     parts: [scaled, ...(input.calendar ?? []).map((feature) => calendarInput(feature, filled))],
     flags: [
+      ...(series ? [series.flag] : []),
       { when: isFarOut, place, words: "far outside the training range" },
       { when: scalar("unreadable", cell), place, words: `not a ${input.role}` },
     ],

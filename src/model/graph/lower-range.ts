@@ -14,6 +14,8 @@ export interface Predicted {
   amount: Node;
   /** The amount, less the target's centre and over its scale. */
   standardised: Node;
+  /** Of a forecast: what the spread is multiplied by. */
+  growth?: Node;
 }
 
 function lowerSpread(
@@ -49,9 +51,10 @@ function lowerSpread(
 
 /** The low end and the high. A range always holds its prediction. */
 export function lowerRange(target: NumberCoding, ranges: Ranges, choice: RangeChoice, predicted: Predicted): Node[] {
-  const { amount } = predicted;
+  const { amount, growth } = predicted;
   const caption = `spread, for a ${sharePercent(choice.share)} range`;
-  const spread = step("spread", lowerSpread(ranges.spread, predicted), { heading: () => caption });
+  const own = lowerSpread(ranges.spread, predicted);
+  const spread = step("spread", growth ? multiply(own, growth) : own, { heading: () => caption });
   const end = (side: "min" | "max", place: number): Node =>
     add(amount, multiply(scalar(side, 0, storedNumber("range_errors", ranges.errors[place], place, 0)), spread));
   const [low, high] = [end("min", choice.low), end("max", choice.high)];

@@ -44,7 +44,7 @@ export interface ModelGraph extends LoweredInputs, Results {
 function numberResults(
   target: NumberCoding,
   { ranges }: Model,
-  inputs: Node,
+  { inputs, columns }: LoweredInputs,
   sums: Node,
   range?: RangeChoice,
 ): Results {
@@ -54,7 +54,8 @@ function numberResults(
   const limited = (x: Node): Node => (least === undefined ? capped(x) : scalar("max", capped(x), least));
   const amount = step("amount", limited(add(multiply(sums, scale), centre)), { isWorking: true });
   const standardised = divide(subtract(amount, centre), scale);
-  const bounds = range && ranges ? lowerRange(target, ranges, range, { inputs, amount, standardised }) : [];
+  const growth = columns.find((column) => column.growth)?.growth;
+  const bounds = range && ranges ? lowerRange(target, ranges, range, { inputs, amount, standardised, growth }) : [];
   const rounded = (exact: Node): Node => (target.dates === "date" ? scalar("round", exact) : exact);
   return { output: sums, amount, prediction: rounded(amount), bounds: bounds.map(limited).map(rounded) };
 }
@@ -120,7 +121,7 @@ export function lowerModel(model: Model, range?: RangeChoice): ModelGraph {
   const { members, sums } = blended(model, from);
   const results =
     target.task === "regression"
-      ? numberResults(target, model, from.inputs, sums, range)
+      ? numberResults(target, model, from, sums, range)
       : (target.task === "binary" ? twoClassResults : manyClassResults)(target, sums);
   return {
     ...from,

@@ -1,4 +1,6 @@
 // What a run did, in words.
+import type { Series } from "../../data/prepare/series";
+import { type Method, METHODS } from "../series/methods";
 import { counted, quoted } from "../../core/wording";
 import { describeJudgement } from "../../data/detect/judgements";
 import type { IgnoreReason } from "../../data/detect/roles";
@@ -27,6 +29,8 @@ export interface FinishedRun {
   search: CrossValidation;
   goal: BlendGoal;
   keptShare: number;
+  /** Of a forecast. */
+  method?: Method;
 }
 
 const MOST_JUDGEMENTS = 30;
@@ -73,6 +77,10 @@ function calendarPhrase({ calendar = [] }: NumberInput): string {
   return calendar.length > 0 ? `also gives its ${[...new Set(calendar.map(cycleOf))].join(" and ")}` : "";
 }
 
+function seriesPhrase({ season, tested }: Series): string {
+  return `Gives the trend${season > 1 ? ` and a season of ${season} steps` : ""}, tested up to ${counted(tested, "step")} ahead`;
+}
+
 function limitsPhrase(coding: Model["target"]): string {
   if (coding.task !== "regression") return "";
   const { least, most } = coding;
@@ -101,7 +109,7 @@ function treatment(column: Column, inputs: Input[], input: Input | undefined, ro
           blanks > 0 && `${counted(blanks, "blank")} given no label`,
         ]
       : [
-          input.role === "date" ? "Counted in days and standardised" : "Standardised",
+          input.series ? seriesPhrase(input.series) : input.role === "date" ? "Counted in days and standardised" : "Standardised",
           input.transform && "logarithm taken first, to reduce its skew",
           input.clamped && "held within its training range",
           calendarPhrase(input),
@@ -139,7 +147,8 @@ export function* describeColumns(
   return notes;
 }
 
-function describeChoice({ run, goal, final, keptShare }: FinishedRun): string[] {
+function describeChoice({ run, goal, final, keptShare, method }: FinishedRun): string[] {
+  if (method) return [`The model is a forecast: ${METHODS[method]}${final.model.preparation.inputs.length > 1 ? ", plus a linear model of the other columns" : ""}.`];
   if (keptShare > 0) return [];
   const kind = kindOfModel(final.model);
   if (kind === "blend")
@@ -189,6 +198,7 @@ export function summarise({
   final,
   goal,
   keptShare,
+  method,
 }: FinishedRun): Report["summary"] {
   const { split, classWeights } = settings;
   const recipe = reportedRecipe(final);
@@ -207,7 +217,7 @@ export function summarise({
     value: `${percent(share * (1 - keptShare))}: ${estimatorOf(own).describe(own)}`,
   }));
   const rate = recipe.learningRate && (settings.learningRate ?? `${recipe.learningRate}, falling to 0`);
-  return [
+  const opening = [
     { label: "Seed", value: String(seed) },
     { label: "Target", value: target.name },
     {
@@ -215,6 +225,10 @@ export function summarise({
       value: { binary: "two classes", multiclass: "many classes", regression: kindOfAmount(target) }[target.task],
     },
     ...line("Split", validation.label, split),
+  ];
+  if (method) return [...opening, ...line("Forecast", METHODS[method], undefined)];
+  return [
+    ...opening,
     ...(keptShare > 0 ? [{ label: "The saved model", value: percent(keptShare) }] : []),
     ...(isBlend
       ? members.filter(() => keptShare < 1)

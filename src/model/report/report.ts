@@ -243,6 +243,19 @@ export interface Trial {
   validationLoss: number;
 }
 
+type Line = { x: number[]; y: number[] };
+
+/** A forecast's target against its time column. Rows that share a time are averaged. */
+export interface OverTime {
+  column: string;
+  isDate: boolean;
+  actual: Line;
+  /** The forecasts that were tested. */
+  tested: Line;
+  /** Empty if the model needs other columns too. */
+  forecast: Line;
+}
+
 export interface Report {
   source: string;
   target: string;
@@ -261,6 +274,8 @@ export interface Report {
   /** For two classes. */
   decision: Decision | null;
   secondLook: SecondLook;
+  /** Null unless the model is a forecast. */
+  overTime: OverTime | null;
   curves: LossCurves;
   /** Largest first. Empty after an early Stop. */
   importance: Importance[];

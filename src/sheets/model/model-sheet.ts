@@ -1,4 +1,6 @@
 // The model sheet, which is the saved model: its preparation and weights in labelled cells.
+import { seriesInputOf } from "../../model/series/horizon";
+import { addSeries } from "./series-blocks";
 import type { Constant, SheetPlan } from "../../core/sheet/plan";
 import type { Setting } from "../../core/sheet/settings";
 import { counted, quoted } from "../../core/wording";
@@ -124,7 +126,7 @@ function memberSettings({ networks, trees }: Model): Setting[] {
 function introduction(model: Model): string {
   const { networks, trees, target } = model;
   const kinds = {
-    linear: "linear model",
+    linear: seriesInputOf(model.preparation) ? "forecast" : "linear model",
     network: `${architectureText(architectureOf(networks[0].layers))} network`,
     blend: `blend of ${counted(networks.length, "network")}${trees ? ` and ${counted(treeCount(trees), "tree")}` : ""}`,
   };
@@ -247,6 +249,8 @@ export function modelPlan(model: Model, name: string): SheetPlan {
   page.panels(transposedPanels);
   if (rarePanels.length > 0) page.heading("Labels seen in training, but too rare for an input", "subheading");
   page.panels(rarePanels);
+  const time = seriesInputOf(preparation);
+  if (time) addSeries(page, time);
   if (model.ranges) addRanges(page, model, model.ranges);
   if (trees) addTrees(page, model, trees);
   if (model.record) addRecord(page, model.record);

@@ -1,4 +1,5 @@
 // The prediction sheet: the given columns, then the results, then any working.
+import { withHorizonChart } from "./horizon-chart";
 import { format } from "numfmt";
 import { GRID, isError } from "../../core/cells";
 import { UserError } from "../../core/errors";
@@ -25,6 +26,7 @@ const MAX_PREDICTION_CELLS = 5_000_000;
 const FLAGS_WIDTH = 45;
 const EMPTY_FLAGS_WIDTH = 14;
 const SOURCE_ROW = "source row";
+const CHART_WIDTH = 70;
 const SAMPLED_ROWS = 200;
 
 export interface SheetColumn {
@@ -147,7 +149,9 @@ export function predictionPlan(
   model: Model,
   modelSheet: SheetOutline,
 ): { live: boolean; plan(takenNames: readonly string[]): SheetPlan } {
-  const { table, inputs, range, isExcerpt } = predictions;
+  const { table, inputs, range, isExcerpt, isHorizon } = predictions;
+  // The column after the results holds the row numbers of an excerpt, or the chart of a horizon.
+  const extra = Number(isExcerpt || !!isHorizon);
   const { rows } = table;
   const given = table.columns.map((column) => givenCells(predictions, column));
   const givenInputs = inputs.map((read) => {
@@ -157,7 +161,7 @@ export function predictionPlan(
   const forReasons = reasonColumnCounts(model, predictions.reasons?.count);
   const { results, working, work } = formulaColumns(model, modelSheet, givenInputs, table.columns.length, {
     range,
-    gap: forReasons.shown + Number(isExcerpt),
+    gap: forReasons.shown + extra,
   });
   const formulasInARow = results.length + working.length;
   const rareLabels = sum(model.preparation.inputs.map((input) => ("labels" in input && input.rareLabels?.length) || 0));
@@ -181,7 +185,7 @@ export function predictionPlan(
   const reasons = reasonColumns(predictions, model, {
     inputs: givenInputs.map(({ sheetColumn }) => ({ sheetColumn, cells: given[sheetColumn] })),
     livePrediction: live ? table.columns.length : undefined,
-    firstCheck: firstReason + forReasons.shown + Number(isExcerpt) + (live ? working.length : 0),
+    firstCheck: firstReason + forReasons.shown + extra + (live ? working.length : 0),
   });
   const printed: SheetColumn[] = [
     ...table.columns.map((column, i) => givenColumn(givenHeader(predictions, column), given[i])),
@@ -199,6 +203,7 @@ export function predictionPlan(
     const values = Array.from(indices(rows), (row) => [rowNumber(table, row)]);
     printed.push({ header: SOURCE_ROW, width: fittedWidth(SOURCE_ROW, []), runs: whole("record", { values }) });
   }
+  if (isHorizon) printed.push({ header: "chart", width: CHART_WIDTH, runs: [] });
   const unprinted = [
     ...[...(live ? working : []), ...reasons.checks].map((column) => {
       return {
@@ -210,12 +215,13 @@ export function predictionPlan(
     ...reasons.kept.map(({ header, cells }) => givenColumn(header, cells, "record")),
   ];
   const plan = columnsPlan(
-    predictions.isRanked ? "Ranked list" : isExcerpt ? "Filled blanks" : "Predictions",
+    predictions.isRanked ? "Ranked list" : isExcerpt ? "Filled blanks" : isHorizon ? "Forecast" : "Predictions",
     printed,
     unprinted,
     rows,
   );
-  const described = withAboutReasons(plan, predictions, model, firstReason + forReasons.shown - 1);
+  const charted = isHorizon ? withHorizonChart(plan, predictions, model, printed) : plan;
+  const described = withAboutReasons(charted, predictions, model, firstReason + forReasons.shown - 1);
   // So that the pane never takes this sheet for a table of the user's.
   const marker = { name: "gridprop_predictions", area: { row: 0, column: 0, rows: 1, columns: 1 } };
   return {

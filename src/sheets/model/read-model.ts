@@ -1,4 +1,5 @@
 // A model, read back from its sheet.
+import { withSavedSeries } from "./series-blocks";
 import * as v from "valibot";
 import { cellAddress } from "../../core/cells";
 import { UserError } from "../../core/errors";
@@ -155,7 +156,7 @@ export function readModel(sheet: SheetSnapshot): Model {
   const architecture = readArchitecture(settings);
   const target = readCoding(sheet, settings, architecture);
   assertLayersFit(architecture.layers, target.task === "regression" ? "squared" : "cross-entropy");
-  const inputs = readInputs(sheet, architecture.inputs, settings.format);
+  const inputs = withSavedSeries(sheet, readInputs(sheet, architecture.inputs, settings.format));
   const conventions = settings.format > 1 ? readConventions(sheet, inputs.length + 1) : [];
   return {
     preparation: {

@@ -5,7 +5,7 @@ import { extent } from "../../core/statistics";
 import { quoted } from "../../core/wording";
 import { isoText } from "../../data/parse/date-serial";
 import type { ClassMetrics, Report } from "../../model/report/report";
-import { axisFormat } from "./report-formats";
+import { axisFormat, dateAxisFormat } from "./report-formats";
 
 const MOST_BARS = 12;
 const MOST_COLUMNS = 6;
@@ -27,6 +27,8 @@ export interface ChartData extends Pick<
   series: ChartSeries[];
   /** It does not bear on the decision, so it is shown last and not printed. */
   isDetail?: boolean;
+  /** Its x are serial dates. */
+  hasDates?: boolean;
 }
 
 function diagonal(name: string, ends: number[]): ChartSeries {
@@ -90,6 +92,18 @@ function rankingCharts({ gains, calibration }: ClassMetrics, decision: Report["d
   ];
 }
 
+function timeCharts({ overTime, target }: Report): ChartData[] {
+  if (!overTime) return [];
+  const { column, isDate, actual, tested, forecast } = overTime;
+  const series: ChartSeries[] = [
+    { name: "Actual", ...actual, color: PALETTE.muted, mark: "line" },
+    { name: "Tested forecasts", ...tested, color: PALETTE.orange, mark: "line" },
+    { name: "Forecast", ...forecast, color: PALETTE.blue, mark: "line" },
+  ];
+  const axes = { xTitle: column, yTitle: target, hasDates: isDate };
+  return [{ kind: "scatter", title: "Over time", ...axes, series: series.filter(({ y }) => y.length > 0) }];
+}
+
 function taskCharts(report: Report): ChartData[] {
   const { metrics } = report;
   if (metrics.kind === "number") {
@@ -97,7 +111,7 @@ function taskCharts(report: Report): ChartData[] {
     const points: ChartSeries = { name: "Held-out rows", x, y, color: PALETTE.blue, mark: "points" };
     const series = [points, diagonal("Perfect", [...extent(x)])];
     const [xTitle, yTitle] = [`Actual${unit}`, `Predicted${unit}`];
-    return [{ kind: "scatter", title: "Predicted against actual", xTitle, yTitle, series }];
+    return [{ kind: "scatter", title: "Predicted against actual", xTitle, yTitle, series, isDetail: !!report.overTime }];
   }
   const { roc, classes } = metrics;
   const curve = { x: roc.map((point) => point.falsePositiveRate), y: roc.map((point) => point.truePositiveRate) };
@@ -129,7 +143,7 @@ function taskCharts(report: Report): ChartData[] {
 function withFormats(chart: ChartData): ChartData {
   const [x, y] = [chart.series.flatMap((one) => one.x.map(Number)), chart.series.flatMap((one) => one.y)];
   return chart.kind === "scatter"
-    ? { ...chart, xFormat: axisFormat(extent(x)), yFormat: axisFormat(extent(y)) }
+    ? { ...chart, xFormat: chart.hasDates ? dateAxisFormat(extent(x)[1] - extent(x)[0]) : axisFormat(extent(x)), yFormat: axisFormat(extent(y)) }
     : { ...chart, yFormat: axisFormat(extent([0, ...y])) };
 }
 
@@ -137,6 +151,7 @@ export function reportCharts(report: Report): ChartData[] {
   const { curves, importance, importanceMeasure } = report;
   const top = importance.length > 1 ? importance.slice(0, MOST_BARS) : [];
   const charts: ChartData[] = [
+    ...timeCharts(report),
     ...taskCharts(report),
     {
       kind: "scatter",

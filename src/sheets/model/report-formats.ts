@@ -44,6 +44,10 @@ export function axisFormat([low, high]: [number, number]): string {
   return withDecimals(Math.min(6, -Math.floor(Math.log10((high - low || size || 10) / 10))));
 }
 
+export function dateAxisFormat(days: number): string {
+  return days > 2500 ? "yyyy" : days > 250 ? "yyyy-mm" : days > 8 ? "mmm d" : days > 1 ? "d hh:mm" : "hh:mm";
+}
+
 /** Gives each row of a block of formulas a format of its own. */
 export function withRowFormats(plan: SheetPlan, block: Area, formats: string[]): SheetPlan {
   const regions = plan.regions.flatMap((region): Region[] => {

@@ -7,7 +7,7 @@ import type { Model } from "../../model/model";
 import { decisionRuleOf } from "../../model/outputs";
 import type { LineSweep } from "../../model/what-if/sweep";
 import { RANGE_HEADERS } from "../model/prediction-formulas";
-import { axisFormat, predictionFormat } from "../model/report-formats";
+import { dateAxisFormat, axisFormat, predictionFormat } from "../model/report-formats";
 import { nameWithUnit } from "./wording";
 import { BAR_MARK, type Curve, type Working } from "./working";
 
@@ -52,10 +52,6 @@ export function chartRows({ sweep }: Curve, plotted: readonly Plotted[]): number
 }
 
 /** As short as tells the ticks apart, since a chart has room for only a few long labels. */
-function dateAxisFormat(days: number): string {
-  return days > 2500 ? "yyyy" : days > 250 ? "yyyy-mm" : days > 8 ? "mmm d" : days > 1 ? "d hh:mm" : "hh:mm";
-}
-
 function lineAxis({ input }: Curve, { values, cycle, isTrimmed }: LineSweep): Pick<ChartPlan, "xTitle" | "xFormat"> {
   const [low, high] = [values[0], values[values.length - 1]];
   const xTitle = cycle ? `On the record's ${cycle.shared}` : isTrimmed ? "Rare extremes are left out" : "";

@@ -9,13 +9,14 @@ import { modelSheetOption, number, outputOptions, readingOptions, whole } from "
 import { LISTENERS } from "../remedies";
 
 export const predictCommand: CommandDefinition = {
-  usage: "predict <model.xlsx> <data>",
-  description: "Score a table's rows with a saved model.",
+  usage: "predict <model.xlsx> [data]",
+  description: "Score a table's rows with a saved model, or forecast the next steps.",
   example: "predict model.xlsx new.csv -o scored.xlsx",
   options: [
     ...outputOptions("file", ".csv for values, or .xlsx for live formulas"),
     ...readingOptions(),
     modelSheetOption(),
+    new Option("--horizon <n>", "for a series, in place of the data: forecast the next n steps").argParser(whole(1)),
     new Option("--threshold <p>", "for two classes: act from this probability up (default: the model's)").argParser(
       number,
     ),
@@ -26,11 +27,11 @@ export const predictCommand: CommandDefinition = {
     new Option("--ranked", "put the rows in order: the likeliest to act on first, or the largest number"),
     new Option("--reasons <k>", "add the k columns that moved each row's prediction most").argParser(whole(1)),
   ],
-  async run(model: string, data: string, flags: Flags<PredictOptions>) {
+  async run(model: string, data: string | undefined, flags: Flags<PredictOptions>) {
     const format = extensionOf(flags.output, ["csv", "xlsx"]);
     assertWritable(flags.output, flags);
     if (format === "xlsx") await keepHeapLean();
-    const { bytes } = await predict(fileAt(model), tableAt(data), { ...flags, format, ...LISTENERS });
+    const { bytes } = await predict(fileAt(model), data === undefined ? undefined : tableAt(data), { ...flags, format, ...LISTENERS });
     writeOutput(flags.output, bytes, flags);
     say(`Wrote ${flags.output}.`);
   },

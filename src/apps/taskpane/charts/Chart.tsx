@@ -1,3 +1,4 @@
+import { isoText } from "../../../actions/train";
 import { scaleLinear } from "d3-scale";
 import { memo, type ReactElement } from "react";
 import type { CellValue } from "../../../core/cells";
@@ -27,7 +28,7 @@ function thinned(values: readonly CellValue[]): CellValue[] {
   return values.filter((_, i) => i % stride === 0 || i === values.length - 1);
 }
 
-function Scatter({ title, xTitle, yTitle, series, limits }: ChartData): ReactElement {
+function Scatter({ title, xTitle, yTitle, series, limits, hasDates }: ChartData): ReactElement {
   const plotted = series.map(({ x, y, color, mark }, i) => ({
     x: thinned(x),
     y: thinned(y),
@@ -38,7 +39,7 @@ function Scatter({ title, xTitle, yTitle, series, limits }: ChartData): ReactEle
   }));
   const key =
     series.length > 1
-      ? ` ${series[0].name}: ${series[0].mark === "line" ? "solid" : "dots"}. ${series[1].name}: dashed.`
+      ? ` ${series[0].name}: ${series[0].mark === "line" ? "solid" : "dots"}. ${series.slice(1).map(({ name }) => name).join(", then ")}: dashed.`
       : "";
   return (
     <Figure
@@ -53,6 +54,7 @@ function Scatter({ title, xTitle, yTitle, series, limits }: ChartData): ReactEle
         leftOf={(ticks) => DIGIT_WIDTH * (1 + Math.max(3, ...ticks.map(({ label }) => label.length)))}
         xTitle={xTitle}
         limits={limits}
+        formatX={hasDates ? (serial) => isoText(serial, "date") : undefined}
         gridColor={FAINT}
       />
     </Figure>

@@ -1,3 +1,4 @@
+import { isForecast } from "../../../actions/threshold";
 import { type ReactElement, useMemo, useState } from "react";
 import {
   addModelLesson,
@@ -8,7 +9,7 @@ import {
 } from "../../../actions/background-model";
 import { predictOnRunner } from "../../../actions/background-predictions";
 import { type Blanks, blanksOf, unlabelledRows } from "../../../actions/blanks";
-import { exportedModel, isModelSheet, loadModel, saveModel } from "../../../actions/model";
+import { exportedModel, horizonOf, isModelSheet, loadModel, saveModel } from "../../../actions/model";
 import type { ChosenTable } from "../../../actions/table";
 import { type TrainingChoices, trainingJob, twoClassesOf } from "../../../actions/train";
 import type { CellGrid } from "../../../core/cells";
@@ -21,12 +22,12 @@ import type { ModelChecks } from "../../../model/monitor/check-models";
 import type { PredictionOptions } from "../../../model/predict";
 import type { Report } from "../../../model/report/report";
 import { ActionButton } from "../components/ActionButton";
-import { Choice, Tick, useForm } from "../components/fields";
+import { Choice, TextField, Tick, useForm } from "../components/fields";
 import { Columns, Hint, Section, Sections } from "../components/layout";
 import { TableFields } from "../components/TableFields";
 import { useTableForm } from "../components/use-table-form";
 import { fileNotice } from "../files";
-import { optionalSeed } from "../form-values";
+import { optionalNumber, optionalSeed } from "../form-values";
 import { usePane } from "../pane";
 import type { Action, Controls, Notice } from "../use-activity";
 import { ChecksView } from "./ChecksView";
@@ -159,6 +160,15 @@ export function ModelTab(): ReactElement {
       const { grid, options, signal } = await readFor(sheet.id, controls);
       return predictInto(sheet.id, grid, { ...options, ...wanted }, controls, signal);
     };
+  const forecasting =
+    (sheet: SheetInfo): Action =>
+    async (controls) => {
+      const horizon = optionalNumber("The number of steps", predictForm.values.horizon);
+      if (horizon === undefined) throw new UserError("invalid-option", "Type how many steps to forecast, such as 12.");
+      const options = { ...predictionOptionsOf(predictForm.values, sheet), ranked: false, isHorizon: true };
+      const signal = controls.stoppable();
+      return predictInto(sheet.id, await horizonOf(workbook, sheet.id, horizon), options, controls, signal);
+    };
   const exploring = withModel(async (modelId, { stoppable, progress }) => {
     const signal = stoppable();
     const { addWhatIf } = await import("../../../actions/what-if");
@@ -222,6 +232,14 @@ export function ModelTab(): ReactElement {
             choices={models.map(({ id, name }) => [id, name] as const)}
             onChange={setChosenId}
           />
+          {isForecast(model) && (
+            <Columns>
+              <TextField label="Steps ahead" {...predictForm.bind("horizon")} />
+              <ActionButton doing="Forecasting…" action={forecasting(model)}>
+                Forecast
+              </ActionButton>
+            </Columns>
+          )}
           <Hint>
             These work on{" "}
             {table.picked ? "the table chosen above, or on another that you click in" : "the table at the selection"}.

@@ -20,6 +20,7 @@ const REASON_COUNTS = ["1", "2", "3", "5", "10"] as const;
 
 export interface PredictValues {
   threshold: string;
+  horizon: string;
   rangePercent: (typeof RANGE_PERCENTS)[number] | "";
   reasons: (typeof REASON_COUNTS)[number] | "";
   withSiblings: boolean;
@@ -28,6 +29,7 @@ export interface PredictValues {
 
 export const NO_PREDICT_VALUES: PredictValues = {
   threshold: "",
+  horizon: "12",
   rangePercent: "",
   reasons: "",
   withSiblings: false,
