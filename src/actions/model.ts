@@ -1,5 +1,4 @@
 // Saving, finding and using trained models.
-import { horizonGrid } from "../model/series/horizon";
 import type { CellGrid } from "../core/cells";
 import { UserError } from "../core/errors";
 import { SETTINGS_NAMES } from "../core/sheet/settings";
@@ -11,6 +10,7 @@ import { chooseRange } from "../model/decision/ranges";
 import { explainTable, type Explanation, type ExplanationJob } from "../model/explain/explain";
 import type { Model } from "../model/model";
 import { type PredictionOptions, type Predictions, predictTable } from "../model/predict";
+import { horizonGrid } from "../model/series/horizon";
 import type { ModelResult } from "../model/train";
 import { outlineOf } from "../sheets/model/formula-columns";
 import {

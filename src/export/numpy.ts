@@ -35,6 +35,7 @@ function labelFields(set: LabelSet): object {
 
 function columnEntry(input: Input): string {
   const column = { name: input.name, role: input.role, position: input.index, ...input.conventions };
+  if (input.role === "category" && input.isText) return python({ ...column, labels: [], words: input.labels });
   if (input.role === "category") return python({ ...column, ...labelFields(input) });
   return python({ ...column, percentFrom: percentFrom(input), range: [input.min, input.max] });
 }

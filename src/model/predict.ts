@@ -1,5 +1,4 @@
 // A saved model applied to a new table.
-import { isPastHorizon, PAST_HORIZON } from "../data/prepare/series";
 import type { CellGrid } from "../core/cells";
 import { UserError } from "../core/errors";
 import { build, type Matrix } from "../core/matrix";
@@ -17,6 +16,7 @@ import {
 } from "../data/detect/table";
 import { answerKeys } from "../data/prepare/answers";
 import { type Input, isFarOut, NOTHING_USABLE, unseenWording } from "../data/prepare/preparation";
+import { isPastHorizon, PAST_HORIZON } from "../data/prepare/series";
 import { classValue, numbersAsClasses, type TargetCoding } from "../data/prepare/target";
 import { calculator } from "../network/graph/calculate";
 import { chooseRange, type RangeChoice } from "./decision/ranges";
@@ -83,7 +83,9 @@ function alignedColumns({ preparation }: Model, inputs: readonly UsableColumn[])
   const columns = Array.from({ length: preparation.tableColumns }, (_, index): Column => {
     return { name: `Column ${index + 1}`, position: index, role: "ignored", reason: "your choice" };
   });
-  preparation.inputs.forEach(({ index }, i) => (columns[index] = inputs[i]));
+  preparation.inputs.forEach(
+    (input, i) => (columns[input.index] = { ...inputs[i], ...("isText" in input && { isText: input.isText }) }),
+  );
   return columns;
 }
 
@@ -99,7 +101,7 @@ function flaggerOf(input: Input, column: UsableColumn): Flagger {
   const seen = new Set(input.role === "category" ? [...input.labels, ...(input.rareLabels ?? [])] : []);
   return (row) => {
     const value = valueRead(column, row);
-    if (value === null) return undefined;
+    if (value === null || (input.role === "category" && input.isText)) return undefined;
     if (input.role !== "category") {
       return isFarOut(input, Number(value)) ? `${input.name}: far outside the training range` : undefined;
     }
@@ -110,7 +112,8 @@ function flaggerOf(input: Input, column: UsableColumn): Flagger {
 function horizonFlagger(input: Input, column: UsableColumn): Flagger {
   if (input.role === "category" || !input.series) return () => undefined;
   const { series, fill, name } = input;
-  return (row) => (isPastHorizon(series, Number(valueRead(column, row) ?? fill)) ? `${name}: ${PAST_HORIZON}` : undefined);
+  return (row) =>
+    isPastHorizon(series, Number(valueRead(column, row) ?? fill)) ? `${name}: ${PAST_HORIZON}` : undefined;
 }
 
 /** With only positions to go by, a column whose values do not suit its place is taken to have been moved. */
@@ -204,9 +207,14 @@ export function predictTable(
   const hasUsableValue = (row: number): boolean =>
     preparation.inputs.some((input, i) => {
       const value = valueRead(inputs[i], row);
-      return input.role === "category" ? value !== null && input.labels.includes(String(value)) : value !== null;
+      return input.role === "category" && !input.isText
+        ? value !== null && input.labels.includes(String(value))
+        : value !== null;
     });
-  const flaggers = preparation.inputs.flatMap((input, i) => [horizonFlagger(input, inputs[i]), flaggerOf(input, inputs[i])]);
+  const flaggers = preparation.inputs.flatMap((input, i) => [
+    horizonFlagger(input, inputs[i]),
+    flaggerOf(input, inputs[i]),
+  ]);
   return {
     table,
     layout,

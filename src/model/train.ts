@@ -1,6 +1,4 @@
 // The whole procedure: cross-validate the candidates, choose a blend of them, fit it on every row, and evaluate it.
-import { chooseForecaster, FORECAST_RECIPE } from "./series/forecaster";
-import { overTime } from "./series/over-time";
 import { UserError } from "../core/errors";
 import { seededRandom } from "../core/random";
 import { inTurn, type Task, type Workers } from "../core/task";
@@ -37,6 +35,8 @@ import { evidenceOf, outOfFoldOutputs } from "./search/out-of-fold";
 import { beginStage, type Run, type Step, watched } from "./search/progress";
 import { NOTHING_PLANNED, type Planned, runPlanned } from "./search/run-trials";
 import { isLinear, selectModel } from "./search/select";
+import { chooseForecaster, FORECAST_RECIPE } from "./series/forecaster";
+import { overTime } from "./series/over-time";
 import { checkSettings } from "./settings";
 import { planValidation, type Validation } from "./validation/plan";
 import type { Fold } from "./validation/splitter";
@@ -176,7 +176,12 @@ function* procedure(run: Run, seed: number): Step<ModelResult> {
     return { tested, evaluation };
   }
   beginStage(run, "assessing", "Testing on rows that were left out", run.stretch.to + 0.03);
-  const lastFit = planFit(run, choice.members, refits && !forecaster ? yield* rowsFor(run, problem, main, all) : undefined, from);
+  const lastFit = planFit(
+    run,
+    choice.members,
+    refits && !forecaster ? yield* rowsFor(run, problem, main, all) : undefined,
+    from,
+  );
   // The last fit does not depend on the assessment, so other workers start on it in the meantime.
   const [refitted, curves, { tested, evaluation }] = yield* runPlanned(
     run,
@@ -188,7 +193,9 @@ function* procedure(run: Run, seed: number): Step<ModelResult> {
   const blend = refitted
     ? { ...refitted, model: withRetained(refitted.model, choice.retained) }
     : (separate?.tested?.trained ?? soFar);
-  const final = forecaster ? { model: yield* forecaster.fit(all, tested.folds), recipes: [FORECAST_RECIPE], rows: all.length } : blend;
+  const final = forecaster
+    ? { model: yield* forecaster.fit(all, tested.folds), recipes: [FORECAST_RECIPE], rows: all.length }
+    : blend;
 
   const outOfFold = pooled(tested.folds);
   const kept = keptShare === 1 ? from : undefined;
@@ -201,14 +208,26 @@ function* procedure(run: Run, seed: number): Step<ModelResult> {
   const further = continuation
     ? yield* compareWithSaved(run, continuation, { model, keptShare }, outOfFold, verdict)
     : null;
-  const coefficients = forecaster ? null : yield* linearCoefficients(run, problem, selection, { model, rows: all, verdict });
+  const coefficients = forecaster
+    ? null
+    : yield* linearCoefficients(run, problem, selection, { model, rows: all, verdict });
   const counts = {
     usable: target.rows.length,
     training: tested.folds[0].training.length,
     heldOut: evaluation.heldOut.rowNumbers.length,
     final: final.rows,
   };
-  const finished: FinishedRun = { run, validation, seed, rows: counts, final, search, goal, keptShare, method: forecaster?.method };
+  const finished: FinishedRun = {
+    run,
+    validation,
+    seed,
+    rows: counts,
+    final,
+    search,
+    goal,
+    keptShare,
+    method: forecaster?.method,
+  };
   const { stoppedWhile } = run;
   const report: Report = {
     source: table.source,
@@ -236,7 +255,10 @@ function* procedure(run: Run, seed: number): Step<ModelResult> {
     recipe: reportedRecipe(final),
     members: model.networks.length + Number(!!model.trees),
     summary: summarise(finished),
-    trials: [...(forecaster?.trials ?? []), ...(yield* describeTrials(search.options, evidenceOf(target, search.folds)))].sort((a, b) => a.validationLoss - b.validationLoss),
+    trials: [
+      ...(forecaster?.trials ?? []),
+      ...(yield* describeTrials(search.options, evidenceOf(target, search.folds))),
+    ].sort((a, b) => a.validationLoss - b.validationLoss),
     stoppedWhile,
   };
   return { model, report };

@@ -217,10 +217,10 @@ describe("columns", () => {
     expect([...column(["01/02/2024", "01/03/2024"], { dateOrder: "month-first" }).values]).toEqual([45293, 45294]);
   });
 
-  test("identifiers, free text, constants and empty columns are left out, unless given a role", () => {
+  test("identifiers, constants and empty columns are left out, unless given a role, and free text is marked", () => {
     const rows = MANY.map((x, i) => [i + 1, `c-${i}`, 5000 + 7 * i, `a note about ${x}`, 4, null, 1990 + i, x]);
     const grid = gridOf([["n", "code", "CustomerID", "note", "k", "gap", "year", "y"], ...rows]);
-    expect(readTable(grid).columns.map((one) => one.reason ?? one.role)).toEqual([
+    expect(readTable(grid).columns.map((one) => one.reason ?? (one.isText ? "free text" : one.role))).toEqual([
       ...["identifier", "identifier", "identifier", "free text", "constant", "empty", "number", "number"],
     ]);
     const { columns } = readTable(grid, {

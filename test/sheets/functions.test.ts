@@ -1,11 +1,7 @@
 // A model's named functions, in IronCalc as it comes and in our own engine, against the model's own predictions.
-import { initSync, Model as IronCalc } from "@ironcalc/wasm";
-import wasm from "@ironcalc/wasm/wasm_bg.wasm";
 import { addOneColumnWithModel } from "../../src/actions/model";
-import { columnLetters } from "../../src/core/cells";
 import { valuesOf } from "../../src/data/detect/grid-values";
 import * as ironcalc from "../../src/hosts/embedded/ironcalc";
-import { sheetFromPlan } from "../../src/hosts/stored/sheet";
 import { predictTable } from "../../src/model/predict";
 import { outlineOf } from "../../src/sheets/model/formula-columns";
 import { modelFunctions } from "../../src/sheets/model/model-functions";
@@ -14,42 +10,9 @@ import { textGrid } from "../data/grids";
 import { BLEND_TASKS, blendModel, NARROW_ROWS, narrowModel, NEW_BLEND_ROWS } from "../support/blends";
 import { createEmbedded } from "../support/hosts";
 import { expectedResults, expectSameResults, NEW_ROWS, trained } from "../support/models";
+import { inPlainIronCalc } from "../support/plain-ironcalc";
 import { gridOf } from "../support/sheets";
 import { linearModel, untidyCsv } from "../support/untidy-tables";
-
-const SHEET = "Jo's model (2";
-
-/** Each row's results, by the functions' own text: nothing is respelled for IronCalc. */
-function inPlainIronCalc(model, rows, results) {
-  initSync({ module: wasm });
-  const plan = modelPlan(model, SHEET);
-  const { calls, missing } = modelFunctions(model, outlineOf(plan), []);
-  const engine = new IronCalc("test", "en", "UTC", "en");
-  engine.newSheet();
-  engine.renameSheet(1, SHEET);
-  for (const { name, formula } of missing) engine.newDefinedName(name, undefined, formula);
-  engine.pauseEvaluation();
-  const put = (sheet, value, row, column) =>
-    engine.setUserInput(sheet, row + 1, column + 1, typeof value === "string" ? `'${value}` : String(value));
-  sheetFromPlan("", plan).constants.forEach((value, row, column) => put(1, value, row, column));
-  const [header, ...records] = rows;
-  const places = predictTable(gridOf(rows), model).inputs.map(({ position }) => columnLetters(position));
-  records.forEach((cells, row) => {
-    cells.forEach((value, column) => value !== null && put(0, value, row, column));
-    results.forEach((result, i) => {
-      const call = `${calls[result]}(${places.map((letter) => letter + (row + 1))})`;
-      // As text, a number keeps every digit.
-      engine.setUserInput(0, row + 1, header.length + i + 1, `=LET(x,${call},IF(ISNUMBER(x),"n","t")&x)`);
-    });
-  });
-  engine.evaluate();
-  return records.map((_, row) =>
-    results.map((_, i) => {
-      const text = engine.getFormattedCellValue(0, row + 1, header.length + i + 1);
-      return text[0] === "n" ? Number(text.slice(1)) : text.replace(/^t/, "");
-    }),
-  );
-}
 
 function wanted(model, rows) {
   const { table, prediction, probabilities, bounds } = predictTable(gridOf(rows), model, {

@@ -1,4 +1,3 @@
-import { HORIZON_SOURCE, horizonGrid } from "../../model/series/horizon";
 import type { CellGrid } from "../../core/cells";
 import { UserError } from "../../core/errors";
 import { isoText, withDateAsText } from "../../data/parse/date-serial";
@@ -8,6 +7,7 @@ import { withThreshold } from "../../model/decision/threshold";
 import { assertExplainable } from "../../model/explain/explain";
 import type { Model } from "../../model/model";
 import { assertHasInputs, type PredictionOptions, type Predictions, predictTable } from "../../model/predict";
+import { HORIZON_SOURCE, horizonGrid } from "../../model/series/horizon";
 import { reasonWriter } from "../../sheets/model/reason-text";
 import { systemRunner } from "../../workers/system";
 import {
@@ -74,7 +74,13 @@ export interface PredictResult {
 type Written = { bytes: Uint8Array; predictions: Predictions; live?: boolean; notes?: string[] };
 
 function predictionOptionsOf(options: PredictOptions): PredictionOptions {
-  return { ...tableOptionsOf(options), range: options.range, reasons: options.reasons, ranked: options.ranked, isHorizon: options.horizon !== undefined };
+  return {
+    ...tableOptionsOf(options),
+    range: options.range,
+    reasons: options.reasons,
+    ranked: options.ranked,
+    isHorizon: options.horizon !== undefined,
+  };
 }
 
 function explainOnEveryCore({ signal, onProgress }: PredictOptions): Explain {
@@ -120,7 +126,11 @@ function rowsOf(predictions: Predictions, model: Model, firstIndex: number): Pre
   });
 }
 
-export async function predict(file: FileInput, data: TableInput | undefined, options: PredictOptions = {}): Promise<PredictResult> {
+export async function predict(
+  file: FileInput,
+  data: TableInput | undefined,
+  options: PredictOptions = {},
+): Promise<PredictResult> {
   const { format = "csv", modelSheet, horizon } = options;
   if (!data === (horizon === undefined))
     throw new UserError("invalid-option", "Give either a table to predict or, for a series, `horizon`.");
@@ -135,7 +145,9 @@ export async function predict(file: FileInput, data: TableInput | undefined, opt
   // Options that the model cannot meet are refused before a long table is read.
   if (options.range !== undefined) chooseRange(model, options.range);
   if (options.reasons !== undefined) assertExplainable(model, options.reasons);
-  const grid = data ? await readGrid(data, options, notes, (rows) => assertHasInputs(rows, model, tableOptionsOf(options))) : horizonGrid(model.preparation, horizon as number);
+  const grid = data
+    ? await readGrid(data, options, notes, (rows) => assertHasInputs(rows, model, tableOptionsOf(options)))
+    : horizonGrid(model.preparation, horizon as number);
   const {
     bytes,
     predictions,

@@ -7,9 +7,8 @@ import { MANY_ODD_TEXTS, type Scan } from "./quantities";
 
 export const ROLES = ["number", "category", "date", "ignored"] as const;
 export type Role = (typeof ROLES)[number];
-export type IgnoreReason =
-  "identifier" | "free text" | "constant" | "empty" | "prediction" | "your choice" | "groups the rows";
-export type InferredRole = Exclude<Role, "ignored"> | IgnoreReason;
+export type IgnoreReason = "identifier" | "constant" | "empty" | "prediction" | "your choice" | "groups the rows";
+export type InferredRole = Exclude<Role, "ignored"> | "free text" | IgnoreReason;
 
 /** R and pandas leave their row names without a header. */
 const IDENTIFIER_NAME = /(^|[^a-z])(id|uuid|guid|key|index|idx|serial|ref|row|no|nr)\.?$|^(id[ _]|#$|unnamed: 0$|$)/i;

@@ -43,6 +43,8 @@ export interface CategoryColumn extends ColumnBase, Categories {
   role: "category";
   /** Its cells are numbers that serve as labels, such as store numbers. */
   numeric?: boolean;
+  /** Its labels are free text, of which a model takes only the telling words. */
+  isText?: boolean;
   /** Its labels are a saved model's classes, so they must stay as they are. */
   hasModelClasses?: boolean;
   conventions?: ColumnConventions;
@@ -57,6 +59,10 @@ export interface IgnoredColumn extends ColumnBase {
 
 export type UsableColumn = NumberColumn | CategoryColumn;
 export type Column = UsableColumn | IgnoredColumn;
+
+export function isFreeText(column: Column): column is CategoryColumn & { isText: true } {
+  return column.role === "category" && !!column.isText;
+}
 
 /** Plain data, so it can be sent to a Worker. */
 export interface Table {
@@ -209,7 +215,9 @@ export function readColumns(
     if (verdict === "category") {
       column = { ...base, role: verdict, ...readCategories(cells[i], naAmongNumbers) };
       if (scan && column.labels.every((label) => /^(0|[1-9]\d{0,14})$/.test(label))) column.numeric = true;
-    } else if (verdict === "number" || verdict === "date")
+    } else if (verdict === "free text")
+      column = { ...base, role: "category", isText: true, ...readCategories(cells[i], naAmongNumbers) };
+    else if (verdict === "number" || verdict === "date")
       column = readQuantities(cells[i], base, verdict, scan as Scan, presumed[i]);
     else column = { ...base, role: "ignored", reason: verdict === "ignored" ? "your choice" : verdict };
     return role ? column : ignoredIfUniform(column);

@@ -4,6 +4,7 @@ import { sum } from "../../core/matrix";
 import { distinctValues, indices, mean, thinned } from "../../core/statistics";
 import { wordsOf } from "../detect/name-hints";
 import type { Column, NumberColumn, Table } from "../detect/table";
+import { isFreeText } from "../detect/table";
 import { asClasses } from "./answers";
 
 export const TASK_KINDS = ["binary", "multiclass", "regression"] as const;
@@ -74,7 +75,7 @@ function isAmount(column: NumberColumn, { columns, rows }: Table, distinct: numb
 /** `index` is the target's, among the table's columns. */
 export function inferTask(table: Table, index: number): TaskKind {
   const column: Column = table.columns[index];
-  if (column.role === "ignored" || column.role === "date") return "regression";
+  if (column.role === "ignored" || column.role === "date" || isFreeText(column)) return "regression";
   if (column.role === "category") return asClasses(column).labels.length > 2 ? "multiclass" : "binary";
   const distinct = [...distinctValues(column.values, MOST_NUMBERED_CLASSES)].sort((a, b) => a - b);
   if (distinct.length <= 2) return "binary";

@@ -1,15 +1,16 @@
 // From a table's raw values to a network's inputs. Sheets and exports mirror these rules, so they stay simple.
-import { pathAt, type Series, stepAt } from "./series";
 import { UserError } from "../../core/errors";
 import { deviation, extent, mean, quantile, thinned } from "../../core/statistics";
 import type { Task } from "../../core/task";
 import { quoted } from "../../core/wording";
-import type { CategoryColumn, NumberColumn, Table, UsableColumn } from "../detect/table";
+import { type CategoryColumn, isFreeText, type NumberColumn, type Table, type UsableColumn } from "../detect/table";
 import type { ColumnConventions } from "../parse/column-conventions";
 import { type CalendarFeature, calendarFeaturesOf, calendarValue } from "./calendar";
 import { labelSlots } from "./label-matching";
-import { valuesAt } from "./target";
+import { pathAt, type Series, stepAt } from "./series";
+import { type Target, valuesAt } from "./target";
 import { skewReducing, type Transform, transformed } from "./transform";
+import { learnWords, wordFinder } from "./words";
 
 /** One input: (this column less another, or `fill` if either is blank − centre) / scale. */
 export interface Gap {
@@ -51,6 +52,8 @@ export interface CategoryInput {
   name: string;
   index: number;
   labels: string[];
+  /** The labels are words, and each input is 1 if the cell's text has that word. */
+  isText?: boolean;
   /** An index into `labels`. Absent if blanks are commoner, and in a model saved in format 1. */
   commonest?: number;
   /** Seen in training, but too rare to get an input. Commonest first. */
@@ -116,7 +119,7 @@ export function inputCount({ inputs }: Preparation): number {
 export function inputNames({ inputs }: Preparation): string[] {
   return inputs.flatMap((input) =>
     input.role === "category"
-      ? input.labels.map((label) => `${input.name} = ${label}`)
+      ? input.labels.map((label) => (input.isText ? `${input.name} has ${quoted(label)}` : `${input.name} = ${label}`))
       : [
           input.name,
           ...(input.calendar ?? []).map((feature) => `${input.name}: ${feature}`),
@@ -208,17 +211,19 @@ function learnCategory(
 
 /**
  * Learns from the given rows alone, for every column but the target (an index) and the ignored ones.
- * A column that does not vary in those rows is left out. It does not stop when asked, as it is short.
+ * A column that does not vary in those rows is left out, and so is free text without `labelled`, which chooses its words.
+ * It does not stop when asked, as it is short.
  */
 export function* learnPreparation(
   table: Table,
   target: number,
   rows: Uint32Array,
   mode: PreparationMode,
+  labelled?: Target,
 ): Task<never, Preparation> {
   const inputs: Input[] = [];
   for (const [index, column] of table.columns.entries()) {
-    if (index === target || column.role === "ignored") continue;
+    if (index === target || column.role === "ignored" || isFreeText(column)) continue;
     if (column.role !== "category" && column.problem)
       throw new UserError("invalid-table", `${column.problem} Or ignore that column.`, { column: column.name });
     const input =
@@ -226,6 +231,12 @@ export function* learnPreparation(
     if (input) inputs.push(input);
     yield;
   }
+  for (const [index, column] of table.columns.entries()) {
+    const input =
+      labelled && isFreeText(column) && (yield* learnWords(column, index, labelled, rows, inputs.length === 0));
+    if (input) inputs.push(input);
+  }
+  inputs.sort((a, b) => a.index - b.index);
   if (inputs.length === 0) throw new UserError("invalid-table", noUsableColumn(table, target));
   return { inputs, hasHeader: table.hasHeader, tableColumns: table.columns.length, targetIndex: target };
 }
@@ -254,7 +265,7 @@ function noUsableColumn(table: Table, target: number): string {
     .slice(0, 10)
     .map(
       (column) =>
-        `${quoted(column.name)}: ${column.role === "ignored" ? column.reason : "constant in the training rows"}`,
+        `${quoted(column.name)}: ${column.role === "ignored" ? column.reason : isFreeText(column) ? "free text" : "constant in the training rows"}`,
     );
   const why = reasons.length > 0 ? ` (left out: ${reasons.join("; ")})` : "";
   return `${table.source} has no usable column to predict from${why}. Add a column of numbers or categories that vary.`;
@@ -303,6 +314,13 @@ type Encoder = (rows: Uint32Array, offset: number) => void;
 
 function encoderOf(input: Input, column: UsableColumn, into: Float32Array | Float64Array, width: number): Encoder {
   if (input.role === "category" && column.role === "category") {
+    if (input.isText) {
+      const find = wordFinder(input.labels);
+      return (rows, offset) =>
+        rows.forEach((row, i) => {
+          for (const slot of find(column.labels[column.codes[row]] ?? "")) into[offset + i * width + slot] = 1;
+        });
+    }
     const slots = labelSlots(input, column);
     return (rows, offset) => {
       for (let i = 0; i < rows.length; i++) {

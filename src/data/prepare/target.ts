@@ -5,7 +5,7 @@ import { counted, quoted } from "../../core/wording";
 import type { Categories } from "../detect/categories";
 import { countDropped, type DroppedRows } from "../detect/row-numbers";
 import { rowNumber } from "../detect/row-numbers";
-import { type Column, type NumberColumn, type Table, type UsableColumn } from "../detect/table";
+import { type Column, isFreeText, type NumberColumn, type Table, type UsableColumn } from "../detect/table";
 import type { ColumnConventions } from "../parse/column-conventions";
 import { type DateStyle, dateStyleOf } from "../parse/date-serial";
 import { asClasses } from "./answers";
@@ -73,6 +73,11 @@ export interface Target extends TargetForm {
 
 function usableTarget(column: Column): UsableColumn {
   const name = `The column to predict, ${quoted(column.name)},`;
+  if (isFreeText(column))
+    throw new UserError(
+      "invalid-table",
+      `${name} is free text: most rows differ. Choose a column of classes or numbers.`,
+    );
   if (column.role !== "ignored") {
     if (column.role !== "category" && column.problem) throw new UserError("invalid-table", column.problem);
     return column;
@@ -82,7 +87,6 @@ function usableTarget(column: Column): UsableColumn {
     constant:
       "has only one value, so there is one class and nothing to tell apart. Add rows with other values. If a blank means no, type a label in those cells.",
     identifier: "looks like an identifier: most rows differ. Choose another column, or change its role.",
-    "free text": "is free text: most rows differ. Choose a column of classes or numbers.",
     "groups the rows": "also groups the rows. Choose another column, or split another way.",
     prediction: "holds a model's own predictions. Choose another column.",
     "your choice": "is also set to be ignored. Choose another column, or stop ignoring it.",

@@ -61,6 +61,12 @@ export const TEXT: Record<string, SheetFunction> = {
   EXACT: ofTexts(2, 2, (a, b) => a === b),
   TRIM: ofTexts(1, 1, (text) => text.replace(/ +/g, " ").replace(/^ | $/g, "")),
   LOWER: ofTexts(1, 1, (text) => text.toLowerCase()),
+  CHAR: ofTexts(1, 1, (code) =>
+    count(code, 1, (whole) => {
+      if (whole > 127) throw new UnsupportedError("makes a character that depends on the computer's code page");
+      return String.fromCharCode(whole);
+    }),
+  ),
   LEN: ofTexts(1, 1, (text) => countable(text).length),
   MID: ofTexts(3, 3, (text, start, length) =>
     count(start, 1, (first) => count(length, 0, (taken) => countable(text).slice(first - 1, first - 1 + taken))),

@@ -5,6 +5,7 @@ import { runToEnd } from "../../core/task";
 import { counted, quoted } from "../../core/wording";
 import { describeDropped } from "../../data/detect/row-numbers";
 import type { Table } from "../../data/detect/table";
+import { isFreeText } from "../../data/detect/table";
 import {
   encodeInputs,
   type Input,
@@ -81,7 +82,13 @@ function constantColumns(table: Table, target: number, preparation: Preparation)
   const used = new Set(preparation.inputs.map(({ index }) => index));
   const constants: { name: string; place: number }[] = [];
   table.columns.forEach((column, index) => {
-    if (index === target || used.has(index) || (column.role === "ignored" && column.reason !== "constant")) return;
+    if (
+      index === target ||
+      used.has(index) ||
+      isFreeText(column) ||
+      (column.role === "ignored" && column.reason !== "constant")
+    )
+      return;
     const before = inputCount({ ...preparation, inputs: preparation.inputs.filter((input) => input.index < index) });
     constants.push({ name: column.name, place: before + constants.length });
   });

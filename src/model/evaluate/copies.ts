@@ -31,7 +31,7 @@ function* matchedShare(columns: Float64Array[], fold: Fold, random: Random, isSc
 export function* copiedShare({ table, targetIndex }: LabelledTable, fold: Fold, random: Random): Task<never, number> {
   // An identifier's values are not kept if they do not repeat.
   const neverRepeats = table.columns.some(
-    (column) => column.role === "ignored" && ["identifier", "free text"].includes(column.reason) && !column.content,
+    (column) => column.role === "ignored" && column.reason === "identifier" && !column.content,
   );
   if (neverRepeats) return 0;
   const others = table.columns

@@ -53,7 +53,9 @@ function seriesOf(table: Table, target: Target, times: Float64Array): Float64Arr
   const moments = rowsByKey(times, target.rows).slice(0, 200);
   const distinct = (keys: Float64Array): number =>
     moments.reduce((total, rows) => total + new Set(rows.map((row) => keys[row])).size, 0);
-  const categories = table.columns.filter(({ role, name }) => role === "category" && name !== target.name);
+  const categories = table.columns.filter(
+    (column) => column.role === "category" && !column.isText && column.name !== target.name,
+  );
   const ranked = categories.map(keysOf).sort((a, b) => distinct(b) - distinct(a));
   const rows = moments.reduce((total, one) => total + one.length, 0);
   let series = new Float64Array(table.rows);

@@ -1,11 +1,11 @@
 // How a saved model is trained further depends on whether the table's rows can test it.
-import { seriesInputOf } from "../series/horizon";
 import { UserError } from "../../core/errors";
 import { counted } from "../../core/wording";
 import type { Model, Settings } from "../model";
 import { overlapWith } from "../record/fingerprints";
 import type { TrainingSettings } from "../record/record";
 import type { Step } from "../search/progress";
+import { seriesInputOf } from "../series/horizon";
 import type { Fold, LabelledTable } from "../validation/splitter";
 
 /** Of the saved model's training rows. A table with this share can stand for them all. */

@@ -75,7 +75,7 @@ export function oneHot(cell: Node, labels: Node, of: OfCategory): Node {
   return recordNode(ONE_HOT, [cell, labels], of.input.labels.length, of);
 }
 
-function onlyInFormulas(): never {
+export function onlyInFormulas(): never {
   throw new Error("Only formulas give flags from the graph.");
 }
 

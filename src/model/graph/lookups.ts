@@ -74,7 +74,10 @@ const ENTRY: ModelOperation<null> = {
     `LOOKUP(${print.cell(place, 0, 0)},${print.text(keys)},${print.text(values)})`,
   lambda: (print, { operands: [place, , values] }) => `INDEX(${print.text(values)},${print.cell(place, 0, 0)},1)`,
   onnx: (print, { operands: [place, , values] }) =>
-    print.node("Gather", [print.node("Squeeze", [print.of(values), print.constant("int64", [1])]), fromZero(print, print.of(place))]),
+    print.node("Gather", [
+      print.node("Squeeze", [print.of(values), print.constant("int64", [1])]),
+      fromZero(print, print.of(place)),
+    ]),
   work: () => LOOKUP_WORK,
 };
 

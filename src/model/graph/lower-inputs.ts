@@ -1,5 +1,4 @@
 // From a record's cells to the model's prepared inputs, as `encodeInputs` calculates them.
-import { lowerSeries } from "./lower-series";
 import { sum } from "../../core/matrix";
 import { CALENDAR, type CalendarFeature } from "../../data/prepare/calendar";
 import {
@@ -17,6 +16,7 @@ import { rowTotals } from "../../network/graph/operations/reduce";
 import { concatenate } from "../../network/graph/operations/slice";
 import { PREPARATION_FIELDS, type PreparationField, rareLabelsName } from "./blocks";
 import { oneHot, unseen } from "./labels";
+import { lowerSeries } from "./lower-series";
 import {
   type ColumnOf,
   NUMBER_CELL,
@@ -31,6 +31,7 @@ import {
   widthOf,
 } from "./nodes";
 import { scalar } from "./scalars";
+import { isFilled, splitIntoWords, wordsFound } from "./words";
 
 /** A formula shows "column: words. " where `when` is 1. */
 export interface Flag {
@@ -122,12 +123,22 @@ function lowerCategory(input: CategoryInput, place: number, row: number): Lowere
   return { cell, labels: saved, parts: [part], flags: [flag], isUsable: rowTotals(part) };
 }
 
+function lowerText(input: CategoryInput, place: number, row: number): LoweredColumn {
+  const cell = recordNode(TEXT_CELL, [], 1, { place, input });
+  const saved = storedTexts("input_labels", input.labels.length, row);
+  const own = (suffix: string, of: Node): Node =>
+    step(`column_${place + 1}_${suffix}`, of, { caption: `${input.name} ${suffix}` });
+  const part = own("words", wordsFound(own("split", splitIntoWords(cell)), saved, { input, place }));
+  return { cell, labels: saved, parts: [part], flags: [], isUsable: isFilled(cell) };
+}
+
 export function lowerInputs(preparation: Preparation): LoweredInputs {
   let end = 0;
   const columns = preparation.inputs.map((input, place) => {
     const row = end;
     end += inputWidth(input);
-    return input.role === "category" ? lowerCategory(input, place, row) : lowerNumber(input, place, row);
+    if (input.role !== "category") return lowerNumber(input, place, row);
+    return (input.isText ? lowerText : lowerCategory)(input, place, row);
   });
   end = 0;
   preparation.inputs.forEach((input, place) => {

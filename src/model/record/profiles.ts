@@ -4,6 +4,7 @@ import { mean, quantile, thinned } from "../../core/statistics";
 import { quoted } from "../../core/wording";
 import { keyOf } from "../../data/parse/labels";
 import { valuesAt } from "../../data/prepare/target";
+import { wordFinder } from "../../data/prepare/words";
 import type { Model } from "../model";
 import { percent, rounded } from "../report/numbers";
 import { keysOf } from "../validation/column-keys";
@@ -20,6 +21,8 @@ const SIGNIFICANT = 3.5;
 interface Sample {
   name: string;
   isDate: boolean;
+  /** What the values are, if they are not the column's own. */
+  measure?: string;
   /** Empty for numbers. */
   labels: readonly string[];
   values: Float64Array;
@@ -27,8 +30,14 @@ interface Sample {
 
 function samplesOf({ preparation }: Model, { table, target }: LabelledTable, rows: Uint32Array): Sample[] {
   const some = thinned(rows, SAMPLE_ROWS);
-  const inputs = preparation.inputs.map(({ name, index }): Sample => {
-    const column = table.columns[index];
+  const inputs = preparation.inputs.map((input): Sample => {
+    const [{ name }, column] = [input, table.columns[input.index]];
+    if (input.role === "category" && input.isText && column.role === "category") {
+      // Texts all differ, and are not to be kept, so each stands for how many telling words it has.
+      const find = wordFinder(input.labels);
+      const values = valuesAt(keysOf(column), some).map((code) => (code >= 0 ? find(column.labels[code]).length : NaN));
+      return { name, isDate: false, labels: [], values, measure: "number of telling words" };
+    }
     const labels = column.role === "category" ? column.labels : [];
     return { name, isDate: column.role === "date", labels, values: valuesAt(keysOf(column), some) };
   });
@@ -75,7 +84,7 @@ export interface Shift {
   change: string;
 }
 
-function changeIn(profile: ColumnProfile, shares: number[], { values }: Sample): string {
+function changeIn(profile: ColumnProfile, shares: number[], { values, measure }: Sample): string {
   const moves = shares.map((share, i) => Math.abs(share - profile.shares[i]));
   const at = moves.indexOf(Math.max(...moves));
   const went = (what: string): string =>
@@ -90,6 +99,7 @@ function changeIn(profile: ColumnProfile, shares: number[], { values }: Sample):
       ? `up to ${rounded(cuts[0])}`
       : `above ${rounded(cuts[at - 1])}${at < cuts.length ? ` and up to ${rounded(cuts[at])}` : ""}`;
   const now = mean(values.filter((value) => !Number.isNaN(value)));
+  if (measure) return `its mean ${measure} went from ${rounded(profile.mean)} to ${rounded(now)}`;
   return `its mean went from ${rounded(profile.mean)} to ${rounded(now)}, and ${went(`values ${stretch}`)}`;
 }
 

@@ -30,11 +30,11 @@ function numberTerms(input: NumberInput, weights: number[][], { inputs }: Model[
   ];
 }
 
-function categoryTerms({ name, labels, commonest }: CategoryInput, weights: number[][]): Term[] {
+function categoryTerms({ name, labels, commonest, isText }: CategoryInput, weights: number[][]): Term[] {
   const against = commonest === undefined ? "blank" : labels[commonest];
   const terms = labels.map((label, slot) => ({
     column: name,
-    term: `${name}: ${label}, against ${against}`,
+    term: isText ? `${name} has ${quoted(label)}` : `${name}: ${label}, against ${against}`,
     values: weights.map((row) => row[slot] - (commonest === undefined ? 0 : row[commonest])),
   }));
   return terms.filter((_, slot) => slot !== commonest);

@@ -1,13 +1,12 @@
 // What a run did, in words.
-import type { Series } from "../../data/prepare/series";
-import { type Method, METHODS } from "../series/methods";
 import { counted, quoted } from "../../core/wording";
 import { describeJudgement } from "../../data/detect/judgements";
 import type { IgnoreReason } from "../../data/detect/roles";
 import { describeDropped } from "../../data/detect/row-numbers";
-import type { Column } from "../../data/detect/table";
+import { type Column, isFreeText } from "../../data/detect/table";
 import { isoText } from "../../data/parse/date-serial";
 import { type Input, isTransformed, type NumberInput } from "../../data/prepare/preparation";
+import type { Series } from "../../data/prepare/series";
 import type { Target } from "../../data/prepare/target";
 import { estimatorOf } from "../estimators";
 import { describeLayers, type NetworkRecipe } from "../estimators/network";
@@ -16,6 +15,7 @@ import { type BlendEvidence, type BlendGoal, meanLoss } from "../search/blend";
 import type { CrossValidation, Option } from "../search/cross-validate";
 import type { Trained } from "../search/fit-model";
 import type { Run, Step } from "../search/progress";
+import { type Method, METHODS } from "../series/methods";
 import type { Validation } from "../validation/plan";
 import { percent, rounded } from "./numbers";
 import type { ColumnNote, Report, Trial } from "./report";
@@ -33,12 +33,12 @@ export interface FinishedRun {
   method?: Method;
 }
 
+const NAMED_WORDS = 6;
 const MOST_JUDGEMENTS = 30;
 
 const WHY_IGNORED: Record<IgnoreReason, string> = {
   identifier: "an identifier: most rows differ",
   "groups the rows": "it groups the rows, and a new group would have a label never seen",
-  "free text": "free text",
   constant: "constant: every row is the same",
   empty: "empty",
   prediction: "a model's own predictions",
@@ -94,7 +94,12 @@ function mergedPhrase(column: Column, { labels }: Target): string {
 
 function treatment(column: Column, inputs: Input[], input: Input | undefined, rows: Uint32Array): string {
   if (column.role === "ignored") return `Left out (${WHY_IGNORED[column.reason]})`;
-  if (!input) return "Left out (constant in the training rows)";
+  if (!input)
+    return `Left out (${isFreeText(column) ? "free text with no telling words" : "constant in the training rows"})`;
+  if (input.role === "category" && input.isText) {
+    const named = input.labels.slice(0, NAMED_WORDS).map(quoted).join(", ");
+    return `Free text: one input for each of ${counted(input.labels.length, "word")}, led by ${named}`;
+  }
   let blanks = 0;
   for (let i = 0; i < rows.length; i++) {
     if (column.role === "category" ? column.codes[rows[i]] < 0 : Number.isNaN(column.values[rows[i]])) blanks++;
@@ -109,7 +114,11 @@ function treatment(column: Column, inputs: Input[], input: Input | undefined, ro
           blanks > 0 && `${counted(blanks, "blank")} given no label`,
         ]
       : [
-          input.series ? seriesPhrase(input.series) : input.role === "date" ? "Counted in days and standardised" : "Standardised",
+          input.series
+            ? seriesPhrase(input.series)
+            : input.role === "date"
+              ? "Counted in days and standardised"
+              : "Standardised",
           input.transform && "logarithm taken first, to reduce its skew",
           input.clamped && "held within its training range",
           calendarPhrase(input),
@@ -148,7 +157,10 @@ export function* describeColumns(
 }
 
 function describeChoice({ run, goal, final, keptShare, method }: FinishedRun): string[] {
-  if (method) return [`The model is a forecast: ${METHODS[method]}${final.model.preparation.inputs.length > 1 ? ", plus a linear model of the other columns" : ""}.`];
+  if (method)
+    return [
+      `The model is a forecast: ${METHODS[method]}${final.model.preparation.inputs.length > 1 ? ", plus a linear model of the other columns" : ""}.`,
+    ];
   if (keptShare > 0) return [];
   const kind = kindOfModel(final.model);
   if (kind === "blend")

@@ -42,9 +42,9 @@ export interface EncodedRows extends Encoding {
 
 function* preparationFor(problem: LearningProblem, rows: Uint32Array, transform: boolean): Step<Preparation> {
   const { table, targetIndex, target, timeColumn } = problem;
-  let preparation = yield* learnPreparation(table, targetIndex, rows, "standard");
+  let preparation = yield* learnPreparation(table, targetIndex, rows, "standard", target);
   if (transform) {
-    const unskewed = yield* learnPreparation(table, targetIndex, rows, "unskewed");
+    const unskewed = yield* learnPreparation(table, targetIndex, rows, "unskewed", target);
     preparation = yield* selectTransforms(table, target, unskewed, preparation, rows);
   }
   preparation = yield* withGaps(preparation, table, target, rows);
@@ -72,7 +72,7 @@ export function shapeOfRows({ preparation, target }: Encoding, rows: number): Da
   const categories: InputRange[] = [];
   let first = 0;
   for (const input of preparation.inputs) {
-    if (input.role === "category") categories.push({ first, count: inputWidth(input) });
+    if (input.role === "category" && !input.isText) categories.push({ first, count: inputWidth(input) });
     first += inputWidth(input);
   }
   return { task: target.task, rows, inputs: inputCount(preparation), outputs: outputCount(target), categories };

@@ -51,7 +51,12 @@ function meansBy(steps: Uint32Array, values: Float64Array, count: number): Float
 }
 
 /** Fitted to changes since a season before, so that neither the trend nor the season is put down to a column. */
-function regressionWeights(columns: Float64Array[], amounts: Float64Array, steps: Uint32Array, season: number): number[] {
+function regressionWeights(
+  columns: Float64Array[],
+  amounts: Float64Array,
+  steps: Uint32Array,
+  season: number,
+): number[] {
   const count = 1 + steps.reduce((a, b) => Math.max(a, b));
   const present = new Set(steps);
   const places = thinned(
@@ -87,7 +92,8 @@ export function* fitSeries(problem: SeriesProblem, given: Uint32Array): Step<Ser
 
   // The regression keeps only the cycles that are longer than the season.
   const calendar = time.calendar?.filter(
-    (feature) => cycleOf(feature) > 1.01 * season * grid.interval && FEWEST_CYCLES * cycleOf(feature) <= time.max - time.min,
+    (feature) =>
+      cycleOf(feature) > 1.01 * season * grid.interval && FEWEST_CYCLES * cycleOf(feature) <= time.max - time.min,
   );
   const withTime = (series?: Series): Model["preparation"] => ({
     ...encoding.preparation,
@@ -102,7 +108,9 @@ export function* fitSeries(problem: SeriesProblem, given: Uint32Array): Step<Ser
     inputCount({ ...preparation, inputs: preparation.inputs.slice(0, end) }),
   );
   const input = yield* encoded({ preparation }, table.columns, rows);
-  const columns = [...indices(width)].filter((i) => i !== own).map((i) => amounts.map((_, row) => input[row * width + i]));
+  const columns = [...indices(width)]
+    .filter((i) => i !== own)
+    .map((i) => amounts.map((_, row) => input[row * width + i]));
   const slopes = regressionWeights(columns, amounts, steps, season);
   yield;
   const rest = amounts.map((amount, row) => slopes.reduce((left, slope, i) => left - slope * columns[i][row], amount));

@@ -1,5 +1,4 @@
 // Tests the forecasting methods on the time split, and puts the best in the blend's place if it does better.
-import type { Trained } from "../search/fit-model";
 import { sum } from "../../core/matrix";
 import { mean } from "../../core/statistics";
 import { inputCount } from "../../data/prepare/preparation";
@@ -10,6 +9,7 @@ import type { Model } from "../model";
 import { outputsOf } from "../outputs";
 import type { Trial } from "../report/report";
 import { learnEncoding, type LearningProblem } from "../search/datasets";
+import type { Trained } from "../search/fit-model";
 import { outOfFoldOutputs } from "../search/out-of-fold";
 import type { Run, Step } from "../search/progress";
 import type { Selection } from "../search/select";
@@ -23,7 +23,7 @@ import { type ForecastError, wideningRanges } from "./widening-ranges";
 const MOST_INPUTS = 150;
 const MOST_VALUES = 5_000_000;
 /** A few folds are weak evidence, so another method must bring the first's squared error down to this share. */
-const CLEARLY_LESS = 0.7;
+const CLEARLY_LESS = 0.85;
 const NAMES = Object.keys(METHODS) as Method[];
 
 /** A forecast is saved as a linear network, but has no epochs. */
@@ -59,9 +59,11 @@ function* seriesProblem(problem: LearningProblem, { splitter, rows }: Validation
   return { ...problem, timeColumn, grid, daysInAStep: inDays ? daysInAUnit * grid.interval : undefined };
 }
 
-/** `losses` has each fold's squared errors, by method. */
+/** `losses` has each fold's squared errors, by method. To replace the first, a method may lose to it in one fold at most. */
 function bestMethod(losses: number[][]): Method {
-  const totals = NAMES.map((_, i) => sum(losses.map((fold) => fold[i])));
+  const totals = NAMES.map((_, i) =>
+    losses.filter((fold) => fold[i] > fold[0]).length > 1 ? Infinity : sum(losses.map((fold) => fold[i])),
+  );
   const best = totals.indexOf(Math.min(...totals));
   return NAMES[totals[best] < CLEARLY_LESS * totals[0] ? best : 0];
 }
@@ -101,7 +103,10 @@ export function* chooseForecaster(
   const count = sum(search.folds.map((fold) => fold.validation.length));
   return {
     method,
-    trials: NAMES.map((name) => ({ description: `a forecast: ${METHODS[name]}`, validationLoss: totalOf(name) / count })),
+    trials: NAMES.map((name) => ({
+      description: `a forecast: ${METHODS[name]}`,
+      validationLoss: totalOf(name) / count,
+    })),
     *retest(folds) {
       const [tested, models]: [TestedFold[], Model[]] = [[], []];
       for (const fold of folds) {

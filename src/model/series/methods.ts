@@ -8,12 +8,13 @@ export const METHODS = {
   damped: "a trend that slowly levels off",
   straight: "a trend that goes on",
   level: "a level with no lasting trend",
-  repeat: "a repeat of the last season",
+  repeat: "a repeat of the last value or season",
 };
 export type Method = keyof typeof METHODS;
 
-const DRIFT_DAMPING = Number(process.env.DD ?? 0.98);
-const LAG_PENALTY = Number(process.env.LP ?? 0.1);
+/** A trend is trusted for about a third as long as it has been seen, or for this many steps. */
+const SHORTEST_TREND = 50;
+const LAG_PENALTY = 0.1;
 const SHORT_LAGS = 3;
 const MOST_LAGGED_STEPS = 2000;
 /** An F ratio that a season must pass. */
@@ -80,11 +81,11 @@ export function forecasts(values: Float64Array, season: number, ahead: number): 
   const straight = plain(ahead, 1);
   const filled = values.map((value, t) => (Number.isNaN(value) ? straight[t] : value));
   const [drifting, still] = [true, false].map((hasDrift) => autoregression(filled, season, ahead, hasDrift));
+  const fading = 1 - 1 / Math.max(SHORTEST_TREND, values.length / 3);
   return {
-    damped: averaged(plain(ahead, DRIFT_DAMPING), scaled(DRIFT_DAMPING), averaged(drifting, still)),
+    damped: averaged(plain(ahead, fading), scaled(fading), drifting),
     straight: averaged(straight, drifting),
     level: averaged(plain(ahead, 0), scaled(0), still),
     repeat: repeated(filled, season, ahead),
-    ...(process.env.X && {p1:straight,p98:plain(ahead,.98),l1:scaled(1),l98:scaled(.98),drifting,still, d2:averaged(plain(ahead, DRIFT_DAMPING), scaled(DRIFT_DAMPING), drifting),d3:averaged(plain(ahead, DRIFT_DAMPING), scaled(1), drifting),d4:averaged(scaled(DRIFT_DAMPING), drifting)}),
   };
 }

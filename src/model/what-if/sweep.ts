@@ -38,6 +38,7 @@ const MOST_CALENDAR_POINTS = 100;
 /** Fewer points than this to a cycle would draw a wave that is not there. */
 const POINTS_IN_A_CYCLE = 7;
 /** A line through so few whole numbers would be mostly values that cannot occur. */
+const MOST_WORD_BARS = 12;
 const MOST_WHOLE_BARS = 5;
 
 const WEEK: Cycle = { days: 7, shared: "weekday" };
@@ -123,6 +124,7 @@ export function sweepOf(input: Input): Sweep {
     const isFew = input.role === "number" && isWhole(input) && input.max - input.min < MOST_WHOLE_BARS;
     return isFew ? { kind: "bars", values: line.values } : line;
   }
+  if (input.isText) return { kind: "bars", values: input.labels.slice(0, MOST_WORD_BARS) };
   const hadOthers = input.labels.length === 1 || input.rareLabels || input.conventions?.hasBlanks;
   return { kind: "bars", values: hadOthers ? [...input.labels, null] : input.labels };
 }

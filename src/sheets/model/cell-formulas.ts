@@ -9,6 +9,7 @@ import { dateStyleOf, isoText } from "../../data/parse/date-serial";
 import { labelKey, slotsByValue } from "../../data/prepare/label-matching";
 import { type CategoryInput, type Input, type NumberInput, percentFrom } from "../../data/prepare/preparation";
 import type { TargetCoding } from "../../data/prepare/target";
+import { wordFinder } from "../../data/prepare/words";
 import { valueRead } from "../../model/predict";
 import type { FormulaColumn, RowReference } from "./formula-columns";
 
@@ -194,7 +195,7 @@ export function labelReader(
   saved: (slot: number) => string,
 ): Reader | undefined {
   const byValue = slotsByValue(input);
-  const rare = new Set(input.rareLabels);
+  const [rare, findWords] = [new Set(input.rareLabels), wordFinder(input.labels)];
   const isMatched = (cell: CellValue, label: string, slot: number): boolean => {
     // Outside ASCII, spreadsheets differ on what is a space or a capital.
     if (typeof cell === "string") {
@@ -208,6 +209,10 @@ export function labelReader(
     const label = valueRead(column, row) as string | null;
     if (isError(cell)) return undefined;
     if (label === null) return cell === null ? undefined : { cell, reading: BLANK };
+    if (input.isText) {
+      const [read, found] = [label, String(cell)].map((text) => findWords(text).map((slot) => input.labels[slot]));
+      return read.join() === found.join() ? undefined : { cell, reading: ['"-"', ...read.map(literal)].join('&" "&') };
+    }
     const slot = input.labels.indexOf(label);
     if (isMatched(cell, label, slot)) return undefined;
     return { cell, reading: slot >= 0 ? saved(slot) : literal([...label].slice(0, LONGEST_LITERAL).join("")) };

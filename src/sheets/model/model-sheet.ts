@@ -1,6 +1,4 @@
 // The model sheet, which is the saved model: its preparation and weights in labelled cells.
-import { seriesInputOf } from "../../model/series/horizon";
-import { addSeries } from "./series-blocks";
 import type { Constant, SheetPlan } from "../../core/sheet/plan";
 import type { Setting } from "../../core/sheet/settings";
 import { counted, quoted } from "../../core/wording";
@@ -12,6 +10,7 @@ import { treeCount } from "../../model/estimators/trees";
 import { PREPARATION_FIELDS, type PreparationField, rareLabelsName } from "../../model/graph/blocks";
 import { membersOf } from "../../model/members";
 import { hiddenLayersOf, kindOfModel, type Model, type TreesMember } from "../../model/model";
+import { seriesInputOf } from "../../model/series/horizon";
 import { overhangFor, Page, type Panel, PRINTED_COLUMNS, widthOf } from "../page";
 import { settingsPanel } from "../settings-panel";
 import { addRanges, decisionSettings, importancePanels, thresholdPanels } from "./decision-panels";
@@ -25,6 +24,7 @@ import {
   weightPanels,
 } from "./member-panels";
 import { addRecord } from "./record-block";
+import { addSeries } from "./series-blocks";
 
 /** Marks a category's commonest label, in place of a fill. */
 export const COMMONEST = "commonest";
@@ -42,7 +42,9 @@ function preparationRows(
     return { name: input.name, label, fields: PREPARATION_FIELDS.map((field) => all[field] ?? null) };
   };
   if (input.role === "category")
-    return input.labels.map((label, slot) => row(label, { fill: slot === input.commonest ? COMMONEST : null }));
+    return input.labels.map((label, slot) =>
+      row(label, { ...(input.isText && { role: "word" }), fill: slot === input.commonest ? COMMONEST : null }),
+    );
   const { fill, transform, centre, scale, min, max } = input;
   return [
     row(null, { fill, ...transform, centre, scale, min, max, clamped: input.clamped ? "yes" : null }),
@@ -227,6 +229,8 @@ export function modelPlan(model: Model, name: string): SheetPlan {
   }
   if (preparation.inputs.some((input) => input.role !== "category" && input.gaps))
     page.paragraph("A gap's x is its column less the column in input_labels, or its fill if either is blank.");
+  if (preparation.inputs.some((input) => input.role === "category" && input.isText))
+    page.paragraph("A word's input is 1 if the text has it between spaces or punctuation, in capitals or not.");
   page.panels(inputPanels);
   page.panels([conventions, ...importancePanels(model)]);
   const isBlend = kindOfModel(model) === "blend";

@@ -1,5 +1,4 @@
 // The prediction sheet: the given columns, then the results, then any working.
-import { withHorizonChart } from "./horizon-chart";
 import { format } from "numfmt";
 import { GRID, isError } from "../../core/cells";
 import { UserError } from "../../core/errors";
@@ -16,6 +15,7 @@ import { freeSheetName } from "../sheet-names";
 import { fittedWidth, headerRegion } from "../table-plan";
 import type { FormulaColumn } from "./formula-columns";
 import { type GivenCells, givenCells, givenHeader, isErrorLiteral } from "./given-cells";
+import { withHorizonChart } from "./horizon-chart";
 import { formulaColumns, RANGE_HEADERS, resultHeaders } from "./prediction-formulas";
 import { reasonColumnCounts, reasonColumns, withAboutReasons } from "./reason-columns";
 import { predictionFormat } from "./report-formats";

@@ -1,5 +1,4 @@
 // A model, read back from its sheet.
-import { withSavedSeries } from "./series-blocks";
 import * as v from "valibot";
 import { cellAddress } from "../../core/cells";
 import { UserError } from "../../core/errors";
@@ -28,6 +27,7 @@ import { COMMONEST } from "./model-sheet";
 import { readDecisionRule, readImportance, readRanges } from "./read-decision";
 import { readMembers } from "./read-members";
 import { readRecord } from "./record-block";
+import { withSavedSeries } from "./series-blocks";
 
 /** Whether `readModel` needs the cells of the block with this name. */
 export function isSavedBlock(name: string): boolean {
@@ -94,10 +94,17 @@ function readInputs(sheet: SheetSnapshot, count: number, format: number): Input[
         : value;
     };
     const [role, index, last] = [sheet.value(cellOf("role")), number("position") - 1, inputs.at(-1)];
-    if (role === "category") {
+    if (role === "category" || role === "word") {
       const isNew = last?.role !== "category" || last.index !== index;
       const input: CategoryInput = isNew
-        ? { role, name, index, labels: [], rareLabels: readRareLabels(sheet, index) }
+        ? {
+            role: "category",
+            name,
+            index,
+            labels: [],
+            rareLabels: readRareLabels(sheet, index),
+            ...(role === "word" && { isText: true }),
+          }
         : last;
       if (isNew) inputs.push(input);
       if (sheet.value(cellOf("fill")) === COMMONEST) input.commonest = input.labels.length;

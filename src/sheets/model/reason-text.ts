@@ -5,6 +5,7 @@ import { quoted, shortened } from "../../core/wording";
 import type { ColumnConventions } from "../../data/parse/column-conventions";
 import { isoText } from "../../data/parse/date-serial";
 import { unseenWording } from "../../data/prepare/preparation";
+import { wordFinder } from "../../data/prepare/words";
 import { amountWriter, withUnit } from "../../model/explain/amounts";
 import { outputFor, type Reasons } from "../../model/explain/explain";
 import type { Model } from "../../model/model";
@@ -12,6 +13,7 @@ import { decisionRuleOf } from "../../model/outputs";
 import { numberPredicted, type Predictions, valueRead } from "../../model/predict";
 import { typicalRow } from "../../model/typical-row";
 
+const NAMED_WORDS = 4;
 export const NOT_CAUSES = "Reasons describe the model, not causes";
 
 export function reasonHeaders(count = 0): string[] {
@@ -40,13 +42,27 @@ export function reasonWriter(predictions: Predictions, { preparation, target }: 
   const amountOf = amountWriter(target);
   const names = inputs.map(({ name }) => oneLine(name));
   const known = preparation.inputs.map((input) =>
-    input.role === "category" ? { labels: new Set([...input.labels, ...(input.rareLabels ?? [])]), input } : undefined,
+    input.role === "category" && !input.isText
+      ? { labels: new Set([...input.labels, ...(input.rareLabels ?? [])]), input }
+      : undefined,
   );
   const valueOf = (row: number, column: number): string => {
     const text = cellText(layout.grid, table.gridRows[row], inputs[column].position);
     const [category, read] = [known[column], valueRead(inputs[column], row)];
     const isUnseen = category && read !== null && !category.labels.has(String(read));
     return isUnseen ? `${text} (${unseenWording(category.input)})` : text;
+  };
+  const finders = preparation.inputs.map((input) =>
+    input.role === "category" && input.isText ? { words: input.labels, find: wordFinder(input.labels) } : undefined,
+  );
+  const subjectOf = (row: number, column: number): string => {
+    const finder = finders[column];
+    if (!finder) return `${names[column]} = ${valueOf(row, column)}`;
+    // The model lists its words from the most telling down.
+    const slots = finder.find(String(valueRead(inputs[column], row) ?? "")).sort((a, b) => a - b);
+    const named = slots.slice(0, NAMED_WORDS).map((slot) => quoted(finder.words[slot]));
+    const more = slots.length - named.length;
+    return `${names[column]} has ${named.join(", ")}${more > 0 ? ` and ${more} more` : ""}`;
   };
   return (row) => {
     const start = row * inputs.length;
@@ -55,7 +71,7 @@ export function reasonWriter(predictions: Predictions, { preparation, target }: 
     const texts: string[] = [];
     for (const column of clear.sort((a, b) => size(b) - size(a))) {
       const amount = amountOf(reasons.contributions[start + column], reasons.margins[start + column]);
-      if (amount && texts.push(`${names[column]} = ${valueOf(row, column)}: ${amount}`) === reasons.count) break;
+      if (amount && texts.push(`${subjectOf(row, column)}: ${amount}`) === reasons.count) break;
     }
     return texts;
   };

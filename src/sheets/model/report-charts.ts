@@ -111,7 +111,9 @@ function taskCharts(report: Report): ChartData[] {
     const points: ChartSeries = { name: "Held-out rows", x, y, color: PALETTE.blue, mark: "points" };
     const series = [points, diagonal("Perfect", [...extent(x)])];
     const [xTitle, yTitle] = [`Actual${unit}`, `Predicted${unit}`];
-    return [{ kind: "scatter", title: "Predicted against actual", xTitle, yTitle, series, isDetail: !!report.overTime }];
+    return [
+      { kind: "scatter", title: "Predicted against actual", xTitle, yTitle, series, isDetail: !!report.overTime },
+    ];
   }
   const { roc, classes } = metrics;
   const curve = { x: roc.map((point) => point.falsePositiveRate), y: roc.map((point) => point.truePositiveRate) };
@@ -143,7 +145,11 @@ function taskCharts(report: Report): ChartData[] {
 function withFormats(chart: ChartData): ChartData {
   const [x, y] = [chart.series.flatMap((one) => one.x.map(Number)), chart.series.flatMap((one) => one.y)];
   return chart.kind === "scatter"
-    ? { ...chart, xFormat: chart.hasDates ? dateAxisFormat(extent(x)[1] - extent(x)[0]) : axisFormat(extent(x)), yFormat: axisFormat(extent(y)) }
+    ? {
+        ...chart,
+        xFormat: chart.hasDates ? dateAxisFormat(extent(x)[1] - extent(x)[0]) : axisFormat(extent(x)),
+        yFormat: axisFormat(extent(y)),
+      }
     : { ...chart, yFormat: axisFormat(extent([0, ...y])) };
 }
 

@@ -7,7 +7,7 @@ import type { Model } from "../../model/model";
 import { decisionRuleOf } from "../../model/outputs";
 import type { LineSweep } from "../../model/what-if/sweep";
 import { RANGE_HEADERS } from "../model/prediction-formulas";
-import { dateAxisFormat, axisFormat, predictionFormat } from "../model/report-formats";
+import { axisFormat, dateAxisFormat, predictionFormat } from "../model/report-formats";
 import { nameWithUnit } from "./wording";
 import { BAR_MARK, type Curve, type Working } from "./working";
 

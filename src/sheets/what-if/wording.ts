@@ -32,6 +32,7 @@ function shownEnd(input: NumberInput, value: number): string {
 /** What the input was in training. */
 export function trainingNote(input: Input): string {
   if (input.role === "category") {
+    if (input.isText) return `any text; it heeds ${counted(input.labels.length, "word")}`;
     if (input.rareLabels) return `${input.labels.length} labels; rarer ones count as blank`;
     return input.labels.length > 1 ? counted(input.labels.length, "label") : "this label, or blank";
   }

@@ -227,7 +227,9 @@ export class Working {
       input.labels[i].length > 2 * LABEL_END + 1
         ? `LEFT(${step(i)},${LABEL_END})&"…"&RIGHT(${step(i)},${LABEL_END})`
         : step(i);
-    const labels = input.labels.map((_, i) => marked(labelTest(input, i, record, step(i)), shortened(i)));
+    const labels = input.labels
+      .slice(0, values.length)
+      .map((_, i) => marked(labelTest(input, i, record, step(i)), shortened(i)));
     if (values.length === labels.length) return labels;
     const unmarked = labels.map((_, i) => `LEFT(${cellInColumn(this.columns.value)(row + i + 1)},2)<>"${BAR_MARK} "`);
     return [...labels, marked(`AND(${unmarked.join()})`, input.rareLabels ? '"(other)"' : '"(blank)"')];

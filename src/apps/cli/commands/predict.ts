@@ -31,7 +31,11 @@ export const predictCommand: CommandDefinition = {
     const format = extensionOf(flags.output, ["csv", "xlsx"]);
     assertWritable(flags.output, flags);
     if (format === "xlsx") await keepHeapLean();
-    const { bytes } = await predict(fileAt(model), data === undefined ? undefined : tableAt(data), { ...flags, format, ...LISTENERS });
+    const { bytes } = await predict(fileAt(model), data === undefined ? undefined : tableAt(data), {
+      ...flags,
+      format,
+      ...LISTENERS,
+    });
     writeOutput(flags.output, bytes, flags);
     say(`Wrote ${flags.output}.`);
   },

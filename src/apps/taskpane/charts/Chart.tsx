@@ -1,6 +1,6 @@
-import { isoText } from "../../../actions/train";
 import { scaleLinear } from "d3-scale";
 import { memo, type ReactElement } from "react";
+import { isoText } from "../../../actions/train";
 import type { CellValue } from "../../../core/cells";
 import { shown } from "../../../core/number-display";
 import { extent } from "../../../core/statistics";
@@ -39,7 +39,10 @@ function Scatter({ title, xTitle, yTitle, series, limits, hasDates }: ChartData)
   }));
   const key =
     series.length > 1
-      ? ` ${series[0].name}: ${series[0].mark === "line" ? "solid" : "dots"}. ${series.slice(1).map(({ name }) => name).join(", then ")}: dashed.`
+      ? ` ${series[0].name}: ${series[0].mark === "line" ? "solid" : "dots"}. ${series
+          .slice(1)
+          .map(({ name }) => name)
+          .join(", then ")}: dashed.`
       : "";
   return (
     <Figure

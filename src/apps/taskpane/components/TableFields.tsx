@@ -17,6 +17,7 @@ const NAMED_COLUMNS = 5;
 
 function remarkOn(column: Column): string | undefined {
   if (column.role === "ignored") return `Left out: ${column.reason}`;
+  if (column.role === "category" && column.isText) return "Free text: a model takes its telling words";
   return column.role === "category" ? counted(column.labels.length, "label") : column.problem;
 }
 

@@ -1,4 +1,3 @@
-import { isForecast } from "../../../actions/threshold";
 import { type ReactElement, useMemo, useState } from "react";
 import {
   addModelLesson,
@@ -11,6 +10,7 @@ import { predictOnRunner } from "../../../actions/background-predictions";
 import { type Blanks, blanksOf, unlabelledRows } from "../../../actions/blanks";
 import { exportedModel, horizonOf, isModelSheet, loadModel, saveModel } from "../../../actions/model";
 import type { ChosenTable } from "../../../actions/table";
+import { isForecast } from "../../../actions/threshold";
 import { type TrainingChoices, trainingJob, twoClassesOf } from "../../../actions/train";
 import type { CellGrid } from "../../../core/cells";
 import { UserError } from "../../../core/errors";
