@@ -111,8 +111,11 @@ class Printer extends Graph implements OnnxPrinter {
       const how = FUNCTIONS[node.attributes.name];
       return typeof how === "string" ? this.node(how, operands) : how(this, operands[0]);
     }
-    if (is(node, PRODUCT) && node.attributes.transposeRight)
-      return this.node("MatMul", [operands[0], this.node("Transpose", [operands[1]])]);
+    if (is(node, PRODUCT) && node.attributes.transposeRight) {
+      const product = this.node("MatMul", [operands[0], this.node("Transpose", [operands[1]])]);
+      // ONNX Runtime drops a bias of 0, and would then fold the scale that follows into the product, in float32.
+      return widthOf(node) === 1 ? this.columns(product, [0]) : product;
+    }
     if (operation === RESHAPE) return this.node("Reshape", [operands[0], this.constant("int64", [-1, widthOf(node)])]);
     if (is(node, CONCATENATE)) return this.node("Concat", operands, { axis: 1 });
     if (is(node, SLICE))

@@ -22,7 +22,8 @@ afterAll(() => rmSync(folder, { recursive: true }));
 
 const TEXTS = [
   "REFUND",
-  "a\trefund\r\nplease",
+  "a\trefund",
+  "a refund\r\nplease",
   'refunds "TRÈS" 😀',
   "un-broken*?",
   "=broken\u00a0~",

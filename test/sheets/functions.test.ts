@@ -103,7 +103,11 @@ test("a model of 253 columns with long names has functions that Excel can hold, 
       header.map((_, i) => (((row + 3) * (i + 7)) % 251) / 4 + row / 7),
     );
     const { model } = linearModel([header, ...rows].join("\n"));
-    return { model, rows: [header, rows[0]], functions: modelFunctions(model, outlineOf(modelPlan(model, SHEET)), []) };
+    return {
+      model,
+      rows: [header, rows[0]],
+      functions: modelFunctions(model, outlineOf(modelPlan(model, "Jo's model (2")), []),
+    };
   };
   const { model, rows, functions } = wide(253);
   expect(Math.max(...functions.missing.map(({ formula }) => formula.length))).toBeLessThanOrEqual(8192);
