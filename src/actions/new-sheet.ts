@@ -6,7 +6,7 @@ export { DEFAULT_SEED, FieldError, MAX_HIDDEN_LAYERS, parseSpecText } from "../n
 export { buildLesson, onSample, previewNetwork } from "../lesson/presets/build-lesson";
 export { parameterCount } from "../network/network";
 export { MAX_CHAIN, MAX_LAYER_WIDTH, TooManyRowsError } from "../lesson/limits";
-export { preset, PRESET_NAMES, TRANSFUSION_CREDIT } from "../lesson/presets/presets";
+export { DIGITS_CREDIT, preset, PRESET_NAMES, TRANSFUSION_CREDIT } from "../lesson/presets/presets";
 export { generatedRows, generatedTokens } from "../lesson/presets/generated-rows";
 export { withNoise } from "../lesson/presets/point-sets";
 export { PRESET_GROUPS } from "../lesson/presets/presets";

@@ -1,11 +1,11 @@
-// Sample tables, put on new sheets. The transfusion data is not ours to ship, so it comes from its publisher.
+// Sample tables, put on new sheets. The transfusion data and the digits are not ours to ship, so they are downloaded.
 import { type CellValue, isError } from "../core/cells";
 import { messageOf, UserError } from "../core/errors";
 import type { Constant } from "../core/sheet/plan";
 import { valuesOf } from "../data/detect/grid-values";
 import type { Sample } from "../data/samples";
 import type { Workbook } from "../hosts/workbook";
-import { TRANSFUSION_CREDIT } from "../lesson/presets/presets";
+import { DIGITS_CREDIT, TRANSFUSION_CREDIT } from "../lesson/presets/presets";
 import { addTable } from "./add-table";
 import { readDataFile } from "./data-file";
 
@@ -23,19 +23,27 @@ export const TRANSFUSION: Download = {
   sha256: "da376057b025dc552701a50cf19e1dde121855279b030621b9d8ccdcf2ad7f43",
 };
 
+/** A copy of UCI's file on GitHub, the one other host that the pane may fetch from. */
+export const DIGITS: Download = {
+  url:
+    "https://raw.githubusercontent.com/vishalburri/BACKPROPAGATION-NN/" +
+    "17696d7874895e421d2b7c6d606b1b473c6accb6/optdigits.tes",
+  sha256: "85f89a0333cbbcf5b1a42f3d4d74013ee35f5e44dbeb5f9b54f78ce5b4f94910",
+};
+
 const TIMEOUT_SECONDS = 30;
 
-async function download({ url, sha256 }: Download): Promise<Uint8Array> {
+async function download({ url, sha256 }: Download, what: string): Promise<Uint8Array> {
   const failure = (cause: string): UserError =>
     new UserError(
       "host-failure",
-      `The transfusion data could not be downloaded: ${cause}. You can also save it from ${url} and open it yourself.`,
+      `${what} could not be downloaded: ${cause}. You can also save it from ${url} and open it yourself.`,
     );
   let bytes: ArrayBuffer;
   try {
     const signal = AbortSignal.timeout(TIMEOUT_SECONDS * 1000);
     const response = await fetch(url, { signal, credentials: "omit", referrerPolicy: "no-referrer" });
-    if (!response.ok) throw failure(`its publisher answered with status ${response.status}`);
+    if (!response.ok) throw failure(`its host answered with status ${response.status}`);
     bytes = await response.arrayBuffer();
   } catch (error) {
     throw error instanceof UserError
@@ -58,6 +66,14 @@ export function addSample(workbook: Workbook, sample: Sample): Promise<string> {
 }
 
 export async function addTransfusionData(workbook: Workbook, source = TRANSFUSION): Promise<string> {
-  const grid = await readDataFile({ name: "transfusion.xlsx", bytes: () => download(source) });
+  const grid = await readDataFile({ name: "transfusion.xlsx", bytes: () => download(source, "The transfusion data") });
   return addTable(workbook, "transfusion", constantsOf(valuesOf(grid)), TRANSFUSION_CREDIT);
+}
+
+/** The file has no header: each line is an image's pixels, and then its digit. */
+export async function addDigits(workbook: Workbook, source = DIGITS): Promise<string> {
+  const grid = await readDataFile({ name: "optdigits.csv", bytes: () => download(source, "The digits") });
+  const rows = valuesOf(grid).filter(([first]) => first !== null && first !== "");
+  const header = rows[0].map((_, column, { length }) => (column < length - 1 ? `p${column + 1}` : "digit"));
+  return addTable(workbook, "optdigits", [header, ...rows.map((row) => row.map(Number))], DIGITS_CREDIT);
 }

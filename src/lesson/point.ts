@@ -12,6 +12,18 @@ export type Exhibit =
   | { kind: "sentence" }
   /** With a vocabulary: a chart of each token's first two features. */
   | { kind: "embeddings" }
+  /** With a recurrent layer: a row for each step, and a column from each of these blocks, such as `cell` for cell_t1_h. */
+  | { kind: "steps"; columns: { label: string; stem: string; column?: number }[] }
+  /** The size of each hidden layer's delta, with the residuals' shortcuts and without them. */
+  | { kind: "shortcuts" }
+  /** The loss before and after the step, with the normalization layers and without them. */
+  | { kind: "unnormalized" }
+  /** The first rows of the input as pictures of this shape, each beside its output. The target follows the input. */
+  | { kind: "reconstructions"; shape: [height: number, width: number] }
+  /** A chart of each row at its two activations, if a hidden layer has two units. */
+  | { kind: "codes" }
+  /** An image to draw in, with its maps and probabilities. It starts with ink at each #. */
+  | { kind: "drawing"; start: string[] }
   /** A column chart of a block's first column, against its row labels. */
   | { kind: "bars"; block: string; title: string }
   /** A named cell that is wide enough for words. It is boxed, to be typed in, unless it is a formula. */

@@ -96,13 +96,18 @@ function assertFits(spec: Spec, size: Pick<Design, "inputs" | "rows" | "heldOutR
   );
 }
 
-function specForTable({ spec, isPreset }: LessonRecipe, target: Target): Spec {
+function specForTable({ spec, isPreset, readsImages }: LessonRecipe, target: Target): Spec {
   const network = { ...spec, input: undefined, target: undefined };
   if (!isPreset) return network;
   if (spec.layers.some((layer) => parametersOf(layer).some(([name]) => !isVector(name))))
     return { ...network, learningRate: undefined };
   const { layer, loss } = suggestedOutput(target.task, target.labels.length);
-  return { ...network, layers: [...spec.layers.slice(0, -1), layer], loss, learningRate: undefined };
+  return {
+    ...network,
+    layers: [...spec.layers.slice(0, -1), layer],
+    loss,
+    learningRate: readsImages ? spec.learningRate : undefined,
+  };
 }
 
 function lessonOnTable(request: LessonRequest, data: TableChoice): Lesson {
@@ -112,11 +117,12 @@ function lessonOnTable(request: LessonRequest, data: TableChoice): Lesson {
   const target = readTarget(table, data.target, data.task);
   const recipe = request.recipe ?? recipeOf(suggestedSpec(target.task, target.labels.length));
   const spec = withChanges(specForTable(recipe, target), request);
-  const { fittedTo } = recipe;
+  const { fittedTo, readsImages } = recipe;
   const [{ sample }, usable] = [request, target.rows.length];
-  const trainRows =
-    data.trainRows ?? (fittedTo && trainRowsInSample(Math.min(fittedTo.trainRows, usable), usable, sample));
-  const split = splitRows(target.rows, { trainRows, shuffle: data.shuffle, sample }, spec.seed ?? DEFAULT_SEED);
+  const ownRows = readsImages ? Math.round(0.8 * usable) : fittedTo && Math.min(fittedTo.trainRows, usable);
+  const trainRows = data.trainRows ?? (ownRows && trainRowsInSample(ownRows, usable, sample));
+  const shuffle = data.shuffle || (readsImages && data.trainRows === undefined);
+  const split = splitRows(target.rows, { trainRows, shuffle, sample }, spec.seed ?? DEFAULT_SEED);
   const output = outputLayer(layerConfigs(spec));
   if (output.eachStep)
     throw fieldError(
@@ -125,8 +131,9 @@ function lessonOnTable(request: LessonRequest, data: TableChoice): Lesson {
     );
   const readsTokens = !!layerConfigs(spec)[0].vocabulary;
   // Leaving out a pixel or a token that never varies would shift all those after it.
-  const reading = { raw: !!(data.raw || fittedTo?.raw) || readsTokens, keepsPlaces: !!spec.inputShape || readsTokens };
-  const rows = tableRows(table, data.target, target, split, output, reading);
+  const keepsPlaces = !!spec.inputShape || readsTokens;
+  const scale = data.raw || fittedTo?.raw || readsTokens ? "raw" : readsImages ? "shared" : "standard";
+  const rows = tableRows(table, data.target, target, split, output, { scale, keepsPlaces });
 
   const [first] = spec.layers;
   const fixedInputs = spec.inputShape ? sizeOf(spec.inputShape) : isDense(first) && first.weights?.[0].length;
@@ -148,17 +155,26 @@ function lessonOnTable(request: LessonRequest, data: TableChoice): Lesson {
 
   const encoded = rows.encode();
   const network = networkOf(spec, encoded.examples);
+  const isMeant = fittedTo || readsImages;
   return {
     sheetName: recipe.sheetName,
-    title: fittedTo || !recipe.isPreset ? recipe.title : recipeOf(spec).title,
+    title: isMeant || !recipe.isPreset ? recipe.title : recipeOf(spec).title,
     // A preset's explanation is about its own rows.
-    introduction: [...(fittedTo && recipe.explanation ? [recipe.explanation] : []), rows.notes.join(" ")],
+    introduction: [...(isMeant && recipe.explanation ? [recipe.explanation] : []), rows.notes.join(" ")],
+    ...(readsImages && { point: recipe.point }),
     network: { ...network, learningRate: spec.learningRate ?? stableRate(network, encoded.examples) },
     ...encoded,
     labels: rows.labels,
     scoring,
     initialisation: initialisationOf(spec),
   };
+}
+
+function withOwnRows(recipe: LessonRecipe, seed: number): LessonRecipe {
+  const rows = recipe.generateRows?.();
+  return rows
+    ? { ...recipe, spec: { ...recipe.spec, ...rows.examples }, heldOut: rows.heldOut }
+    : withRowsOfText(recipe, seed);
 }
 
 function lessonOnOwnRows(request: LessonRequest, recipe: LessonRecipe): Lesson {
@@ -202,7 +218,7 @@ export function buildLesson(request: LessonRequest): Lesson {
     throw new UserError("invalid-option", `\`notation\` must be ${NOTATIONS.join(" or ")}.`, { field: "notation" });
   const plain = data
     ? lessonOnTable(request, data)
-    : lessonOnOwnRows(request, withRowsOfText(recipe ?? preset("tutorial"), request.seed ?? DEFAULT_SEED));
+    : lessonOnOwnRows(request, withOwnRows(recipe ?? preset("tutorial"), request.seed ?? DEFAULT_SEED));
   const { title, labels } = recipe?.spec ?? {};
   const lesson = { ...plain, title: title ?? plain.title, presentation: { notation, title, labels } };
   // Other hidden layers than the spec's may lack a block that it labels.

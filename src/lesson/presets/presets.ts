@@ -1,6 +1,7 @@
 // The built-in examples. Each topic has a file in groups/.
 import { UserError } from "../../core/errors";
 import { BOUNDARIES } from "./groups/boundaries";
+import { DEEP } from "./groups/deep";
 import { FAILURES, REGULARISATION } from "./groups/failures";
 import { HIDDEN_LAYERS } from "./groups/hidden-layers";
 import { IMAGES } from "./groups/images";
@@ -14,6 +15,9 @@ import type { Preset } from "./recipe";
 export const TRANSFUSION_CREDIT =
   "Blood Transfusion Service Center data © I-Cheng Yeh; Yeh, Yang and Ting, Expert Systems with Applications, 2008.";
 
+export const DIGITS_CREDIT =
+  "Optical Recognition of Handwritten Digits, by E. Alpaydin and C. Kaynak; UCI Machine Learning Repository, 1998.";
+
 /** In teaching order. */
 export const PRESET_GROUPS = [
   WALKTHROUGH,
@@ -23,6 +27,7 @@ export const PRESET_GROUPS = [
   UPDATE_RULE_EXAMPLES,
   FAILURES,
   REGULARISATION,
+  DEEP,
   IMAGES,
   SEQUENCES,
   LANGUAGE,

@@ -27,6 +27,13 @@ export interface LessonRecipe {
   spec: Spec;
   /** Rows that training never sees, to go with the spec's own. */
   heldOut?: Examples;
+  /** In place of the spec's rows and `heldOut`, where making them would slow every start. */
+  generateRows?(): { examples: Examples; heldOut: Examples };
+  /**
+   * It is meant for a table of images too. Their pixels then share one scale, it keeps its rate, words and point, and by
+   * default a random fifth of them is held out.
+   */
+  readsImages?: boolean;
   /** What both sets of rows were generated from. */
   points?: PointSet;
   /** In place of the spec's rows, with a sentence on each line. `explanation` is one that holds for any text. */

@@ -25,6 +25,15 @@ export interface RowSplit {
   heldOut: Uint32Array;
 }
 
+/** `shared` divides every input by the largest of them all, so that an image keeps its look. */
+type InputScale = "standard" | "shared" | "raw";
+
+const SCALE_NOTES: Record<InputScale, string> = {
+  standard: "Numbers are standardised by the training rows' mean and deviation.",
+  shared: "Pixels are divided by the largest in the training rows.",
+  raw: "The inputs are raw.",
+};
+
 export interface LessonRows {
   inputs: number;
   /** Encodes the rows. This is the costly part, so it is put off until the size has been accepted. */
@@ -77,6 +86,16 @@ function scalingOf(inputs: readonly Input[]): Scaling {
   return { mean: each("centre", 0), deviation: each("scale", 1) };
 }
 
+function largestInput(table: Table, inputs: readonly Input[], rows: Uint32Array): number {
+  let largest = 0;
+  for (const { index, role } of inputs) {
+    const column = table.columns[index];
+    if (role === "category" || !("values" in column)) continue;
+    for (const row of rows) largest = Math.max(largest, Math.abs(column.values[row]) || 0);
+  }
+  return largest || 1;
+}
+
 /** The columns that were left out for being constant, and the position that each would have among the inputs. */
 function constantColumns(table: Table, target: number, preparation: Preparation): { name: string; place: number }[] {
   const used = new Set(preparation.inputs.map(({ index }) => index));
@@ -109,14 +128,14 @@ function notesOn(
   target: Target,
   split: RowSplit,
   used: readonly Input[],
-  raw: boolean,
+  scale: InputScale,
   onColumns: readonly string[],
 ): string[] {
   const heldOut =
     split.heldOut.length > 0 ? `, and ${split.heldOut.length.toLocaleString("en")} more are held out` : "";
   const notes = [
     `From ${table.source}, predicting ${quoted(target.name)}. It trains on ${counted(split.training.length, "row")}${heldOut}.`,
-    raw ? "The inputs are raw." : "Numbers are standardised by the training rows' mean and deviation.",
+    SCALE_NOTES[scale],
   ];
   if (split.training.length + split.heldOut.length < target.rows.length) {
     notes.push(`These are a random sample of its ${counted(target.rows.length, "row")}.`);
@@ -141,11 +160,14 @@ export function tableRows(
   target: Target,
   split: RowSplit,
   output: LayerShape,
-  { raw, keepsPlaces }: { raw: boolean; keepsPlaces: boolean },
+  { scale, keepsPlaces }: { scale: InputScale; keepsPlaces: boolean },
 ): LessonRows {
   const learned = runToEnd(learnPreparation(table, column, split.training, "plain"));
-  const unscaled = (input: Input): Input => (input.role === "category" ? input : { ...input, centre: 0, scale: 1 });
-  const preparation = raw ? { ...learned, inputs: learned.inputs.map(unscaled) } : learned;
+  const raw = scale === "raw";
+  const divisor = scale === "shared" ? largestInput(table, learned.inputs, split.training) : 1;
+  const rescaled = (input: Input): Input =>
+    input.role === "category" ? input : { ...input, centre: 0, scale: divisor };
+  const preparation = scale === "standard" ? learned : { ...learned, inputs: learned.inputs.map(rescaled) };
   const coding = codingFor(target, split.training, output, raw);
   const inputs = inputCount(preparation);
   const constants = keepsPlaces ? constantColumns(table, column, preparation) : [];
@@ -178,6 +200,6 @@ export function tableRows(
     }),
     labels: { ...labelsOf(preparation, coding), inputs: withConstants(inputNames(preparation), (name) => name) },
     leftOut: omitted,
-    notes: notesOn(table, target, split, preparation.inputs, raw, [...omitted, ...zeroed]),
+    notes: notesOn(table, target, split, preparation.inputs, scale, [...omitted, ...zeroed]),
   };
 }

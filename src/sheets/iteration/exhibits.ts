@@ -1,15 +1,20 @@
 // An example's point, at the top of its page: pictures, heat maps, charts and cells to type words in.
 import type { Area } from "../../core/cells";
 import { sum } from "../../core/matrix";
+import type { ChartPlan } from "../../core/sheet/plan";
 import { PALETTE } from "../../core/sheet/styles";
 import type { Design } from "../../lesson/design";
 import type { Lesson } from "../../lesson/lesson";
 import type { Exhibit } from "../../lesson/point";
+import { shortcutsChart, withoutNormalization, withoutShortcuts } from "./ablation";
 import { type Boundary, boundaryOf } from "./boundary";
 import { type Canvas, ROW_HEIGHT } from "./canvas";
 import { lossChart } from "./charts";
+import { type Drawing, drawingOf } from "./drawing";
 import { type LanguageExhibits, languageExhibits } from "./language-exhibits";
 import { picturesOf } from "./pictures";
+import { codeBlock, codesChart, reconstructionsOf } from "./reconstructions";
+import { stepsTable } from "./steps-table";
 import { columnAfter, copyOf, drawLine, endOfTile, inLines, type PlacedTile, rowBelow, type Tile } from "./tiles";
 
 const CHART = { width: 360, height: 240 };
@@ -19,17 +24,26 @@ const MOST_HEAT_MAP_ROWS = 32;
 /** Heat maps that are together wider than this lie one under another, in rows of the usual height. */
 const MOST_HEAT_MAP_COLUMNS = 24;
 const WORDS_WIDTH = 260;
+const MOST_PAGES = { language: 5, other: 2 };
+
+type Chart = (canvas: Canvas) => Omit<ChartPlan, "area">;
 
 export interface Exhibits {
   cells: Extract<Exhibit, { kind: "cell" }>[];
   pictures: Tile[];
+  drawing?: Drawing;
+  /** Pictures that stand beside the charts, under one colour scale. */
+  reconstructions: Tile[];
+  tables: Tile[];
   heatMaps: Tile[];
   /** The copies that column charts are drawn from, which have row labels of their own. */
   bars: Tile[];
   boundary?: Boundary;
-  charts: Extract<Exhibit, { kind: "curves" | "bars" | "embeddings" }>[];
+  charts: Chart[];
   hasCurves: boolean;
   hasPoint: boolean;
+  /** The printed pages that an example with a point is shortened to. */
+  mostPages: number;
   /** The blocks that need no place on the page, as a picture or the first step shows the same numbers. */
   pictured: string[];
   /** What is different about a block because of an exhibit. */
@@ -53,6 +67,11 @@ function heatMapOf(tile: Tile, { title = tile.title }: Extract<Exhibit, { kind: 
   };
 }
 
+function barsChart(canvas: Canvas, { block, title }: Extract<Exhibit, { kind: "bars" }>): ReturnType<Chart> {
+  const [x, y] = [-1, 0].map((column) => canvas.columnOf(barsName(block), column));
+  return { kind: "column", title, xTitle: "", yTitle: block, series: [{ name: block, x, y, color: PALETTE.orange }] };
+}
+
 /** An exercise has none, and an exhibit whose block the network lacks is left out. */
 export function exhibitsOf(lesson: Lesson, design: Design, tileOf: (name: string) => Tile | undefined): Exhibits {
   const point = design.exercise ? [] : (lesson.point ?? []).filter((one) => !("block" in one) || tileOf(one.block));
@@ -64,9 +83,32 @@ export function exhibitsOf(lesson: Lesson, design: Design, tileOf: (name: string
   const heatMaps = point.filter((one) => one.kind === "heatMap");
   const changes = new Map<string, Partial<Tile>>(heatMaps.map(({ block }) => [block, { shaded: false }]));
   if (formulas) changes.set("input", { content: { formulas }, style: "asideCells", equations: ["image, row by row"] });
+  const sketch = point.find((one) => one.kind === "drawing");
+  const drawing = sketch && drawingOf(lesson, design, sketch.start);
+  const comparisons = point.flatMap(({ kind }) =>
+    kind === "shortcuts" ? withoutShortcuts(design) : kind === "unnormalized" ? withoutNormalization(design) : [],
+  );
+  const rebuilt = point.find((one) => one.kind === "reconstructions");
+  const [input, output] = [tileOf("input"), tileOf("output")] as Tile[];
+  if (rebuilt && input.content && "values" in input.content)
+    changes.set("target", { content: copyOf(input).content, style: "asideCells", equations: ["= input"] });
+  const chartOf = (one: Exhibit): Chart | [] => {
+    if (one.kind === "curves") return lossChart;
+    if (one.kind === "bars") return (canvas) => barsChart(canvas, one);
+    if (one.kind === "shortcuts") return shortcutsChart;
+    if (one.kind === "embeddings") return language?.chart ?? [];
+    const code = one.kind === "codes" && codeBlock(design);
+    return code ? (canvas) => codesChart(canvas, code) : [];
+  };
   return {
+    drawing,
+    reconstructions: rebuilt ? reconstructionsOf(input, output, rebuilt.shape) : [],
+    tables: [
+      ...comparisons.map(({ table }) => table),
+      ...point.flatMap((one) => (one.kind === "steps" ? stepsTable(one.columns, design) : [])),
+    ],
     cells: point.filter((one) => one.kind === "cell"),
-    pictures,
+    pictures: drawing ? pictures.with(0, { ...pictures[0], title: "The image that this step learns from" }) : pictures,
     heatMaps: heatMaps.map((one) => heatMapOf(tileOf(one.block) as Tile, one)),
     bars: point.flatMap((one) =>
       one.kind === "bars"
@@ -80,13 +122,14 @@ export function exhibitsOf(lesson: Lesson, design: Design, tileOf: (name: string
         : [],
     ),
     boundary,
-    charts: point.filter((one) => one.kind === "curves" || one.kind === "bars" || one.kind === "embeddings"),
-    hasPoint: point.length > 0,
+    charts: point.flatMap(chartOf),
+    hasPoint: point.length > 0 || (!!lesson.point && pictures.length > 0),
+    mostPages: language ? MOST_PAGES.language : MOST_PAGES.other,
     hasCurves: point.some(({ kind }) => kind === "curves"),
     pictured: formulas || (design.batchSize === 1 && design.inputShape) ? ["input"] : [],
     changes,
     language,
-    working: [...(boundary?.working ?? []), ...(language?.working ?? [])],
+    working: [boundary, language, drawing, ...comparisons].flatMap((exhibit) => exhibit?.working ?? []),
   };
 }
 
@@ -106,7 +149,14 @@ function drawCells(canvas: Canvas, cells: Exhibits["cells"], row: number): numbe
 }
 
 /** They share one colour scale, and their rows are as tall as their columns are wide. */
-function drawPictures(canvas: Canvas, pictures: Tile[], top: number): number {
+function shadeTogether(canvas: Canvas, areas: Area[]): void {
+  const [{ row, column }, last] = [areas[0], areas[areas.length - 1]];
+  canvas.colorScales.push({ row, column, rows: rowBelow(areas) - row, columns: last.column + last.columns - column });
+  canvas.squareOff(areas);
+}
+
+/** With `isFirstApart`, the image has a colour scale of its own. */
+function drawPictures(canvas: Canvas, pictures: Tile[], top: number, isFirstApart = false): number {
   const [line] = inLines(
     canvas,
     pictures.map((tile) => ({ ...tile, cellWidth: canvas.usualWidth })),
@@ -114,10 +164,13 @@ function drawPictures(canvas: Canvas, pictures: Tile[], top: number): number {
   );
   if (!line) return top;
   const areas = drawLine(canvas, line, top);
-  const [{ row, column }, last, end] = [areas[0], areas[areas.length - 1], rowBelow(areas)];
-  canvas.colorScales.push({ row, column, rows: end - row, columns: last.column + last.columns - column });
-  canvas.squareOff(areas);
-  return canvas.spacer(end);
+  for (const some of isFirstApart ? [areas.slice(0, 1), areas.slice(1)] : [areas]) shadeTogether(canvas, some);
+  return canvas.spacer(rowBelow(areas));
+}
+
+function drawDrawing(canvas: Canvas, { probabilities, pictures }: Drawing, top: number): number {
+  const areas = drawLine(canvas, [{ tile: { ...probabilities, cellWidth: canvas.usualWidth }, column: 1 }], top);
+  return drawPictures(canvas, pictures, canvas.spacer(rowBelow(areas)));
 }
 
 /** A key beside the map holds 0 and 1, which also pins the ends of the colour scale that they share. */
@@ -129,29 +182,26 @@ function finishBoundary(canvas: Canvas, { marks }: Boundary, area: Area): void {
   canvas.formatCells(area, marks);
 }
 
-function drawChart(canvas: Canvas, chart: Exhibits["charts"][number], area: Area, { language }: Exhibits): void {
+function drawChart(canvas: Canvas, chart: Chart, area: Area): void {
   for (let at = 0; at < area.columns; at++)
     canvas.claim(area.column + at, area.column + at + 1, Math.floor(CHART.width / area.columns));
-  canvas.addChart(area, () => {
-    if (chart.kind === "curves") return lossChart(canvas);
-    if (chart.kind === "embeddings") return (language as LanguageExhibits).chart(canvas);
-    const [x, y] = [-1, 0].map((column) => canvas.columnOf(barsName(chart.block), column));
-    const series = [{ name: chart.block, x, y, color: PALETTE.orange }];
-    return { kind: "column", title: chart.title, xTitle: "", yTitle: chart.block, series };
-  });
+  canvas.addChart(area, () => chart(canvas));
 }
 
 /** Returns the row below them. */
 export function drawExhibits(canvas: Canvas, exhibits: Exhibits, top: number): number {
-  const { cells, pictures, bars, boundary, charts, language } = exhibits;
+  const { cells, pictures, drawing, reconstructions, tables, bars, boundary, charts, language } = exhibits;
   const isStacked = sum(exhibits.heatMaps.map(({ columns }) => columns)) > MOST_HEAT_MAP_COLUMNS;
   const heatMaps = exhibits.heatMaps.slice(isStacked ? -1 : 0);
-  let row = drawPictures(canvas, pictures, drawCells(canvas, cells, language?.draw(canvas, top) ?? top));
+  const first = drawing ? drawDrawing(canvas, drawing, top) : (language?.draw(canvas, top) ?? top);
+  let row = drawPictures(canvas, pictures, drawCells(canvas, cells, first), !!drawing);
   for (const tile of isStacked ? exhibits.heatMaps.slice(0, -1) : [])
     row = canvas.spacer(rowBelow(drawLine(canvas, [{ tile, column: columnAfter(canvas, undefined, tile) }], row)));
   const line: PlacedTile[] = [];
   for (const tile of [
+    ...reconstructions.map((tile) => ({ ...tile, cellWidth: canvas.usualWidth })),
     ...heatMaps,
+    ...tables,
     ...(language?.tiles ?? []),
     ...bars,
     ...(boundary ? [{ ...boundary.map, cellWidth: canvas.usualWidth }] : []),
@@ -160,6 +210,7 @@ export function drawExhibits(canvas: Canvas, exhibits: Exhibits, top: number): n
   if (line.length + charts.length === 0) return row;
   const areas = line.length > 0 ? drawLine(canvas, line, row) : [];
   let [column, end] = line.length > 0 ? [endOfTile(canvas, line[line.length - 1]), rowBelow(areas)] : [1, row];
+  if (reconstructions.length > 0) shadeTogether(canvas, areas.splice(0, reconstructions.length));
   if (boundary) {
     const map = areas[areas.length - 1];
     finishBoundary(canvas, boundary, map);
@@ -168,7 +219,7 @@ export function drawExhibits(canvas: Canvas, exhibits: Exhibits, top: number): n
   if (charts.length > 0) end += Math.max(0, Math.floor((CHART.height - canvas.heightBetween(row, end)) / ROW_HEIGHT));
   for (const chart of charts) {
     const area = { row, column, rows: end - row, columns: canvas.endOf(column, CHART.width) - column };
-    drawChart(canvas, chart, area, exhibits);
+    drawChart(canvas, chart, area);
     column += area.columns + 1;
   }
   return canvas.spacer(end);

@@ -19,9 +19,8 @@ const WIDEST_HEADING = 500;
 const DIAGRAM = { least: { width: 130, rows: 6 }, width: 190, rows: 9 };
 /** A page that takes no more sheets of paper than this gives nothing up to save one. */
 const FEW_PAGES = 2;
-/** Past these, it gives up alignment, and then whole blocks. */
+/** Past these, it gives up alignment. */
 const MANY_PAGES = 3;
-const MOST_PAGES = 5;
 /** No layout has put more of the blocks' cells on a page, what with their titles and the gaps between them. */
 const MOST_CELLS_ON_A_PAGE = 700;
 const NARROWED = [12, 8];
@@ -49,6 +48,8 @@ export interface Density {
   cut?: SheetSection[];
   /** Blocks with more columns than this lie below the page too, which copies this many. */
   widest?: number;
+  /** Whether the page works only the last step of a sequence. */
+  skipsSteps?: boolean;
   columns: number;
 }
 
@@ -72,7 +73,7 @@ function placesForDiagram(
 }
 
 function drawPage(parts: SheetParts, structure: Structure, density: Density): FrontPage {
-  const { isBrief, isTight, isPacked, cut, widest = Infinity, columns } = density;
+  const { isBrief, isTight, isPacked, cut, skipsSteps, widest = Infinity, columns } = density;
   const { isLong, hasTable, diagram } = parts;
   const stretch = columns === Infinity ? 40 : isBrief && !isPacked ? 14 : 0;
   const canvas = new Canvas(isBrief ? BRIEF_NUMBER_WIDTH : NUMBER_WIDTH, hasTable, stretch);
@@ -92,14 +93,17 @@ function drawPage(parts: SheetParts, structure: Structure, density: Density): Fr
   };
   const places = [
     ...(structure.stations.some(({ forward }) => forward && isLong(forward)) ? ["to the right"] : []),
-    ...(cut ? ["below"] : []),
+    ...(parts.blocks.some((block) => isCut(block) || block.columns.size > widest) ? ["below"] : []),
   ];
   const excerpts =
     places.length > 0
       ? ` Long blocks lie ${places.join(" or ")}, and this page copies their first ${excerptRows} rows${widest < Infinity ? ` or ${widest} columns` : ""}.`
-      : "";
+      : cut
+        ? " Some working lies below the page."
+        : "";
+  const skipped = skipsSteps ? " The page works the last step, and the earlier ones lie below it." : "";
   let [row, pageEnd] = [hasTable ? FROZEN_ROWS : MASTHEAD_ROWS, 0];
-  for (const text of parts.paragraphs.with(-1, parts.paragraphs.at(-1) + excerpts))
+  for (const text of parts.paragraphs.with(-1, parts.paragraphs.at(-1) + excerpts + skipped))
     row = drawParagraph(canvas, row, text);
   row = drawExhibits(canvas, parts.exhibits, canvas.spacer(row));
   const kept = cut ? structure.stations.filter((station) => !isWorking(station)) : structure.stations;
@@ -135,33 +139,51 @@ function* densities(parts: SheetParts, structure: Structure): Generator<[Density
       yield [{ ...density, columns }, enough];
   }
   const compact = { isBrief: true, isTight: true, showsWorking: !hidesBlocks, isPacked: true };
-  function* shortened(): Generator<[Density, number]> {
-    yield* wrapped({ ...compact, cut: ["given", "update"] }, MOST_PAGES);
-    for (const most of [undefined, ...NARROWED.filter((most) => most < widest)])
-      yield* wrapped({ ...compact, cut: ["given", "update", "backward"], widest: most }, MOST_PAGES);
-  }
   // Only an example with a point to make would rather be short than whole.
-  const { hasPoint } = parts.exhibits;
+  const { hasPoint, mostPages } = parts.exhibits;
+  function* shortened(): Generator<[Density, number]> {
+    yield* wrapped({ ...compact, cut: ["given", "update"] }, mostPages);
+    for (const most of [undefined, ...NARROWED.filter((most) => most < widest)])
+      yield* wrapped({ ...compact, cut: ["given", "update", "backward"], widest: most }, mostPages);
+    // Pictures already show the forward pass whole.
+    if (parts.exhibits.pictures.length > 0)
+      yield* wrapped({ ...compact, cut: ["given", "update", "backward", "forward"], widest: NARROWED[0] }, mostPages);
+  }
   const cells = sum(shown.map((block) => (block && !parts.isLong(block) ? blockCellCount(block) : 0)));
-  if (hasPoint && cells > MOST_PAGES * MOST_CELLS_ON_A_PAGE) return yield* shortened();
+  if (hasPoint && cells > mostPages * MOST_CELLS_ON_A_PAGE) return yield* shortened();
   for (const showsWorking of hasWorking && hidesBlocks ? [true, false] : [true]) {
     const enough = showsWorking ? 1 : FEW_PAGES;
     for (const isBrief of [false, true]) yield [{ isBrief, isTight: false, showsWorking, columns: Infinity }, enough];
     for (const isBrief of [false, true]) yield* wrapped({ isBrief, isTight: false, showsWorking }, enough);
     yield* wrapped({ isBrief: true, isTight: true, showsWorking }, FEW_PAGES);
   }
-  yield* wrapped(compact, MANY_PAGES);
+  if (hasPoint && parts.blocks.some(({ node }) => node?.label.step))
+    for (const isTight of [false, true])
+      yield* wrapped({ isBrief: true, isTight, showsWorking: true, skipsSteps: true }, mostPages);
+  yield* wrapped(compact, hasPoint ? Math.min(MANY_PAGES, mostPages) : MANY_PAGES);
   if (hasPoint) yield* shortened();
+}
+
+function withoutEarlierSteps(blocks: readonly Block[]): Block[] {
+  const last = Math.max(...blocks.map(({ node }) => node?.label.step ?? 0));
+  return blocks.filter(({ node }) => (node?.label.step ?? last) === last);
 }
 
 /** The page in the fewest sheets of paper, and among equals the most readable, unless its density is already known. */
 export function frontPage(parts: SheetParts, known?: Density): FrontPage {
-  const structure = structureOf(parts.blocks, (block) => parts.exhibits.pictured.includes(block.name));
-  if (known) return drawPage(parts, structure, known);
+  const isPictured = (block: Block): boolean => parts.exhibits.pictured.includes(block.name);
+  const structure = structureOf(parts.blocks, isPictured);
+  const drawn = (density: Density): FrontPage =>
+    drawPage(
+      parts,
+      density.skipsSteps ? structureOf(withoutEarlierSteps(parts.blocks), isPictured) : structure,
+      density,
+    );
+  if (known) return drawn(known);
   let best: FrontPage | undefined;
   for (const [density, enough] of densities(parts, structure)) {
     if (best && best.pages.cost <= enough) continue;
-    const page = drawPage(parts, structure, density);
+    const page = drawn(density);
     if (!best || page.pages.cost < best.pages.cost) best = page;
   }
   return best as FrontPage;

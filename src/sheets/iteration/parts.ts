@@ -141,7 +141,9 @@ export function sheetParts(lesson: Lesson, previous?: string): SheetParts {
     numberFormat: formatOf(block, false).numberFormat,
   });
   // A student writes in the blocks themselves, so an exercise shows them whole.
-  const isLong = (block: Block): boolean => !design.exercise && hasManyRows(block);
+  // Beside a drawing, a table would have its rows stretched to the squares' height.
+  const isWhole = !!design.exercise || (!!exhibits.drawing && design.batchSize === 1);
+  const isLong = (block: Block): boolean => !isWhole && hasManyRows(block);
   const rate: Setting[] = design.exercise || previous ? [] : [[STARTING_RATE, lesson.network.learningRate]];
   return {
     title: lesson.title,

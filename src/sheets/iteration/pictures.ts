@@ -25,7 +25,7 @@ function isPicturable([height, width]: Shape): boolean {
 }
 
 /** Read row by row, `source` holds the picture's pixel p at `indexOf(p)`. */
-function pictureOf(source: Tile, shape: Shape, title: string, indexOf: (pixel: number) => number): Tile {
+export function pictureOf(source: Tile, shape: Shape, title: string, indexOf: (pixel: number) => number): Tile {
   const formulas = gridOf(shape, (pixel) => {
     const index = indexOf(pixel);
     return `=INDEX(${source.name},${Math.floor(index / source.columns) + 1},${(index % source.columns) + 1})`;
@@ -48,7 +48,7 @@ function numbered(count: number, noun: string, make: (title: string, index: numb
   );
 }
 
-function channelsOf(source: Tile | undefined, shape: Shape, noun: string): Tile[] {
+export function channelsOf(source: Tile | undefined, shape: Shape, noun: string): Tile[] {
   const [, , channels = 1] = shape;
   if (!source || !isPicturable(shape)) return [];
   return numbered(channels, noun, (title, channel) =>

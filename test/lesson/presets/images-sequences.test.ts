@@ -35,7 +35,7 @@ test("the edge filter lights up along the upright edge only, and follows a typed
   expect(await sheet.number("hidden_activations")).toBe(4);
 });
 
-test("the trained filters know most shapes in places where they have not seen them", async () => {
+test("the trained filters know nearly all shapes in places where they have not seen them", async () => {
   const { spec, heldOut, iterations } = PRESETS.shapes;
   expect(new Set([...spec.input, ...heldOut.input].map(String)).size).toBe(spec.input.length + heldOut.input.length);
   const { sheet, train } = await opened("shapes");
@@ -45,8 +45,8 @@ test("the trained filters know most shapes in places where they have not seen th
   const knowsMost = ({ layers }) =>
     networkOutput(layers, heldOut.input, spec.inputShape).filter(
       (row, i) => heldOut.target[i][row.indexOf(Math.max(...row))],
-    ).length >
-    heldOut.input.length / 2;
+    ).length >=
+    heldOut.input.length - 1;
   expect(seedsThat(spec, iterations, knowsMost)).toBeGreaterThanOrEqual(9);
 });
 

@@ -1,6 +1,6 @@
 // Chooses a table in the workbook, or adds a sample one, and reads it.
 import { type ReactElement, useEffect, useRef } from "react";
-import { TRANSFUSION_CREDIT } from "../../../actions/new-sheet";
+import { DIGITS_CREDIT, TRANSFUSION_CREDIT } from "../../../actions/new-sheet";
 import { SAMPLES } from "../../../actions/sample-data";
 import { isUsers, untilStopped } from "../../../actions/table";
 import type { CellGrid } from "../../../core/cells";
@@ -113,6 +113,10 @@ export function TablePicker({ picked, onPick }: Props): ReactElement {
           Get the transfusion data
         </ActionButton>
         <Hint>Downloads 748 blood donors from Packt's repository on GitHub. {TRANSFUSION_CREDIT}</Hint>
+        <ActionButton doing="Downloading…" action={adding((samples) => samples.addDigits(workbook))}>
+          Get the handwritten digits
+        </ActionButton>
+        <Hint>Downloads 1,797 images of 8 × 8 pixels from a copy on GitHub. {DIGITS_CREDIT}</Hint>
         <Row>
           {Object.values(SAMPLES).map((sample) => (
             <ActionButton

@@ -22,6 +22,8 @@ const TableRowsFields = lazy(async () => ({ default: (await import("./TableRowsF
 
 const TextFields = lazy(async () => ({ default: (await import("./TextFields")).TextFields }));
 
+const CourseOutline = lazy(async () => ({ default: (await import("./CourseOutline")).CourseOutline }));
+
 const SelfTest = lazy(async () => ({ default: (await import("../self-test/SelfTest")).SelfTest }));
 
 const STARTS = [
@@ -103,6 +105,11 @@ export function NewTab(): ReactElement {
         <Suspense>{example?.text && <TextFields form={form} own={example.text.sentences} />}</Suspense>
         {!isDesigned && !values.onTable && makeButton}
         {example && <Hint>{example.explanation}</Hint>}
+        <Collapsible title="Course outline">
+          <Suspense fallback={<Spinner size="small" label="Loading…" />}>
+            <CourseOutline chosen={start} onChoose={setStart} />
+          </Suspense>
+        </Collapsible>
         {example?.points && !values.onTable && (
           <TextField
             label="Noise"
@@ -126,7 +133,7 @@ export function NewTab(): ReactElement {
       {usesTable(values) && (
         <Section title="Rows">
           <Suspense fallback={<Spinner size="small" label="Loading…" />}>
-            <TableRowsFields split={form} onChange={setTable} />
+            <TableRowsFields split={form} shuffles={example?.readsImages} onChange={setTable} />
           </Suspense>
         </Section>
       )}

@@ -27,12 +27,14 @@ function rowsOf({ table, target: column, task }: TableInForm, split: Split): Tab
 
 interface Props {
   split: Form<NewValues>;
+  /** Whether to shuffle until the user says otherwise. */
+  shuffles?: boolean;
   onChange(supply?: TableSupply): void;
 }
 
-export function TableRowsFields({ split, onChange }: Props): ReactElement {
+export function TableRowsFields({ split, shuffles, onChange }: Props): ReactElement {
   const form = useTableForm();
-  const { trainRows, shuffle, raw } = split.values;
+  const { trainRows, shuffle = shuffles, raw } = split.values;
   const { chosen } = form;
   const { supply, problem } = useMemo((): { supply?: TableSupply; problem?: string } => {
     if (!form.chosen) return {};

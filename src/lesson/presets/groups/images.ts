@@ -3,8 +3,10 @@ import { seededRandom, shuffled } from "../../../core/random";
 import type { Examples } from "../../../network/network";
 import { bits } from "../bits";
 import type { PresetGroup } from "../recipe";
+import { DIGIT_SIDE, writtenDigits } from "../strokes";
 
 const SHAPES = { plus: bits("010", "111", "010"), cross: bits("101", "010", "101"), box: bits("111", "101", "111") };
+const DIGITS = [..."0123456789"];
 const SIDE = 5;
 const PLACES = SIDE - 2;
 
@@ -51,9 +53,9 @@ export const IMAGES = {
       title: "Filters learn to tell shapes apart",
       explanation:
         "Each step takes one 5 × 5 image of a plus, a cross or a box. Three filters start at random, and pooling keeps only each " +
-        "one's best match, wherever that is. So once trained, the network also knows most of the held-out " +
+        "one's best match, wherever that is. So once trained, the network also knows nearly all the held-out " +
         "images, which have the shapes in places where it has never seen them.",
-      iterations: 1000,
+      iterations: 1800,
       scoring: "classes",
       labels: { outputs: Object.keys(SHAPES), classes: Object.keys(SHAPES) },
       heldOut: placedShapes(6, 9),
@@ -61,14 +63,43 @@ export const IMAGES = {
         ...placedShapes(0, 6),
         inputShape: [SIDE, SIDE],
         layers: [
-          { kind: "convolution", size: [3, 3], activation: "relu", units: 3 },
-          { kind: "pooling", size: [PLACES, PLACES] },
+          { kind: "convolution", size: [3, 3], activation: "relu", units: 3, padding: 1 },
+          { kind: "pooling", size: [SIDE, SIDE] },
           { activation: "softmax", units: 3 },
         ],
         loss: "cross-entropy",
         batchSize: 1,
         learningRate: 0.1,
-        seed: 8,
+      },
+    },
+    digits: {
+      sheetName: "Digits",
+      title: "Draw a digit",
+      explanation:
+        "Eight 3 × 3 filters each make a map of the drawing. Pooling keeps the largest of each four cells, and a " +
+        "softmax turns those into ten probabilities. They mean nothing until you train it. Then draw a digit of your " +
+        "own, as tall as the frame. Each step learns from one image, which is under the drawing.",
+      point: [
+        {
+          kind: "drawing",
+          start: ["..###...", ".##.##..", "....##..", "....##..", "...##...", "..##....", ".##.....", ".######."],
+        },
+      ],
+      iterations: 20000,
+      scoring: "classes",
+      readsImages: true,
+      labels: { outputs: DIGITS, classes: DIGITS },
+      generateRows: () => ({ examples: writtenDigits(500, 1), heldOut: writtenDigits(100, 2) }),
+      spec: {
+        inputShape: [DIGIT_SIDE, DIGIT_SIDE],
+        layers: [
+          { kind: "convolution", size: [3, 3], activation: "tanh", units: 8 },
+          { kind: "pooling", size: [2, 2] },
+          { activation: "softmax", units: DIGITS.length },
+        ],
+        loss: "cross-entropy",
+        batchSize: 1,
+        learningRate: 0.03,
       },
     },
   },

@@ -1,20 +1,54 @@
-import { build } from "../../../core/matrix";
+import { build, type Matrix } from "../../../core/matrix";
 import { seededRandom } from "../../../core/random";
 import type { Examples } from "../../../network/network";
+import type { LayerSpec } from "../../../network/spec";
+import { bits } from "../bits";
 import { roundedTo } from "../generated-rows";
-import type { PresetGroup } from "../recipe";
+import type { Preset, PresetGroup } from "../recipe";
 
 const STEPS = 4;
 
-/** Sequences of (marked, unmarked, number), with one step marked. The target is that step's number. */
-function markedNumbers(rows: number, seed: number): Examples {
+/** Sequences in which each step is a mark and then a number, with one step marked. The target is that step's number. */
+function markedNumbers(rows: number, seed: number, [marked, unmarked]: Matrix): Examples {
   const random = seededRandom(seed);
   const numbers = build(rows, STEPS, () => roundedTo(2 * random() - 1, 1));
   return {
-    input: numbers.map((row, i) => row.flatMap((number, step) => [...(step === i % STEPS ? [1, 0] : [0, 1]), number])),
+    input: numbers.map((row, i) =>
+      row.flatMap((number, step) => [...(step === i % STEPS ? marked : unmarked), number]),
+    ),
     target: numbers.map((row, i) => [row[i % STEPS]]),
   };
 }
+
+function stepLabels(...features: string[]): string[] {
+  return build(STEPS, 1, (step) => step + 1).flatMap(([step]) => features.map((name) => `${name} ${step}`));
+}
+
+/** One unit has to keep the marked number until the last step. */
+function remembering(layer: LayerSpec): Pick<Preset, "iterations" | "scoring" | "labels" | "heldOut" | "spec"> {
+  const marks = bits("1", "0");
+  return {
+    iterations: 5000,
+    scoring: "numbers",
+    labels: { inputs: stepLabels("mark", "number"), outputs: ["marked number"] },
+    heldOut: markedNumbers(16, 2, marks),
+    spec: {
+      ...markedNumbers(64, 1, marks),
+      inputShape: [STEPS, 2],
+      layers: [
+        { ...layer, units: 1 },
+        { activation: "linear", units: 1 },
+      ],
+      batchSize: 1,
+      learningRate: 0.2,
+    },
+  };
+}
+
+const READ = [
+  { label: "mark", stem: "input" },
+  { label: "number", stem: "input", column: 1 },
+];
 
 export const SEQUENCES = {
   title: "Sequences",
@@ -55,6 +89,39 @@ export const SEQUENCES = {
         learningRate: 0.3,
       },
     },
+    forgetting: {
+      sheetName: "Forgetting",
+      title: "A plain recurrent unit can't choose what to keep",
+      explanation:
+        "This fails on purpose. One recurrent unit reads four numbers, and should end with the one that is marked. " +
+        "But every number enters its state by the same weight, marked or not. Train it, and the held-out loss stays " +
+        "high. The LSTM example has the same rows.",
+      point: [{ kind: "steps", columns: [...READ, { label: "state", stem: "state" }] }, { kind: "curves" }],
+      ...remembering({ kind: "recurrent", activation: "tanh" }),
+    },
+    lstm: {
+      sheetName: "LSTM",
+      title: "Gates choose what to remember",
+      explanation:
+        "One LSTM unit reads four numbers, and should end with the one that is marked. At each step, cell = forget gate × " +
+        "the cell before + input gate × candidate. Train it: the input gate opens widest at the mark, and the forget gate " +
+        "then stays open, so the cell carries that number to the end. A plain recurrent unit does not learn this: see Forgetting.",
+      point: [
+        {
+          kind: "steps",
+          columns: [
+            ...READ,
+            ...["input_gate", "candidate", "forget_gate", "cell", "output_gate", "state"].map((stem) => ({
+              label: stem.replace("_", " "),
+              stem,
+            })),
+          ],
+        },
+        { kind: "curves" },
+      ],
+      // As is usual, the forget gate starts mostly open.
+      ...remembering({ kind: "lstm", bias: [0, 1, 0, 0] }),
+    },
     attention: {
       sheetName: "Attention",
       title: "Attention picks out the marked number",
@@ -66,15 +133,10 @@ export const SEQUENCES = {
       point: [{ kind: "heatMap", block: "attention_h", title: "Where each step looks" }, { kind: "curves" }],
       iterations: 5000,
       scoring: "numbers",
-      labels: {
-        inputs: build(STEPS, 1, (step) => step + 1).flatMap(([step]) =>
-          ["marked", "unmarked", "number"].map((name) => `${name} ${step}`),
-        ),
-        outputs: ["marked number"],
-      },
-      heldOut: markedNumbers(16, 2),
+      labels: { inputs: stepLabels("marked", "unmarked", "number"), outputs: ["marked number"] },
+      heldOut: markedNumbers(16, 2, bits("10", "01")),
       spec: {
-        ...markedNumbers(64, 1),
+        ...markedNumbers(64, 1, bits("10", "01")),
         inputShape: [STEPS, 3],
         layers: [
           { kind: "attention", query: [[0.5, 0.5, 0.1]], key: [[0.1, 0.1, 0.1]], value: [[0.1, 0.1, 0.5]] },

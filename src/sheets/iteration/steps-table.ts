@@ -1,0 +1,28 @@
+// The first example's way through a recurrent layer, with a row for each step.
+import { type Design, inputShapeOf } from "../../lesson/design";
+import type { Exhibit } from "../../lesson/point";
+import { indexes } from "../../network/graph/text";
+import { plainTile, type Tile } from "./tiles";
+
+export function stepsTable(columns: Extract<Exhibit, { kind: "steps" }>["columns"], design: Design): Tile {
+  const [steps] = inputShapeOf(design);
+  // The last state is the layer's output, and has its name.
+  const blockAt = (stem: string, step: number): string =>
+    stem === "state" && step === steps - 1 ? "hidden_activations" : `${stem}_t${step + 1}_h`;
+  const formulas = indexes(steps).map((step) =>
+    columns.map(({ stem, column = 0 }) => `=INDEX(${blockAt(stem, step)},1,${column + 1})`),
+  );
+  return plainTile({
+    name: "each_step",
+    title: "This sequence, step by step",
+    rows: steps,
+    columns: columns.length,
+    rowLabel: (step) => `step ${step + 1}`,
+    columnLabel: (column) => columns[column].label,
+    pass: "forward",
+    style: "pixels",
+    numberFormat: "0.00",
+    shaded: true,
+    content: { formulas },
+  });
+}
