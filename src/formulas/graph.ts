@@ -53,6 +53,12 @@ function placeOf({ at, isRelative }: NonNullable<Extent>[0], own: number, size: 
   return place < 0 ? place + size : place < size ? place : place - size;
 }
 
+/** Whether the ends of a range are as in INDEX(x,1,1):INDEX(x,8,4), so that all of it lies within x. */
+function indexOneName(ends: readonly Expression[]): boolean {
+  const names = ends.map((end) => end.type === "call" && end.name === "INDEX" && end.operands[0]);
+  return names.every((name) => name && name.type === "name" && JSON.stringify(name) === JSON.stringify(names[0]));
+}
+
 export class FormulaGraph {
   readonly workbook: WorkbookSnapshot;
   /** One past the last row and column that each sheet uses. */
@@ -262,7 +268,8 @@ export class FormulaGraph {
       case "lambda":
         return within(expression.body, ...expression.parameters);
       case "call":
-        if (expression.name === "OFFSET" || expression.name === ":") reading.isOpen = true;
+        if (expression.name === "OFFSET" || (expression.name === ":" && !indexOneName(expression.operands)))
+          reading.isOpen = true;
         if (/^(SUM|AVERAGE)IF$/.test(expression.name) && expression.operands.length === 3) {
           // The third argument takes the shape of the first, however it is written.
           const [[tested], , [summed]] = expression.operands.map((operand) => {

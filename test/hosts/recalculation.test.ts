@@ -125,3 +125,23 @@ describe("on a sheet of separate rows", () => {
     expectAsIronCalc(book, id);
   });
 });
+
+test("retyped text has only its dependents calculated, unless a spill changes size", async () => {
+  const { book, id } = await bookOf([
+    ["abc"],
+    ["=LEN(A1)", "=A2*A3"],
+    ["5", "=A3+1"],
+    ['=IF(A1="wide",{1,2},0)'],
+    ["=B4"],
+  ]);
+  const spy = jest.spyOn(ironcalc, "calculateSheets");
+  for (const text of ["de", "wide", "f"]) {
+    book.calculated(id);
+    spy.mockClear();
+    book.edit(id, (sheet) => typeInto(sheet, at(0, 0), text));
+    book.calculated(id);
+    const unaffected = spy.mock.lastCall[0].sheets[0].formulas.get(2, 1);
+    expect([text, !!unaffected]).toEqual([text, text !== "de"]);
+    expectAsIronCalc(book, id);
+  }
+});

@@ -1,6 +1,6 @@
 // The options that `sheet` and `exercise` share: a network, and its rows.
 import { UserError } from "../../core/errors";
-import { decodeText } from "../../data/parse/decoding";
+import { decodeText, firstAccentedWord } from "../../data/parse/decoding";
 import type { LessonRequest, TableChoice } from "../../lesson/presets/build-lesson";
 import { withNoise } from "../../lesson/presets/point-sets";
 import { preset, type PresetName } from "../../lesson/presets/presets";
@@ -55,15 +55,22 @@ async function recipeFrom({ spec, preset: name, noise }: LessonOptions): Promise
   return recipeOf(parseSpecText(decodeText(await file.bytes(), file.name).text));
 }
 
-async function textOf({ text, encoding }: LessonOptions): Promise<string | undefined> {
+async function textOf({ text, encoding }: LessonOptions, notes: Notes): Promise<string | undefined> {
   if (text === undefined || typeof text === "string") return text;
   const file = inputFile(text, "the text");
-  return decodeText(await file.bytes(), file.name, encoding).text;
+  const decoded = decodeText(await file.bytes(), file.name, encoding, "Save it as plain text in UTF-8.");
+  const word = !encoding && decoded.encoding === "windows-1252" && firstAccentedWord(decoded.text);
+  if (word) notes.add({ message: `${file.name} is read as Windows-1252, giving "${word}".`, option: "encoding" });
+  return decoded.text;
 }
 
-async function onText(recipe: LessonRecipe | undefined, options: LessonOptions): Promise<LessonRecipe | undefined> {
+async function onText(
+  recipe: LessonRecipe | undefined,
+  options: LessonOptions,
+  notes: Notes,
+): Promise<LessonRecipe | undefined> {
   if (options.text === undefined && options.tokens === undefined) return recipe;
-  return withText(recipe ?? preset("tutorial"), await textOf(options), options.tokens);
+  return withText(recipe ?? preset("tutorial"), await textOf(options, notes), options.tokens);
 }
 
 async function tableChoice(options: LessonOptions, notes: Notes): Promise<TableChoice | undefined> {
@@ -81,7 +88,7 @@ async function tableChoice(options: LessonOptions, notes: Notes): Promise<TableC
 export async function lessonRequest(options: LessonOptions, notes: Notes): Promise<LessonRequest> {
   const { hidden, learningRate, sample, notation } = options;
   return {
-    recipe: await onText(await recipeFrom(options), options),
+    recipe: await onText(await recipeFrom(options), options, notes),
     data: await tableChoice(options, notes),
     hidden,
     learningRate,

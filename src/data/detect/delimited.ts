@@ -2,7 +2,7 @@ import Papa from "papaparse";
 import type { CellGrid } from "../../core/cells";
 import { UserError } from "../../core/errors";
 import { mostCommon } from "../../core/statistics";
-import { decodeText } from "../parse/decoding";
+import { decodeText, firstAccentedWord } from "../parse/decoding";
 import { assertNotTooWide } from "./layout";
 
 const MAX_DELIMITED_BYTES = 400_000_000;
@@ -160,14 +160,6 @@ export function readDelimited(
     { source: name, origin: { row: firstRow, column: 0 }, rows, columns, codePageSample },
     delimiter[0],
   );
-}
-
-function firstAccentedWord(text: string): string | undefined {
-  const at = text.search(/[\x80-\uFFFF]/);
-  if (at < 0) return undefined;
-  const [word] = /[a-z]*[\x80-\uFFFF][a-z\x80-\uFFFF]*/i.exec(text.slice(Math.max(0, at - 12), at + 12)) ?? [];
-  // Copied, since a slice would keep the whole text alive.
-  return [...(word ?? "")].join("");
 }
 
 function hasRowNames(rows: string[][], width: number): boolean {

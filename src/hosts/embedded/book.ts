@@ -16,7 +16,7 @@ import {
 } from "../stored/sheet";
 import type { Selection } from "../workbook";
 import { calculateSheets } from "./ironcalc";
-import { calculateEditedRows, calculateGraphFirst } from "./recalculation";
+import { calculateEditedRows, calculateGraphFirst, calculateRetypedText } from "./recalculation";
 
 const TEXT_OR_SHEET_PREFIX = /"[^"]*"|'(?:[^']|'')+'!|[\p{L}\d_.]+!/gu;
 
@@ -155,7 +155,9 @@ export class Book {
     const old = isOnlyChange && before.sheets.find(({ id }) => id === sheet.id);
     // IronCalc is slow at a model's functions, as it takes their trees one test at a time.
     const prefersGraph = (): boolean => graphFirst || namesInUse(sheet.formulas, workbook.globalNames).some(isFunction);
-    const own = (old && calculateEditedRows(workbook, old)) || (prefersGraph() && calculateGraphFirst(workbook));
+    const own =
+      (old && (calculateEditedRows(workbook, old) ?? calculateRetypedText(workbook, old))) ||
+      (prefersGraph() && calculateGraphFirst(workbook));
     return own ? [own, ...known] : calculateSheets(workbook);
   }
 

@@ -1,8 +1,11 @@
 // Shortcuts that avoid giving a whole sheet to IronCalc. In each function, the sheet to calculate is the workbook's
 // first, and the others already have their results.
-import { type CellValue, isError } from "../../core/cells";
+import { type Cell, type CellValue, isError, singleCell } from "../../core/cells";
+import { runToEnd } from "../../core/task";
+import { Dependents } from "../../formulas/dependents";
 import type { FilledFormula } from "../../formulas/formula";
 import { FormulaGraph } from "../../formulas/graph";
+import { UnsupportedError } from "../../formulas/values";
 import type { SheetCell } from "../../formulas/workbook-snapshot";
 import { forEachCell } from "../areas";
 import { CellLayer } from "../stored/layer";
@@ -146,4 +149,54 @@ export function calculateEditedRows(workbook: StoredWorkbook, before: StoredShee
     values: results.values.withRows(edited, fresh.values),
     spills: results.spills.withRows(edited, fresh.spills),
   };
+}
+
+/** The formulas that depend on a cell. Undefined if any formula is random, as every edit then changes it. */
+function dependentsOf(workbook: StoredWorkbook, cell: Cell): CellLayer<StoredFormula> | undefined {
+  const dependents = new Dependents(new FormulaGraph(snapshotOfWorkbook(workbook)), [{ ...cell, sheet: 0 }]);
+  const found = new CellLayer<StoredFormula>();
+  try {
+    workbook.sheets[0].formulas.forEach((formula, row, column) => {
+      if (runToEnd(dependents.search({ sheet: 0, row, column }))) found.set(row, column, formula);
+    });
+  } catch (error) {
+    if (error instanceof UnsupportedError) return undefined;
+    throw error;
+  }
+  return dependents.random ? undefined : found;
+}
+
+/** The one cell in which text has been typed over text, if nothing else has changed. */
+function retypedCell(sheet: StoredSheet, before: StoredSheet): Cell | undefined {
+  const [row, ...more] = sheet.constants.rowsUnlike(before.constants);
+  const isNamedAlike = sheet.names === before.names && sheet.formulaNames === before.formulaNames;
+  if (row === undefined || more.length > 0 || !isNamedAlike) return undefined;
+  const length = Math.max(sheet.constants.columnCount(row), before.constants.columnCount(row));
+  const valuesAt = (column: number): unknown[] => [sheet, before].map(({ constants }) => constants.get(row, column));
+  const [column, ...others] = [...Array(length).keys()].filter((column) => new Set(valuesAt(column)).size > 1);
+  const isText = others.length === 0 && valuesAt(column).every((value) => typeof value === "string");
+  return isText && sheet.formulas.rowsUnlike(before.formulas).length === 0 ? { row, column } : undefined;
+}
+
+/**
+ * Text, such as a prompt, seldom feeds much of a sheet, so after it is retyped only its dependents are calculated.
+ * Undefined after any other edit.
+ */
+export function calculateRetypedText(workbook: StoredWorkbook, before: StoredSheet): FormulaResults | undefined {
+  const cell = retypedCell(workbook.sheets[0], before);
+  if (!cell || !before.results) return undefined;
+  const dependents = dependentsOf({ ...workbook, sheets: workbook.sheets.with(0, before) }, cell);
+  if (!dependents) return undefined;
+  const found = { values: before.results.values.copy(), spills: before.results.spills.copy() };
+  dependents.forEach((_formula, row, column) => {
+    const filled = found.spills.get(row, column) ?? singleCell({ row, column });
+    forEachCell(filled, (down, across) => found.values.set(down, across, undefined));
+    found.spills.set(row, column, undefined);
+  });
+  // A spill that is wider or narrower than before may reach cells whose readers were not found.
+  const isSameSize = (row: number, column: number): boolean =>
+    JSON.stringify(found.spills.get(row, column)) === JSON.stringify(before.results?.spills.get(row, column));
+  let isSound = addByIronCalc(workbook, dependents, found);
+  dependents.forEach((_formula, row, column) => (isSound &&= isSameSize(row, column)));
+  return isSound ? found : undefined;
 }
