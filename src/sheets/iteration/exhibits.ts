@@ -215,7 +215,10 @@ export function drawExhibits(canvas: Canvas, exhibits: Exhibits, top: number): n
     const map = areas[areas.length - 1];
     finishBoundary(canvas, boundary, map);
     column = Math.max(column, map.column + map.columns + 3);
-  } else if (!isStacked) canvas.squareOff(areas.slice(0, heatMaps.length));
+  } else if (!language) canvas.squareOff(areas.slice(0, heatMaps.length));
+  else if (!isStacked && heatMaps.length > 0)
+    // Only nearly square, as one wide number further down would otherwise enlarge every column.
+    for (let at = areas[0].row; at < end; at++) canvas.setHeight(at, canvas.usualWidth);
   if (charts.length > 0) end += Math.max(0, Math.floor((CHART.height - canvas.heightBetween(row, end)) / ROW_HEIGHT));
   for (const chart of charts) {
     const area = { row, column, rows: end - row, columns: canvas.endOf(column, CHART.width) - column };

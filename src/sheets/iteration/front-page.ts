@@ -85,9 +85,7 @@ function drawPage(parts: SheetParts, structure: Structure, density: Density): Fr
     (block.section !== "given" || isParameter(block));
   const tileOf = (block: Block): Tile => {
     const whole = parts.tileOf(block, isBrief);
-    // One wide cell under a heat map would enlarge all of its squares.
-    const cellWidth = cut && block.kind.role === "rate" ? BRIEF_NUMBER_WIDTH : whole.cellWidth;
-    const tile = isPacked ? withNarrowLabels({ ...whole, cellWidth }) : whole;
+    const tile = isPacked ? withNarrowLabels(whole) : whole;
     const rows = isLong(block) || isCut(block) ? excerptRows : tile.rows;
     return rows < tile.rows || tile.columns > widest ? copyOf(tile, rows, Math.min(tile.columns, widest)) : tile;
   };
