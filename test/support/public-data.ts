@@ -5,6 +5,6 @@ import { resolve } from "node:path";
 export function publicFile(name) {
   const path = resolve(__dirname, "../../../shared/data", name);
   if (!existsSync(path))
-    throw new Error(`This test needs ../shared/data/${name}. docs/architecture.md says where it is from.`);
+    throw new Error(`This test needs ../shared/data/${name}. docs/performance.md says where it is from.`);
   return path;
 }

@@ -1,4 +1,4 @@
-// Prints the figures of docs/model-quality.md. Arguments pick rows by name: `npm run bench:quality -- iris 100,000`.
+// Prints the figures of docs/performance.md. Arguments pick rows by name: `npm run bench:quality -- iris 100,000`.
 import { execFileSync } from "node:child_process";
 import { appendFileSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
