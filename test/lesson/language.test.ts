@@ -68,11 +68,16 @@ describe("a text", () => {
   test("is refused with what fits, and that does fit", () => {
     const lines = Array.from({ length: 400 }, (_, i) => `the w${i}`);
     expect(() => tokensOf(lines.join("\n"))).toThrow(
-      "more than the 250 different words that a sheet takes. Its first 249 sentences fit.",
+      "more than the 250 different words that a sheet takes with sentences of 2. Its first 249 sentences fit.",
     );
     expect(tokensOf(lines.slice(0, 249).join("\n"))).toHaveLength(251);
     expect(() => tokensOf("a b\n".repeat(6000))).toThrow("Its first 5,000 sentences fit.");
     expect(() => tokensOf(`a\n${"so ".repeat(31)}`)).toThrow(/^Line 2, .* 31 words and marks\. 30 fit/);
+    const long = [`${"the ".repeat(29)}w0`, ...lines];
+    expect(() => tokensOf(long.join("\n"))).toThrow(
+      "128 different words that a sheet takes with sentences of 30. Its first 128 s",
+    );
+    expect(buildLesson(onText(long.slice(0, 128).join("\n"))).labels.vocabulary.tokens).toHaveLength(129);
     expect(() => tokensOf(" \n")).toThrow("The text is empty");
     expect(readCorpus("It was a fine day. ".repeat(9), "words", 1).examples.input).toHaveLength(9);
   });

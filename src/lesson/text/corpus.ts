@@ -3,6 +3,7 @@ import { UserError } from "../../core/errors";
 import { seededRandom, shuffled } from "../../core/random";
 import { shortened } from "../../core/wording";
 import type { Examples } from "../../network/network";
+import { MAX_LAYER_WIDTH } from "../limits";
 import { BOUNDARY, BOUNDARY_NUMBER, keyOf, normalized, SPACE, type TokenUnit, type Vocabulary } from "./vocabulary";
 
 export const TEXT_LIMITS = {
@@ -69,9 +70,11 @@ function sentencesThatFit(text: string, unit: TokenUnit): string[][] {
     for (const token of tokens) keys.add(keyOf(token));
     longest = Math.max(longest, tokens.length);
     const most = Math.min(TEXT_LIMITS.sentences, TEXT_LIMITS.probabilities / (longest * keys.size));
+    // The output has a number for each step and token, the boundary included.
+    const mostTokens = Math.min(TEXT_LIMITS.vocabulary, Math.floor(MAX_LAYER_WIDTH / (longest + 1)) - 1);
     const problem =
-      keys.size > TEXT_LIMITS.vocabulary
-        ? `more than the ${TEXT_LIMITS.vocabulary} different ${unit} that a sheet takes`
+      keys.size > mostTokens
+        ? `more than the ${mostTokens} different ${unit} that a sheet takes with sentences of ${longest}`
         : sentences.length + 1 > most && "more sentences than a sheet takes at this length and vocabulary";
     if (problem)
       throw new UserError(
