@@ -20,7 +20,7 @@ test.each(PRESET_NAMES)(
     for (const { workbook } of [before, after]) expect((await checkIteration(workbook)).findings).toEqual([]);
     const loss = preset(name).spec.batchSize ? "training_loss" : "loss";
     const fall = (await before.sheet.number(loss)) - (await after.sheet.number(loss));
-    expect(fall > 1e-9).toBe(!["zero-start", "dead-relu", "large-rate"].includes(name));
+    expect(fall > 1e-9).toBe(!["zero-start", "dead-relu", "large-rate", "forgetting"].includes(name));
     expect(await after.sheet.number("iteration")).toBe(preset(name).iterations);
   },
 );
