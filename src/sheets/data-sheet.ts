@@ -11,6 +11,7 @@ import { tablePrint } from "./printing";
 
 const GUIDANCE =
   "Each step takes the next training rows. Edit a number, delete a row, or insert one between two others, and the lesson follows.";
+const NOT_PRINTED = "To print the rows, clear this sheet's print area.";
 const WIDTHS = { pixel: 4, least: 8, most: 24 };
 
 const isShort = (value: number): boolean => String(value).length <= 3;
@@ -55,7 +56,7 @@ export function dataSheetPlan(lesson: Lesson, name: string): SheetPlan {
   };
 
   text(0, 0, "title", "The data");
-  text(1, 0, "caption", GUIDANCE);
+  text(1, 0, "caption", `${GUIDANCE} ${NOT_PRINTED}`);
   addTable(2, "Training", "", examples);
   if (heldOut) addTable(examples.input.length + 5, "Held out", "test_", heldOut);
   const widthOf = (header: Constant): number =>
@@ -66,5 +67,7 @@ export function dataSheetPlan(lesson: Lesson, name: string): SheetPlan {
     2,
     ...headers.target.map(widthOf),
   ];
-  return { name, regions, names, columnWidths, print: tablePrint(columnWidths, 3), frozenColumns: 1, charts: [] };
+  // A handout of the whole workbook should not run to pages of rows, so the print area is one blank cell.
+  const print = { ...tablePrint(columnWidths, 3), area: singleCell({ row: 2, column: firstColumn.target - 1 }) };
+  return { name, regions, names, columnWidths, print, frozenColumns: 1, charts: [] };
 }

@@ -30,6 +30,9 @@ test("whatever its shape, a long sheet prints all its weights, and has each exam
       const input = areaOf(plan, "input");
       const across = ["input", "target", "w_output", "output", "error_output", "delta_output"];
       expect(across.map((name) => areaOf(plan, name).row)).toEqual(across.map(() => input.row));
+      const examples = { ...input, column: 0, columns: areaOf(plan, "section_data").column };
+      const beside = plan.regions.filter(({ area }) => [area, lastCell(area)].some((cell) => contains(examples, cell)));
+      expect(beside).toEqual([]);
       const frozen = textsOf({ regions: plan.regions.filter(({ area }) => area.row < plan.frozenRows) });
       expect(frozen).toEqual(expect.arrayContaining([...across, expect.stringMatching(/^x0/)]));
 

@@ -1,4 +1,5 @@
 import fc from "fast-check";
+import { format } from "numfmt";
 import { checkIteration } from "../../src/actions/iteration";
 import { repair } from "../../src/actions/repair";
 import { cellAddress, contains, lastCell } from "../../src/core/cells";
@@ -57,6 +58,8 @@ test.each(PRESET_NAMES.filter((name) => name !== "deep-regression"))(
 test("the tutorial's forward pass fits a laptop's screen, and the whole of it a projector's", () => {
   const page = pageOf(preset("tutorial"));
   expectOnScreen(page, ["W_h", "b_h", "W_o", "b_o", "learning_rate", "input", "output"].map(page.area), SCREENS.laptop);
+  // The demo's grid is wider than Excel's.
+  expectOnScreen(page, [page.area("target")], { ...SCREENS.laptop, right: 1015 });
   const diagram = page.plan.charts.find(({ isDrawing }) => isDrawing);
   expectOnScreen(page, [page.plan.print.area, diagram.area], SCREENS.projector);
 });
@@ -83,6 +86,45 @@ test("in any dense network, place carries meaning and every step is printed", ()
     }),
     { seed: 8, numRuns: 30 },
   );
+});
+
+const randomRows = (rows, columns) =>
+  Array.from({ length: rows }, (_, i) => Array.from({ length: columns }, (_, j) => ((i * 37 + j * 11) % 100) / 100));
+const denseSpec = (rows, [inputs, ...widths]) => ({
+  input: randomRows(rows, inputs),
+  target: randomRows(rows, widths.at(-1)),
+  layers: widths.map((units) => ({ units, activation: "sigmoid" })),
+});
+
+test.each(["4-3-3-1", "6-5-3", "8-6-2"])("%s on ten rows prints on one page", (widths) => {
+  const { plan, pages } = pageOf(recipeOf(denseSpec(10, widths.split("-").map(Number))));
+  expect([pages, plan.print.scale]).toEqual([1, undefined]);
+});
+
+test("a data sheet adds nothing to a printed workbook", () => {
+  const [, data] = chainPlans(buildLesson({ recipe: preset("attention") }), 1, []);
+  expect(data.regions.filter(({ area }) => contains(area, data.print.area))).toEqual([]);
+  expect(data.print.area).toMatchObject({ rows: 1, columns: 1 });
+});
+
+test("softmax is named, as its working is off the page", () => {
+  const { plan } = pageOf(preset("attention"));
+  expect(plan.regions.flatMap(({ content }) => content?.values?.flat() ?? [])).toContain("softmax(scores_h)");
+});
+
+test("a loss in the billions fits its headline", () => {
+  const { plan, area } = pageOf(recipeOf({ ...denseSpec(2, [2, 1]), target: [[9e5], [8e5]] }));
+  const { numberFormat } = plan.regions.find((region) => contains(region.area, area("headline_loss")));
+  expect([7.25e11, 54321, 0.5].map((loss) => format(numberFormat, loss))).toEqual(["7.3E+11", "54,321", "0.5000"]);
+});
+
+test("deleting a long sheet's first example deletes no weight", async () => {
+  const { workbook, user, sheet } = await withSheet({ recipe: recipeOf(denseSpec(40, [3, 2, 1])) });
+  const weights = await sheet.values("W_h");
+  user.deleteRows(sheet.id, (await sheet.area("input")).row, 12);
+  await repair(workbook, sheet.id, (await checkIteration(workbook)).findings[0].block);
+  expect((await checkIteration(workbook)).findings).toEqual([]);
+  expect([(await sheet.area("input")).rows, await sheet.values("W_h")]).toEqual([28, weights]);
 });
 
 test("edge-filter's pixels are square, share a colour scale, and are typed where they are seen", async () => {

@@ -16,6 +16,7 @@ function* shorterForms(value: number): Generator<string> {
       yield formatted(decimals > 0 ? `0.${"#".repeat(decimals)}` : "0", value).replace(/\.$/, "");
     yield formatted(`0.${"#".repeat(digits - 1)}E+00`, value).replace(".E", "E");
   }
+  if (magnitude < 0) yield formatted("0", value);
 }
 
 /** As in Excel, a General number is rounded to fit, and any other that doesn't fit shows as ####. */

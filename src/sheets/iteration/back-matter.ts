@@ -1,4 +1,5 @@
 // What is off the page: below it the scores and supporting blocks, and to its right the table of long blocks.
+import type { Cell } from "../../core/cells";
 import type { Pass } from "../../core/sheet/styles";
 import type { Block, SheetSection } from "../../lesson/blocks/block";
 import { PASS_HEADINGS } from "./bands";
@@ -11,6 +12,7 @@ import { textPixels } from "./text-size";
 import {
   columnAfter,
   drawHeading,
+  drawHeads,
   drawLine,
   inLines,
   type PlacedTile,
@@ -51,8 +53,16 @@ function anchorOf(link: string): string {
   return `section_${link.toLowerCase().replace(/\W/g, "_")}`;
 }
 
-/** One row of the sheet is one example all the way across, under frozen headings. */
-function drawTable(canvas: Canvas, tilesIn: (section: Section) => Tile[]): void {
+function drawLink(canvas: Canvas, cell: Cell, text: string, section = text): void {
+  canvas.text(cell, "pageLink", text);
+  canvas.links.push({ cell, text, target: anchorOf(section) });
+}
+
+/**
+ * One row of the sheet is one example all the way across. The table starts at `top`, below the page, so that deleting an
+ * example deletes nothing else. It is also to the page's right, so that the frozen rows can repeat its headings.
+ */
+function drawTable(canvas: Canvas, top: number, tilesIn: (section: Section) => Tile[]): void {
   for (const section of TABLE) {
     // Each section repeats the row labels, as the first ones scroll out of sight.
     const start = canvas.columns;
@@ -67,14 +77,14 @@ function drawTable(canvas: Canvas, tilesIn: (section: Section) => Tile[]): void 
     }
     if (line.length === 0) continue;
     const { column, tile: last } = line[line.length - 1];
-    drawLine(canvas, line, 1, {
-      start,
-      end: canvas.endOf(column, textPixels(last.equations.at(-1) ?? "")),
-      hasFullHead: true,
-    });
+    const options = { start, end: canvas.endOf(column, textPixels(last.equations.at(-1) ?? "")), hasFullHead: true };
+    drawLine(canvas, line, top + 1, options);
+    const copies = line.map(({ tile, column }) => ({ tile: { ...tile, name: undefined }, column }));
+    drawHeads(canvas, copies, 1, options);
     const end = Math.max(canvas.columns, canvas.endOf(line[0].column, textPixels(section.heading) + 10));
-    drawHeading(canvas, 0, section.pass, section.heading, line[0].column, () => end);
-    canvas.name(anchorOf(section.link), { row: FROZEN_ROWS, column: start, rows: 1, columns: LINKED.columns });
+    for (const row of [0, top]) drawHeading(canvas, row, section.pass, section.heading, line[0].column, () => end);
+    canvas.name(anchorOf(section.link), { row: top + FROZEN_ROWS, column: start, ...LINKED });
+    drawLink(canvas, { row: FROZEN_ROWS, column: line[0].column }, "Down to the rows", section.link);
   }
 }
 
@@ -82,9 +92,7 @@ function drawLinks(canvas: Canvas): void {
   let column = 0;
   for (const text of ["Weights", ...[...BELOW, ...TABLE].map(({ link }) => link)]) {
     if (!text || !canvas.has(anchorOf(text))) continue;
-    const cell = { row: FROZEN_ROWS - 2, column };
-    canvas.text(cell, "pageLink", text);
-    canvas.links.push({ cell, text, target: anchorOf(text) });
+    drawLink(canvas, { row: FROZEN_ROWS - 2, column }, text);
     column = canvas.endOf(column, textPixels(text) + 10);
   }
 }
@@ -123,7 +131,8 @@ export function drawBackMatter({ canvas, pages, end, bandsTop, hasDiagram }: Fro
   }
 
   // Deleting an example's row must take no setting and no record with it, so those go below the longest block.
-  row = Math.max(row, ...long.map(({ rows }) => FROZEN_ROWS + rows.size + 1));
+  const tableTop = row;
+  row = Math.max(row, ...long.map(({ rows }) => tableTop + FROZEN_ROWS + rows.size + 1));
   const working = [...record, ...parts.exhibits.working, ...(parts.diagram ? [parts.diagram.points] : [])];
   const settingsRow = row + 1;
   drawSection("Records, and what the charts and pictures are drawn from", working);
@@ -133,7 +142,7 @@ export function drawBackMatter({ canvas, pages, end, bandsTop, hasDiagram }: Fro
   const belowSettings = rowBelow(drawLine(canvas, [{ tile: settings, column }], settingsRow)) + 1;
 
   if (long.length > 0) {
-    drawTable(canvas, (section) => tilesOf(long, section));
+    drawTable(canvas, tableTop, (section) => tilesOf(long, section));
     canvas.name(anchorOf("Weights"), { row: bandsTop, column: 0, rows: LINKED.rows, columns: 1 });
     drawLinks(canvas);
   }

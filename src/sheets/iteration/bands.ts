@@ -13,6 +13,7 @@ import {
   needsRowLabels,
   type PlacedTile,
   rowBelow,
+  rowLabelPixels,
   type Tile,
 } from "./tiles";
 
@@ -55,8 +56,8 @@ export interface DrawnBand {
   stations: PlacedStation[];
   /** The first row of each strip, and then the row below the band. */
   edges: number[];
-  /** The rows of the backward strip, below its heading. */
-  backward: { first: number; end: number };
+  /** The rows of the backward strip, below its heading, and the width of its row labels. */
+  backward: { first: number; end: number; labelWidth: number };
 }
 
 interface PlacedBlock extends PlacedTile {
@@ -187,7 +188,7 @@ function drawBand(context: BandContext, structure: Structure, stations: PlacedSt
   if (hasOneHeading) drawHeading(canvas, row++, "given", isPacked ? CONTINUED_PACKED : CONTINUED, 0, pageEnd);
   drawLines(weights);
 
-  const backward = { first: row, end: row };
+  const backward = { first: row, end: row, labelWidth: 0 };
   for (const pass of ["forward", "backward"] as const) {
     const line = stations.flatMap(({ [pass]: block, forward, column }): PlacedBlock[] => {
       const tile = block && tileOf(block);
@@ -198,7 +199,7 @@ function drawBand(context: BandContext, structure: Structure, stations: PlacedSt
     heading(pass);
     const areas = drawLine(canvas, line, row, { end });
     drawSigns(canvas, pass, line, areas);
-    if (pass === "backward") Object.assign(backward, { first: row, end: rowBelow(areas) });
+    if (pass === "backward") Object.assign(backward, { first: row, end: rowBelow(areas), labelWidth: rowLabelPixels(line[0].tile) });
     row = canvas.spacer(rowBelow(areas));
   }
 

@@ -15,6 +15,7 @@ import type { Tile } from "./tiles";
 const SAMPLED_ROWS = 50;
 /** A loss is never negative, and falls towards 0. */
 const SCORE = "[=0]0;[<0.001]0.0E+00;0.0000";
+const LARGE_SCORE = "[>=1000000]0.0E+00;[>=100]#,##0;0.0000";
 
 type Format = Pick<Tile, "numberFormat" | "cellWidth">;
 
@@ -72,7 +73,8 @@ export function blockFormats(lesson: Lesson): (block: Block, isBrief: boolean) =
     if (kind.format === "class") return wide(classFormat(lesson));
     if (typeof kind.format === "object" && !block.parameter) return wide(kind.format.code);
     if (section === "headline") {
-      if (operands.figure === "iteration" || largestSize(valuesOf(operands.figure)) >= 1e4) return wide("#,##0");
+      if (operands.figure === "iteration") return wide("#,##0");
+      if (largestSize(valuesOf(operands.figure)) >= 1e4) return wide(LARGE_SCORE);
       return wide(hasAtMost(2, valuesOf(operands.figure)) && sampled(operands.figure) ? undefined : SCORE);
     }
     // An exercise may be worked by hand from what is shown, so no digit of a given number is hidden.

@@ -50,8 +50,18 @@ function briefName(name: string): string {
   return name.replace(/^([a-z]{4,}(?:_[a-z]{3,})*?)(?:_t\d+|_head\d+)?_[ho](?:_\d+)*(?=_[a-z]+$|$)/, "$1");
 }
 
+/** Softmax goes by its name, as the blocks that its formula divides are off the page. */
+function softmaxEquation({ node }: CalculatedBlock, design: Design): string | undefined {
+  const sums = node?.label.kind === "softmax" ? node.customGradient?.operand.label?.name : undefined;
+  if (!sums) return undefined;
+  const isMasked = !node?.operands[0].label?.isWorking;
+  return `${isMasked ? "masked " : ""}softmax(${labelOf(sums, design)})`;
+}
+
 /** The equation in full, then with its activation by name, then with brief names for operands that can't be confused, and last with letters. */
 export function equationsOf(block: CalculatedBlock, design: Design): string[] {
+  const softmax = softmaxEquation(block, design);
+  if (softmax) return [softmax];
   const full = labelledEquation(equationOf(block, design), design);
   const operands = operandsOf(block);
   const { node } = block;
@@ -66,7 +76,7 @@ export function equationsOf(block: CalculatedBlock, design: Design): string[] {
     (word) => (brief.includes(" ") && labelsOf(design).size === 0 && LETTERS.get(word)) || word,
   );
   // A bare name would not read as an equation.
-  return [...new Set([full, named, brief, lettered])].map((equation) =>
+  return [...new Set([full, named, brief, lettered, lettered.replace(/^sigmoid\(/, "σ(")])].map((equation) =>
     /^\w+$/.test(equation) ? `= ${equation}` : equation,
   );
 }

@@ -8,7 +8,6 @@ import type { StyleName } from "../../core/sheet/styles";
 export const ROW_HEIGHT = 17;
 /** Fits -0.123. */
 export const NUMBER_WIDTH = 42;
-const SPACER_HEIGHT = 6;
 const WIDEST_FOR_A_LABEL = 84;
 const WIDEST_SQUARE = 48;
 const GAP_WIDTH = 16;
@@ -36,12 +35,12 @@ export class Canvas {
   columns = 0;
 
   /**
-   * `usualWidth` is that of a column until it is fitted. With `evenRows`, no row may be taller or shorter than the rest.
+   * `usualWidth` is that of a column until it is fitted.
    * `stretch` is how much wider than that a gap may be made, to save a column under a long title.
    */
   constructor(
     readonly usualWidth: number,
-    readonly evenRows: boolean,
+    private readonly spacerHeight: number,
     public stretch: number,
   ) {}
 
@@ -122,10 +121,10 @@ export class Canvas {
     });
   }
 
-  /** Leaves a thin blank row, where rows may be thin, and returns the next one. */
+  /** Leaves a thin blank row, if the page has them, and returns the next one. */
   spacer(row: number): number {
-    if (this.evenRows) return row;
-    this.setHeight(row, SPACER_HEIGHT);
+    if (this.spacerHeight === 0) return row;
+    this.setHeight(row, this.spacerHeight);
     return row + 1;
   }
 

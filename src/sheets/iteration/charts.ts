@@ -68,6 +68,10 @@ export function diagramOf(design: Design): Diagram | undefined {
         const rows = { row: x.row + first, rows: end - first };
         return { name, x: { ...x, ...rows }, y: { ...y, ...rows }, color, mark };
       };
+      const nodes = [
+        series("Inputs", 0, sizes[0], "#D9A521", "points"),
+        series("Units", sizes[0], units, PALETTE.blue, "points"),
+      ];
       return {
         kind: "scatter",
         isDrawing: true,
@@ -75,11 +79,8 @@ export function diagramOf(design: Design): Diagram | undefined {
         xTitle: "",
         yTitle: "",
         limits: [0, 1],
-        series: [
-          series("Weights", units, values.length, "#A9B8D0", "line"),
-          series("Inputs", 0, sizes[0], "#D9A521", "points"),
-          series("Units", sizes[0], units, PALETTE.blue, "points"),
-        ],
+        // Excel draws the last series on top, and LibreOffice the first.
+        series: [...nodes, series("Weights", units, values.length, "#A9B8D0", "line"), ...nodes],
       };
     },
   };

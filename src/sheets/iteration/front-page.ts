@@ -6,7 +6,7 @@ import { drawBands, type DrawnBand, MOST_WITHOUT_WORKING } from "./bands";
 import { Canvas, NUMBER_WIDTH } from "./canvas";
 import { drawExhibits } from "./exhibits";
 import { drawMasthead, drawParagraph, MASTHEAD_ROWS } from "./masthead";
-import { type Pages, paginate, PRINTED_WIDTH } from "./pages";
+import { type Pages, paginate, PORTRAIT_WIDTH, PRINTED_WIDTH } from "./pages";
 import type { SheetParts } from "./parts";
 import { isWorking, packed, type Structure, structureOf } from "./stations";
 import { copyOf, type Tile, withNarrowLabels } from "./tiles";
@@ -14,9 +14,10 @@ import { copyOf, type Tile, withNarrowLabels } from "./tiles";
 /** The rows that a long sheet freezes: its table's headings, titles, equations and column labels. */
 export const FROZEN_ROWS = 4;
 const BRIEF_NUMBER_WIDTH = 35;
+const SPACER_HEIGHT = 6;
 /** A heading's white text must not run past its bar. */
 const WIDEST_HEADING = 500;
-const DIAGRAM = { least: { width: 130, rows: 6 }, width: 190, rows: 9 };
+const DIAGRAM = { least: { width: 130, rows: 6 }, width: 190, rows: 9, margin: 6 };
 /** A page that takes no more sheets of paper than this gives nothing up to save one. */
 const FEW_PAGES = 2;
 /** Past these, it gives up alignment. */
@@ -61,7 +62,9 @@ function placesForDiagram(
   column: number,
 ): Area[] {
   const first = stations.find((station) => station.backward)?.column ?? 1;
-  const corner = { row: backward.first, column: 0, rows: backward.end - backward.first, columns: first - 2 };
+  let columns = first - 1;
+  while (columns > 0 && canvas.widthBetween(columns, first) < backward.labelWidth + DIAGRAM.margin) columns--;
+  const corner = { row: backward.first, column: 0, rows: backward.end - backward.first, columns };
   const rows = Math.max(DIAGRAM.rows, leastRows);
   const beside = { row: edges[0], column, rows, columns: canvas.endOf(column, DIAGRAM.width) - column };
   return [corner, beside].filter(
@@ -76,7 +79,8 @@ function drawPage(parts: SheetParts, structure: Structure, density: Density): Fr
   const { isBrief, isTight, isPacked, cut, skipsSteps, widest = Infinity, columns } = density;
   const { isLong, hasTable, diagram } = parts;
   const stretch = columns === Infinity ? 40 : isBrief && !isPacked ? 14 : 0;
-  const canvas = new Canvas(isBrief ? BRIEF_NUMBER_WIDTH : NUMBER_WIDTH, hasTable, stretch);
+  const spacer = hasTable ? 0 : isTight ? SPACER_HEIGHT / 2 : SPACER_HEIGHT;
+  const canvas = new Canvas(isBrief ? BRIEF_NUMBER_WIDTH : NUMBER_WIDTH, spacer, stretch);
   const excerptRows = isTight ? 2 : 3;
   const isCut = (block: Block): boolean =>
     !!cut?.includes(block.section) &&
@@ -90,7 +94,7 @@ function drawPage(parts: SheetParts, structure: Structure, density: Density): Fr
     return rows < tile.rows || tile.columns > widest ? copyOf(tile, rows, Math.min(tile.columns, widest)) : tile;
   };
   const places = [
-    ...(structure.stations.some(({ forward }) => forward && isLong(forward)) ? ["to the right"] : []),
+    ...(structure.stations.some(({ forward }) => forward && isLong(forward)) ? ["at the links above"] : []),
     ...(parts.blocks.some((block) => isCut(block) || block.columns.size > widest) ? ["below"] : []),
   ];
   const excerpts =
@@ -109,7 +113,8 @@ function drawPage(parts: SheetParts, structure: Structure, density: Density): Fr
   const bands = drawBands({ ...density, canvas, tileOf, pageEnd: () => pageEnd }, { ...structure, stations }, row);
   const groups = [[0, row], ...bands.map(({ edges }) => edges)];
   pageEnd = canvas.columns;
-  canvas.claim(0, pageEnd, WIDEST_HEADING);
+  // A page is fitted to the paper's width, so the widest one has the most rows.
+  canvas.claim(0, pageEnd, isTight ? PORTRAIT_WIDTH : WIDEST_HEADING);
   canvas.fitColumns();
   drawMasthead(canvas, parts.title, parts.figures);
 
@@ -149,16 +154,18 @@ function* densities(parts: SheetParts, structure: Structure): Generator<[Density
   }
   const cells = sum(shown.map((block) => (block && !parts.isLong(block) ? blockCellCount(block) : 0)));
   if (hasPoint && cells > mostPages * MOST_CELLS_ON_A_PAGE) return yield* shortened();
+  // A small dense network gives up what it must to be seen whole.
+  const wantsOnePage = !!parts.diagram && !hasPoint && !hasWorking && cells <= MOST_CELLS_ON_A_PAGE;
   for (const showsWorking of hasWorking && hidesBlocks ? [true, false] : [true]) {
     const enough = showsWorking ? 1 : FEW_PAGES;
     for (const isBrief of [false, true]) yield [{ isBrief, isTight: false, showsWorking, columns: Infinity }, enough];
     for (const isBrief of [false, true]) yield* wrapped({ isBrief, isTight: false, showsWorking }, enough);
-    yield* wrapped({ isBrief: true, isTight: true, showsWorking }, FEW_PAGES);
+    yield* wrapped({ isBrief: true, isTight: true, showsWorking }, wantsOnePage ? 1 : FEW_PAGES);
   }
   if (hasPoint && parts.blocks.some(({ node }) => node?.label.step))
     for (const isTight of [false, true])
       yield* wrapped({ isBrief: true, isTight, showsWorking: true, skipsSteps: true }, mostPages);
-  yield* wrapped(compact, hasPoint ? Math.min(MANY_PAGES, mostPages) : MANY_PAGES);
+  yield* wrapped(compact, wantsOnePage ? 1 : hasPoint ? Math.min(MANY_PAGES, mostPages) : MANY_PAGES);
   if (hasPoint) yield* shortened();
 }
 

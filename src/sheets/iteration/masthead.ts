@@ -2,7 +2,7 @@
 import { sum } from "../../core/matrix";
 import type { HeadlineFigure } from "../page";
 import { type Canvas, ROW_HEIGHT } from "./canvas";
-import { linesIn, textPixels, twoLinePixels } from "./text-size";
+import { linesIn, PADDING, textPixels, twoLinePixels } from "./text-size";
 
 /** It fits a 1366-pixel screen beside the pane, and a portrait page. */
 const TEXT_WIDTH = 830;
@@ -13,6 +13,15 @@ const TITLE_LINE = 26;
 const FIGURE_HEIGHT = 21;
 const WIDEST_TITLE = 460;
 const NARROWEST_FIGURE = 64;
+
+/** Whether a line of the label is so little too wide that a host may leave it whole, touching the next label. */
+function runsOn(label: string, width: number): boolean {
+  const words = label.split(" ");
+  return words.some((_, i) => {
+    const spare = width - textPixels(words.slice(0, i + 1).join(" "));
+    return spare >= -PADDING && spare < 0;
+  });
+}
 
 /** Once the columns are fitted. Many figures wrap their labels, and then the title, to stay on a narrow screen. */
 export function drawMasthead(canvas: Canvas, title: string, figures: readonly HeadlineFigure[]): void {
@@ -30,6 +39,7 @@ export function drawMasthead(canvas: Canvas, title: string, figures: readonly He
   const titleHeight = TITLE_LINE * linesIn(title, canvas.widthBetween(0, column) / TITLE_SCALE + 1);
   figures.forEach(({ name, label, formula, numberFormat }, i) => {
     const area = { row: 1, column, rows: 1, columns: canvas.endOf(column, widths[i]) - column };
+    while (i < figures.length - 1 && runsOn(label, canvas.widthBetween(column, column + area.columns))) area.columns++;
     canvas.text({ row: 0, column }, "figureLabel", label, { columns: area.columns });
     canvas.add({ area, style: "figure", numberFormat, content: { formulas: [[formula]] } });
     if (name) canvas.name(name, { ...area, columns: 1 });
@@ -39,7 +49,7 @@ export function drawMasthead(canvas: Canvas, title: string, figures: readonly He
   canvas.setHeight(1, FIGURE_HEIGHT);
 }
 
-/** Returns the row below it. It takes several rows and not one tall one, as a long sheet's examples share them. */
+/** Returns the row below it. */
 export function drawParagraph(canvas: Canvas, row: number, text: string): number {
   const rows = linesIn(text, TEXT_WIDTH);
   canvas.onceFitted(() =>

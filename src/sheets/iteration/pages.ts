@@ -7,6 +7,7 @@ const SMALLEST_SCALE = 0.8;
 const A4 = { width: 1010, height: 700 };
 const A4_PORTRAIT = { width: 700, height: 1026 };
 export const PRINTED_WIDTH = A4.width / SMALLEST_SCALE;
+export const PORTRAIT_WIDTH = A4_PORTRAIT.width / SMALLEST_SCALE;
 
 export interface Pages {
   /** The number of pages, with a page that runs over to the right counted as many. */

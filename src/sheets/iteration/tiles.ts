@@ -188,20 +188,29 @@ export interface LineOptions {
   hasFullHead?: boolean;
 }
 
-/** Draws tiles side by side from `row` down, with their cells starting on one row. Returns the cells of each. */
-export function drawLine(canvas: Canvas, line: readonly PlacedTile[], row: number, options: LineOptions = {}): Area[] {
+/** Draws the titles, equations and column labels of tiles that lie side by side. Returns the row below them. */
+export function drawHeads(canvas: Canvas, line: readonly PlacedTile[], row: number, options: LineOptions): number {
   const rowsIf = (has: (tile: Tile) => unknown): number =>
     Number(options.hasFullHead || line.some(({ tile }) => has(tile)));
   const top = row + 1 + rowsIf(({ equations }) => equations.length) + rowsIf(({ columnLabel }) => columnLabel);
   const ends = line.map((placed, i) => line[i + 1]?.column ?? Math.max(endOfTile(canvas, placed), options.end ?? 0));
-  return line.map((placed, i) => {
+  line.forEach((placed, i) => {
     const { tile, column } = placed;
-    const { name, rows, columns, style, numberFormat, content, cellWidth } = tile;
-    for (let at = column; at < column + columns; at++) canvas.widen(at, cellWidth);
+    for (let at = column; at < column + tile.columns; at++) canvas.widen(at, tile.cellWidth);
     drawTitle(canvas, placed, row, ends[i]);
     canvas.claim(column, ends[i], headPixels(tile));
     if (tile.equations.length > 0) canvas.onceFitted(() => drawEquation(canvas, placed, row + 1, ends[i]));
     drawColumnLabels(canvas, placed, top - 1);
+  });
+  return top;
+}
+
+/** Draws tiles side by side from `row` down, with their cells starting on one row. Returns the cells of each. */
+export function drawLine(canvas: Canvas, line: readonly PlacedTile[], row: number, options: LineOptions = {}): Area[] {
+  const top = drawHeads(canvas, line, row, options);
+  return line.map((placed, i) => {
+    const { tile, column } = placed;
+    const { name, rows, columns, style, numberFormat, content } = tile;
     if (needsRowLabels(tile, line[i - 1]?.tile))
       drawRowLabels(canvas, placed, top, i > 0 ? endOfCells(line[i - 1]) : (options.start ?? 0));
     const area = { row: top, column, rows, columns };

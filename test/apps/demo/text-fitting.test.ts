@@ -9,7 +9,7 @@ test.each([
   [123456789012, undefined, 8, "1.23E+11"],
   [0.000012345, undefined, 8, "1.23E-05"],
   [123456, undefined, 4, "####"],
-  [0.001, undefined, 3, "###"],
+  [0.001, undefined, 3, "0"],
   [-3.915205816, "0.0000", 6, "######"],
   [43835, "yyyy-mm-dd", 10, "2020-01-05"],
 ])("%d as %s in %d characters is %s", (value, pattern, width, shown) => {
@@ -25,7 +25,8 @@ test("a General number fits, and is right to its last digit, or is not shown", (
     expect(shown.length).toBeLessThanOrEqual(width);
     if (shown.startsWith("#")) return expect(width).toBeLessThan(7);
     const [, decimals = "", exponent = "0"] = /^-?\d+(?:\.(\d+))?(?:E(.+))?$/.exec(shown)!;
-    expect(Math.sign(Number(shown))).toBe(Math.sign(value));
+    if (Number(shown) === 0) expect(width).toBeLessThan(7);
+    else expect(Math.sign(Number(shown))).toBe(Math.sign(value));
     expect(Math.abs(Number(shown) - value)).toBeLessThanOrEqual(0.5001 * 10 ** (Number(exponent) - decimals.length));
   });
   fc.assert(property, { seed: 1, numRuns: 2000 });
