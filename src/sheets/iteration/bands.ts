@@ -199,7 +199,8 @@ function drawBand(context: BandContext, structure: Structure, stations: PlacedSt
     heading(pass);
     const areas = drawLine(canvas, line, row, { end });
     drawSigns(canvas, pass, line, areas);
-    if (pass === "backward") Object.assign(backward, { first: row, end: rowBelow(areas), labelWidth: rowLabelPixels(line[0].tile) });
+    if (pass === "backward")
+      Object.assign(backward, { first: row, end: rowBelow(areas), labelWidth: rowLabelPixels(line[0].tile) });
     row = canvas.spacer(rowBelow(areas));
   }
 

@@ -154,7 +154,7 @@ function* densities(parts: SheetParts, structure: Structure): Generator<[Density
   }
   const cells = sum(shown.map((block) => (block && !parts.isLong(block) ? blockCellCount(block) : 0)));
   if (hasPoint && cells > mostPages * MOST_CELLS_ON_A_PAGE) return yield* shortened();
-  // A small dense network gives up what it must to be seen whole.
+  // A small dense network gives up some room and digits to be seen whole.
   const wantsOnePage = !!parts.diagram && !hasPoint && !hasWorking && cells <= MOST_CELLS_ON_A_PAGE;
   for (const showsWorking of hasWorking && hidesBlocks ? [true, false] : [true]) {
     const enough = showsWorking ? 1 : FEW_PAGES;
@@ -165,7 +165,9 @@ function* densities(parts: SheetParts, structure: Structure): Generator<[Density
   if (hasPoint && parts.blocks.some(({ node }) => node?.label.step))
     for (const isTight of [false, true])
       yield* wrapped({ isBrief: true, isTight, showsWorking: true, skipsSteps: true }, mostPages);
-  yield* wrapped(compact, wantsOnePage ? 1 : hasPoint ? Math.min(MANY_PAGES, mostPages) : MANY_PAGES);
+  // A deep network is too hard to follow without its alignment.
+  const isShallow = parts.design.layers.length <= 2;
+  yield* wrapped(compact, wantsOnePage && isShallow ? 1 : hasPoint ? Math.min(MANY_PAGES, mostPages) : MANY_PAGES);
   if (hasPoint) yield* shortened();
 }
 

@@ -25,7 +25,7 @@ test("a General number fits, and is right to its last digit, or is not shown", (
     expect(shown.length).toBeLessThanOrEqual(width);
     if (shown.startsWith("#")) return expect(width).toBeLessThan(7);
     const [, decimals = "", exponent = "0"] = /^-?\d+(?:\.(\d+))?(?:E(.+))?$/.exec(shown)!;
-    if (Number(shown) === 0) expect(width).toBeLessThan(7);
+    if (Number(shown) === 0 && value !== 0) expect(width).toBeLessThan(7);
     else expect(Math.sign(Number(shown))).toBe(Math.sign(value));
     expect(Math.abs(Number(shown) - value)).toBeLessThanOrEqual(0.5001 * 10 ** (Number(exponent) - decimals.length));
   });
