@@ -1,5 +1,6 @@
 import { valuesOf } from "../../src/data/detect/grid-values";
 import { textGrid } from "../data/grids";
+import { monthlyRows } from "../support/forecasts";
 import { usePane } from "../support/pane";
 import { TARGETS, untidyCsv } from "../support/untidy-tables";
 
@@ -51,6 +52,27 @@ test("Add to my table adds one live column with a way back, or offers a sheet wh
     await click("Predict on a new sheet");
     await sees("Predicted 60 rows as live formulas");
     expect([added(), pane.errors]).toEqual([[null, null], []]);
+  } finally {
+    await pane.close();
+  }
+});
+
+test("a series is forecast for the steps that are typed", async () => {
+  const pane = await usePane({ prepare: ({ user }) => user.addSheet("Sales", monthlyRows()) });
+  const { tab, sees, click, user, office, page } = pane;
+  try {
+    await tab("Model");
+    await sees("Read 96 rows from Sales");
+    await click("Train");
+    await sees("Over time");
+    await page.screenshot({ path: "test-results/pane-series.png" });
+    await page.getByLabel("Steps ahead").fill("14");
+    await click("Forecast");
+    await sees("Predicted 14 rows as live formulas");
+    await sees("Flagged 2 rows");
+    await page.screenshot({ path: "test-results/pane-forecast.png" });
+    // 31 January 2023.
+    expect([user.value(office.book.state.activeId, { row: 1, column: 0 }), pane.errors]).toEqual([44_957, []]);
   } finally {
     await pane.close();
   }

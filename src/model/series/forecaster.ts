@@ -23,7 +23,7 @@ import { type ForecastError, wideningRanges } from "./widening-ranges";
 const MOST_INPUTS = 150;
 const MOST_VALUES = 5_000_000;
 /** A few folds are weak evidence, so another method must bring the first's squared error down to this share. */
-const CLEARLY_LESS = 0.85;
+const CLEARLY_LESS = 0.7;
 const NAMES = Object.keys(METHODS) as Method[];
 
 /** A forecast is saved as a linear network, but has no epochs. */

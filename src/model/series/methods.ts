@@ -14,7 +14,7 @@ export type Method = keyof typeof METHODS;
 
 /** A trend is trusted for about a third as long as it has been seen, or for this many steps. */
 const SHORTEST_TREND = 50;
-const LAG_PENALTY = 0.1;
+const LAG_PENALTY = 0.3;
 const SHORT_LAGS = 3;
 const MOST_LAGGED_STEPS = 2000;
 /** An F ratio that a season must pass. */

@@ -3,7 +3,7 @@ import { mean } from "../../core/statistics";
 
 /** The weights are chosen on the latest steps. */
 const MOST_FITTED_STEPS = 1000;
-const DAMPING = 0.95;
+const DAMPING = 0.98;
 const GRIDS = {
   level: [0.01, 0.03, 0.06, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.65, 0.8, 1],
   slope: [0, 0.01, 0.03, 0.1, 0.2],

@@ -4,7 +4,8 @@ import { stepAt, type TimeGrid } from "../../data/prepare/series";
 
 /** The Gregorian calendar's mean. */
 export const DAYS_IN_A_MONTH = 30.436875;
-const FEWEST_TIMES = 16;
+/** Enough for a trend in a few years, whose months are another column. */
+const FEWEST_TIMES = 5;
 const MOST_STEPS = 50_000;
 /** The share of the steps that must have a row. */
 const LEAST_FILLED = 0.3;
