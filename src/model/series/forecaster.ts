@@ -64,8 +64,9 @@ function bestMethod(losses: number[][]): Method {
   const totals = NAMES.map((_, i) =>
     losses.filter((fold) => fold[i] > fold[0]).length > 1 ? Infinity : sum(losses.map((fold) => fold[i])),
   );
-  const best = totals.indexOf(Math.min(...totals));
-  return NAMES[totals[best] < CLEARLY_LESS * totals[0] ? best : 0];
+  // A straight trend parts from a damped one mostly beyond the test, so it needs only to do better.
+  const handicapped = totals.map((total, i) => (i === 0 || NAMES[i] === "straight" ? total : total / CLEARLY_LESS));
+  return NAMES[Math.max(0, handicapped.indexOf(Math.min(...handicapped)))];
 }
 
 export function* chooseForecaster(

@@ -1,7 +1,7 @@
 // The ways to carry a series forward. A value of NaN is a step with no row.
 import { deviation, mean } from "../../core/statistics";
 import { ridge } from "./ridge";
-import { detrended, fitSmoother, known } from "./smoothing";
+import { detrended, fitSmoother, known, type Smoother } from "./smoothing";
 
 /** The first is kept unless the test clearly prefers another. */
 export const METHODS = {
@@ -14,6 +14,9 @@ export type Method = keyof typeof METHODS;
 
 /** A trend is trusted for about a third as long as it has been seen, or for this many steps. */
 const SHORTEST_TREND = 50;
+const AUTOREGRESSION_SHARE = 0.3;
+/** The power of the ratio of two squared errors that gives the ratio of their shares. */
+const PREFERENCE = 10;
 const LAG_PENALTY = 0.3;
 const SHORT_LAGS = 3;
 const MOST_LAGGED_STEPS = 2000;
@@ -66,26 +69,35 @@ function repeated(filled: Float64Array, season: number, ahead: number): Float64A
   return path;
 }
 
-function averaged(...paths: Float64Array[]): Float64Array {
-  return paths[0].map((_, t) => paths.reduce((total, path) => total + path[t], 0) / paths.length);
+function mixed(first: Float64Array, second: Float64Array, shareOfSecond: number): Float64Array {
+  return first.map((value, t) => value + shareOfSecond * (second[t] - value));
+}
+
+/** Smooths the values and their logarithms, on which seasons grow with the level. The closer fit counts for more. */
+function onBothScales(values: Float64Array, season: number, plain: Smoother): Smoother {
+  if (known(values).some((value) => value <= 0)) return plain;
+  const ofLogs = fitSmoother(values.map(Math.log), season);
+  const scaled: Smoother = (ahead, damping) => ofLogs(ahead, damping).map(Math.exp);
+  const [plainError, scaledError] = [plain, scaled].map((smoother) => {
+    const squares = smoother(0, 1).map((value, t) => (value - values[t]) ** 2);
+    return mean(known(squares.subarray(Math.floor(values.length / 3))));
+  });
+  const share = 1 / (1 + (scaledError / plainError) ** PREFERENCE);
+  return share > 0.01 ? (ahead, damping) => mixed(plain(ahead, damping), scaled(ahead, damping), share) : plain;
 }
 
 /** For each method: the steps' forecasts, each from the step before, and then `ahead` more. */
 export function forecasts(values: Float64Array, season: number, ahead: number): Record<Method, Float64Array> {
   const plain = fitSmoother(values, season);
-  const isPositive = known(values).every((value) => value > 0);
-  // On logarithms, the seasons grow with the level.
-  const ofLogs = isPositive && fitSmoother(values.map(Math.log), season);
-  const scaled = (damping: number): Float64Array =>
-    ofLogs ? ofLogs(ahead, damping).map(Math.exp) : plain(ahead, damping);
+  const smoothed = onBothScales(values, season, plain);
   const straight = plain(ahead, 1);
   const filled = values.map((value, t) => (Number.isNaN(value) ? straight[t] : value));
   const [drifting, still] = [true, false].map((hasDrift) => autoregression(filled, season, ahead, hasDrift));
   const fading = 1 - 1 / Math.max(SHORTEST_TREND, values.length / 3);
   return {
-    damped: averaged(plain(ahead, fading), scaled(fading), drifting),
-    straight: averaged(straight, drifting),
-    level: averaged(plain(ahead, 0), scaled(0), still),
+    damped: mixed(smoothed(ahead, fading), drifting, AUTOREGRESSION_SHARE),
+    straight: mixed(straight, drifting, AUTOREGRESSION_SHARE),
+    level: mixed(smoothed(ahead, 0), still, AUTOREGRESSION_SHARE),
     repeat: repeated(filled, season, ahead),
   };
 }
