@@ -7,7 +7,7 @@ import { isCalculated } from "../lesson/blocks/block";
 import { blocksOf } from "../lesson/blocks/blocks";
 import { readDesign } from "../lesson/design";
 import { HEADINGS } from "../lesson/presentation";
-import { equationsOf } from "../sheets/iteration/block-tile";
+import { equationsOf } from "../sheets/iteration/block-panel";
 
 /** Returns how many equations changed. */
 export async function rewriteEquations(workbook: Workbook, sheetId: string): Promise<number> {

@@ -5,15 +5,15 @@ import { type Block, isCalculated, isCarried, operandsOf } from "../../lesson/bl
 import { blocksOf } from "../../lesson/blocks/blocks";
 import { formulaContent } from "../../lesson/blocks/formulas";
 import type { Design } from "../../lesson/design";
-import { blockTile } from "./block-tile";
+import { blockPanel } from "./block-panel";
 import type { Canvas } from "./canvas";
-import { plainTile, type Tile } from "./tiles";
+import { type Panel, plainPanel } from "./panels";
 
 const DELTA_SIZES = "delta_sizes";
 
 export interface Comparison {
-  table: Tile;
-  working: Tile[];
+  table: Panel;
+  working: Panel[];
 }
 
 const plainName = (name: string): string => `plain_${name}`;
@@ -22,7 +22,7 @@ const plainName = (name: string): string => `plain_${name}`;
  * The blocks of `plain` that lead to those wanted, reading the sheet's own weights. `keeps` says which of the sheet's
  * layers still have theirs.
  */
-function workingOf(design: Design, plain: Design, wanted: string[], keeps: (layer: number) => boolean): Tile[] {
+function workingOf(design: Design, plain: Design, wanted: string[], keeps: (layer: number) => boolean): Panel[] {
   const isOfLayer = (block: Block): boolean => isCarried(block) || block.kind.role === "mask";
   const own = blocksOf(design).filter((block) => isOfLayer(block) && keeps(block.layer));
   const blocks = blocksOf(plain);
@@ -39,7 +39,7 @@ function workingOf(design: Design, plain: Design, wanted: string[], keeps: (laye
     .map((block) => {
       const operands = Object.entries(block.operands).map(([part, name]) => [part, names.get(name) ?? name] as const);
       const renamed = { ...block, name: plainName(block.name), operands: Object.fromEntries(operands) };
-      return blockTile({ ...renamed, section: "support" }, plain, {}, formulaContent(renamed, plain));
+      return blockPanel({ ...renamed, section: "support" }, plain, {}, formulaContent(renamed, plain));
     });
 }
 
@@ -58,7 +58,7 @@ export function withoutShortcuts(design: Design): Comparison {
   const plain = { ...design, layers };
   const [kept, faded] = [design, plain].map(hiddenDeltas);
   return {
-    table: plainTile({
+    table: plainPanel({
       name: DELTA_SIZES,
       title: "The size of each layer's delta",
       equations: ["The root of its sum of squares"],
@@ -90,7 +90,7 @@ export function withoutNormalization(design: Design): Comparison {
   const plain = { ...design, layers: design.layers.filter((_, layer) => keeps(layer)) };
   const losses = ["loss", "loss_new"];
   return {
-    table: plainTile({
+    table: plainPanel({
       name: "losses_compared",
       title: "The loss, around this step",
       rows: 2,

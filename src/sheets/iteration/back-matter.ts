@@ -7,19 +7,19 @@ import { type Canvas } from "./canvas";
 import { lossChart } from "./charts";
 import { type FrontPage, FROZEN_ROWS } from "./front-page";
 import { drawHeadingsBlock } from "./headings-block";
-import type { SheetParts } from "./parts";
-import { textPixels } from "./text-size";
 import {
   columnAfter,
   drawHeading,
   drawHeads,
   drawLine,
   inLines,
-  type PlacedTile,
+  type Panel,
+  type PlacedPanel,
   rowBelow,
   rowLabelPixels,
-  type Tile,
-} from "./tiles";
+} from "./panels";
+import type { SheetParts } from "./parts";
+import { textPixels } from "./text-size";
 
 const CHART = { width: 440, rows: 16 };
 const SETTING_WIDTH = 110;
@@ -62,24 +62,24 @@ function drawLink(canvas: Canvas, cell: Cell, text: string, section = text): voi
  * One row of the sheet is one example all the way across. The table starts at `top`, below the page, so that deleting an
  * example deletes nothing else. It is also to the page's right, so that the frozen rows can repeat its headings.
  */
-function drawTable(canvas: Canvas, top: number, tilesIn: (section: Section) => Tile[]): void {
+function drawTable(canvas: Canvas, top: number, panelsIn: (section: Section) => Panel[]): void {
   for (const section of TABLE) {
     // Each section repeats the row labels, as the first ones scroll out of sight.
     const start = canvas.columns;
-    const line: PlacedTile[] = [];
-    for (const tile of tilesIn(section)) {
+    const line: PlacedPanel[] = [];
+    for (const panel of panelsIn(section)) {
       const before = line.at(-1);
       // No equation is wrapped, as its row is frozen.
       const clear = before
-        ? canvas.endOf(before.column, textPixels(before.tile.equations.at(-1) ?? ""))
-        : canvas.endOf(start, rowLabelPixels(tile));
-      line.push({ tile, column: columnAfter(canvas, before, tile, clear) });
+        ? canvas.endOf(before.column, textPixels(before.panel.equations.at(-1) ?? ""))
+        : canvas.endOf(start, rowLabelPixels(panel));
+      line.push({ panel, column: columnAfter(canvas, before, panel, clear) });
     }
     if (line.length === 0) continue;
-    const { column, tile: last } = line[line.length - 1];
+    const { column, panel: last } = line[line.length - 1];
     const options = { start, end: canvas.endOf(column, textPixels(last.equations.at(-1) ?? "")), hasFullHead: true };
     drawLine(canvas, line, top + 1, options);
-    const copies = line.map(({ tile, column }) => ({ tile: { ...tile, name: undefined }, column }));
+    const copies = line.map(({ panel, column }) => ({ panel: { ...panel, name: undefined }, column }));
     drawHeads(canvas, copies, 1, options);
     const end = Math.max(canvas.columns, canvas.endOf(line[0].column, textPixels(section.heading) + 10));
     for (const row of [0, top]) drawHeading(canvas, row, section.pass, section.heading, line[0].column, () => end);
@@ -100,19 +100,19 @@ function drawLinks(canvas: Canvas): void {
 export function drawBackMatter({ canvas, pages, end, bandsTop, hasDiagram }: FrontPage, parts: SheetParts): void {
   const pageEnd = pages.print.area?.columns ?? canvas.columns;
   const remaining = parts.blocks.filter(({ name }) => !canvas.has(name));
-  const tilesOf = (blocks: Block[], { sections }: Pick<Section, "sections">): Tile[] =>
-    blocks.filter(({ section }) => sections.includes(section)).map((block) => parts.tileOf(block, false));
+  const panelsOf = (blocks: Block[], { sections }: Pick<Section, "sections">): Panel[] =>
+    blocks.filter(({ section }) => sections.includes(section)).map((block) => parts.panelOf(block, false));
   const [long, short] = [remaining.filter(parts.isLong), remaining.filter((block) => !parts.isLong(block))];
   let row = end + 1;
-  const drawTiles = (tiles: Tile[]): void => {
-    for (const line of inLines(canvas, tiles, pageEnd)) row = rowBelow(drawLine(canvas, line, row)) + 1;
+  const drawPanels = (panels: Panel[]): void => {
+    for (const line of inLines(canvas, panels, pageEnd)) row = rowBelow(drawLine(canvas, line, row)) + 1;
   };
-  const drawSection = (heading: string, tiles: Tile[]): void => {
-    if (tiles.length > 0) drawHeading(canvas, row++, "aside", heading, 0, () => pageEnd);
-    drawTiles(tiles);
+  const drawSection = (heading: string, panels: Panel[]): void => {
+    if (panels.length > 0) drawHeading(canvas, row++, "aside", heading, 0, () => pageEnd);
+    drawPanels(panels);
   };
 
-  const record = tilesOf(short, { sections: ["record"] });
+  const record = panelsOf(short, { sections: ["record"] });
   const charts = [
     ...(record.length > 0 && !parts.exhibits.hasCurves ? [lossChart] : []),
     ...(parts.diagram && !hasDiagram ? [parts.diagram.chart] : []),
@@ -124,10 +124,10 @@ export function drawBackMatter({ canvas, pages, end, bandsTop, hasDiagram }: Fro
   }, 0);
   if (charts.length > 0) row += CHART.rows + 1;
   for (const section of BELOW) {
-    const tiles = [...tilesOf(short, section), ...(section.sections.includes("support") ? parts.scaling : [])];
-    if (parts.hasTable && section.link && tiles.length > 0)
+    const panels = [...panelsOf(short, section), ...(section.sections.includes("support") ? parts.scaling : [])];
+    if (parts.hasTable && section.link && panels.length > 0)
       canvas.name(anchorOf(section.link), { row, column: 0, rows: LINKED.rows, columns: 1 });
-    drawSection(section.heading, tiles);
+    drawSection(section.heading, panels);
   }
 
   // Deleting an example's row must take no setting and no record with it, so those go below the longest block.
@@ -139,10 +139,10 @@ export function drawBackMatter({ canvas, pages, end, bandsTop, hasDiagram }: Fro
   const column = Math.max(canvas.columns, pageEnd) + 1;
   const { settings } = parts;
   for (const at of [column, column + 1]) canvas.widen(at, SETTING_WIDTH);
-  const belowSettings = rowBelow(drawLine(canvas, [{ tile: settings, column }], settingsRow)) + 1;
+  const belowSettings = rowBelow(drawLine(canvas, [{ panel: settings, column }], settingsRow)) + 1;
 
   if (long.length > 0) {
-    drawTable(canvas, tableTop, (section) => tilesOf(long, section));
+    drawTable(canvas, tableTop, (section) => panelsOf(long, section));
     canvas.name(anchorOf("Weights"), { row: bandsTop, column: 0, rows: LINKED.rows, columns: 1 });
     drawLinks(canvas);
   }

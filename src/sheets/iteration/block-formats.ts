@@ -9,15 +9,15 @@ import { newName } from "../../network/layers/names";
 import type { Examples } from "../../network/network";
 import { PERCENT } from "../number-formats";
 import { NUMBER_WIDTH } from "./canvas";
+import type { Panel } from "./panels";
 import { textPixels } from "./text-size";
-import type { Tile } from "./tiles";
 
 const SAMPLED_ROWS = 50;
 /** A loss is never negative, and falls towards 0. */
 const SCORE = "[=0]0;[<0.001]0.0E+00;0.0000";
 const LARGE_SCORE = "[>=1000000]0.0E+00;[>=100]#,##0;0.0000";
 
-type Format = Pick<Tile, "numberFormat" | "cellWidth">;
+type Format = Pick<Panel, "numberFormat" | "cellWidth">;
 
 /** Shows a 0/1 class by its name, where that is short and needs no escaping in a number format. */
 function classFormat(lesson: Lesson): string | undefined {

@@ -6,17 +6,17 @@ import { formulaContent } from "../../lesson/blocks/formulas";
 import { forwardBlocks, plainPass } from "../../lesson/blocks/forward-blocks";
 import type { Design } from "../../lesson/design";
 import type { Lesson } from "../../lesson/lesson";
-import { blockTile } from "./block-tile";
-import { plainTile, type Tile } from "./tiles";
+import { blockPanel } from "./block-panel";
+import { type Panel, plainPanel } from "./panels";
 
 const GRID = { rows: 15, columns: 11 };
 const MARKS = ["○", "●"];
 
 export interface Boundary {
-  map: Tile;
+  map: Panel;
   /** The cells that hold a training row, with a number format that shows its class. */
   marks: { row: number; column: number; numberFormat: string }[];
-  working: Tile[];
+  working: Panel[];
 }
 
 export function boundaryOf({ examples }: Lesson, design: Design): Boundary {
@@ -51,7 +51,7 @@ export function boundaryOf({ examples }: Lesson, design: Design): Boundary {
     marked.set(cell, (marked.get(cell) ?? "") + MARKS[Math.round(examples.target[i][0])]);
   });
   return {
-    map: plainTile({
+    map: plainPanel({
       name: "boundary",
       title: "The decision boundary",
       equations: ["Darker is nearer 1. The sheet was made with the points ○ (0) and ● (1)."],
@@ -67,8 +67,8 @@ export function boundaryOf({ examples }: Lesson, design: Design): Boundary {
       numberFormat: `"${[...marks].sort().slice(0, 3).join("")}"`,
     })),
     working: [
-      plainTile({ name: input.name, title: input.name, rows: size, columns: 2, content: { values } }),
-      ...pass.map((block) => blockTile(block, design, {}, formulaContent(block, design))),
+      plainPanel({ name: input.name, title: input.name, rows: size, columns: 2, content: { values } }),
+      ...pass.map((block) => blockPanel(block, design, {}, formulaContent(block, design))),
     ],
   };
 }

@@ -5,7 +5,7 @@ import { architectureText, type Design, inputShapeOf } from "../../lesson/design
 import { shapesOf } from "../../network/forward-graph";
 import { isDense } from "../../network/layers/kinds";
 import type { Canvas } from "./canvas";
-import { plainTile, type Tile } from "./tiles";
+import { type Panel, plainPanel } from "./panels";
 
 type Chart = Omit<ChartPlan, "area">;
 type Point = [x: number, y: number];
@@ -33,7 +33,7 @@ export function lossChart(canvas: Canvas): Chart {
 
 export interface Diagram {
   /** The chart's data: each unit, and then one path along every connection. */
-  points: Tile;
+  points: Panel;
   /** The fewest rows that keep its units apart. */
   rows: number;
   chart: (canvas: Canvas) => Chart;
@@ -60,7 +60,7 @@ export function diagramOf(design: Design): Diagram | undefined {
   const values = [...layers.flat(), ...path];
   const units = layers.flat().length;
   return {
-    points: plainTile({ name: DIAGRAM, title: DIAGRAM, rows: values.length, columns: 2, content: { values } }),
+    points: plainPanel({ name: DIAGRAM, title: DIAGRAM, rows: values.length, columns: 2, content: { values } }),
     rows: most + 1,
     chart(canvas) {
       const series = (name: string, first: number, end: number, color: string, mark: Series["mark"]): Series => {

@@ -7,18 +7,18 @@ import { type Design, inputShapeOf } from "../../lesson/design";
 import type { Lesson } from "../../lesson/lesson";
 import { shapesOf } from "../../network/forward-graph";
 import { indexes } from "../../network/graph/text";
-import { blockTile } from "./block-tile";
+import { blockPanel } from "./block-panel";
+import { copyOf, type Panel, plainPanel } from "./panels";
 import { channelsOf } from "./pictures";
-import { copyOf, plainTile, type Tile } from "./tiles";
 
 const DRAWING = "drawing";
 const drawn = (name: string): string => `drawn_${name}`;
 
 export interface Drawing {
-  probabilities: Tile;
+  probabilities: Panel;
   /** The drawing, and then its maps. */
-  pictures: Tile[];
-  working: Tile[];
+  pictures: Panel[];
+  working: Panel[];
 }
 
 /** Any text is full ink, and so is the largest number, so that 1s, or pixels from 0 to 16 or 255, all suit the network. */
@@ -35,14 +35,14 @@ export function drawingOf({ examples, labels }: Lesson, design: Design, start: r
   const input = { ...plain.input, name: drawn("input"), rows: { of: "rows", size: 1 } } as const;
   const pass = forwardBlocks(design, { ...plain, section: "support", input, result: drawn })
     .filter(isCalculated)
-    .map((block) => ({ ...blockTile(block, design, labels, formulaContent(block, design)), numberFormat: "0.00" }));
-  const [maps, output] = ["hidden_activations", "output"].map((name): Tile => ({
-    ...(pass.find((tile) => tile.name === drawn(name)) as Tile),
+    .map((block) => ({ ...blockPanel(block, design, labels, formulaContent(block, design)), numberFormat: "0.00" }));
+  const [maps, output] = ["hidden_activations", "output"].map((name): Panel => ({
+    ...(pass.find((panel) => panel.name === drawn(name)) as Panel),
     pass: "forward",
   }));
   const fullInk = largestSize(examples.input);
   const pixels = indexes(design.inputs).map((pixel) => pixelFormula(Math.floor(pixel / width), pixel % width, fullInk));
-  const drawing = plainTile({
+  const drawing = plainPanel({
     name: DRAWING,
     title: "drawing: type 1 for ink, and delete to rub out",
     rows: height,
@@ -63,7 +63,7 @@ export function drawingOf({ examples, labels }: Lesson, design: Design, start: r
     },
     pictures: [drawing, ...channelsOf(maps, mapShape, "its map")],
     working: [
-      plainTile({
+      plainPanel({
         name: input.name,
         title: input.name,
         equations: ["The drawing, row by row"],

@@ -12,10 +12,10 @@ import { type Canvas, ROW_HEIGHT } from "./canvas";
 import { lossChart } from "./charts";
 import { type Drawing, drawingOf } from "./drawing";
 import { type LanguageExhibits, languageExhibits } from "./language-exhibits";
+import { columnAfter, copyOf, drawLine, endOfPanel, inLines, type Panel, type PlacedPanel, rowBelow } from "./panels";
 import { picturesOf } from "./pictures";
 import { codeBlock, codesChart, reconstructionsOf } from "./reconstructions";
 import { stepsTable } from "./steps-table";
-import { columnAfter, copyOf, drawLine, endOfTile, inLines, type PlacedTile, rowBelow, type Tile } from "./tiles";
 
 const CHART = { width: 360, height: 240 };
 /** Pictures that would run past this are left out. */
@@ -30,14 +30,14 @@ type Chart = (canvas: Canvas) => Omit<ChartPlan, "area">;
 
 export interface Exhibits {
   cells: Extract<Exhibit, { kind: "cell" }>[];
-  pictures: Tile[];
+  pictures: Panel[];
   drawing?: Drawing;
   /** Pictures that stand beside the charts, under one colour scale. */
-  reconstructions: Tile[];
-  tables: Tile[];
-  heatMaps: Tile[];
+  reconstructions: Panel[];
+  tables: Panel[];
+  heatMaps: Panel[];
   /** The copies that column charts are drawn from, which have row labels of their own. */
-  bars: Tile[];
+  bars: Panel[];
   boundary?: Boundary;
   charts: Chart[];
   hasCurves: boolean;
@@ -47,19 +47,19 @@ export interface Exhibits {
   /** The blocks that need no place on the page, as a picture or the first step shows the same numbers. */
   pictured: string[];
   /** What is different about a block because of an exhibit. */
-  changes: Map<string, Partial<Tile>>;
+  changes: Map<string, Partial<Panel>>;
   language?: LanguageExhibits;
   /** Blocks that exist only to be drawn from. */
-  working: Tile[];
+  working: Panel[];
 }
 
 function barsName(block: string): string {
   return `bars_${block}`;
 }
 
-function heatMapOf(tile: Tile, { title = tile.title }: Extract<Exhibit, { kind: "heatMap" }>): Tile {
+function heatMapOf(panel: Panel, { title = panel.title }: Extract<Exhibit, { kind: "heatMap" }>): Panel {
   return {
-    ...copyOf(tile, Math.min(tile.rows, MOST_HEAT_MAP_ROWS)),
+    ...copyOf(panel, Math.min(panel.rows, MOST_HEAT_MAP_ROWS)),
     title,
     equations: [],
     style: "pixels",
@@ -73,15 +73,15 @@ function barsChart(canvas: Canvas, { block, title }: Extract<Exhibit, { kind: "b
 }
 
 /** An exercise has none, and an exhibit whose block the network lacks is left out. */
-export function exhibitsOf(lesson: Lesson, design: Design, tileOf: (name: string) => Tile | undefined): Exhibits {
-  const point = design.exercise ? [] : (lesson.point ?? []).filter((one) => !("block" in one) || tileOf(one.block));
-  const { tiles: pictures, inputFormulas: formulas } = design.exercise
-    ? { tiles: [], inputFormulas: undefined }
-    : picturesOf(design, tileOf);
+export function exhibitsOf(lesson: Lesson, design: Design, panelOf: (name: string) => Panel | undefined): Exhibits {
+  const point = design.exercise ? [] : (lesson.point ?? []).filter((one) => !("block" in one) || panelOf(one.block));
+  const { panels: pictures, inputFormulas: formulas } = design.exercise
+    ? { panels: [], inputFormulas: undefined }
+    : picturesOf(design, panelOf);
   const boundary = point.some(({ kind }) => kind === "boundary") ? boundaryOf(lesson, design) : undefined;
   const language = lesson.labels.vocabulary && languageExhibits(point, design, lesson.labels.vocabulary);
   const heatMaps = point.filter((one) => one.kind === "heatMap");
-  const changes = new Map<string, Partial<Tile>>(heatMaps.map(({ block }) => [block, { shaded: false }]));
+  const changes = new Map<string, Partial<Panel>>(heatMaps.map(({ block }) => [block, { shaded: false }]));
   if (formulas) changes.set("input", { content: { formulas }, style: "asideCells", equations: ["image, row by row"] });
   const sketch = point.find((one) => one.kind === "drawing");
   const drawing = sketch && drawingOf(lesson, design, sketch.start);
@@ -89,7 +89,7 @@ export function exhibitsOf(lesson: Lesson, design: Design, tileOf: (name: string
     kind === "shortcuts" ? withoutShortcuts(design) : kind === "unnormalized" ? withoutNormalization(design) : [],
   );
   const rebuilt = point.find((one) => one.kind === "reconstructions");
-  const [input, output] = [tileOf("input"), tileOf("output")] as Tile[];
+  const [input, output] = [panelOf("input"), panelOf("output")] as Panel[];
   if (rebuilt && input.content && "values" in input.content)
     changes.set("target", { content: copyOf(input).content, style: "asideCells", equations: ["= input"] });
   const chartOf = (one: Exhibit): Chart | [] => {
@@ -109,11 +109,11 @@ export function exhibitsOf(lesson: Lesson, design: Design, tileOf: (name: string
     ],
     cells: point.filter((one) => one.kind === "cell"),
     pictures: drawing ? pictures.with(0, { ...pictures[0], title: "The image that this step learns from" }) : pictures,
-    heatMaps: heatMaps.map((one) => heatMapOf(tileOf(one.block) as Tile, one)),
+    heatMaps: heatMaps.map((one) => heatMapOf(panelOf(one.block) as Panel, one)),
     bars: point.flatMap((one) =>
       one.kind === "bars"
         ? {
-            ...copyOf(tileOf(one.block) as Tile),
+            ...copyOf(panelOf(one.block) as Panel),
             name: barsName(one.block),
             shaded: false,
             numberFormat: "0.0000",
@@ -156,10 +156,10 @@ function shadeTogether(canvas: Canvas, areas: Area[]): void {
 }
 
 /** With `isFirstApart`, the image has a colour scale of its own. */
-function drawPictures(canvas: Canvas, pictures: Tile[], top: number, isFirstApart = false): number {
+function drawPictures(canvas: Canvas, pictures: Panel[], top: number, isFirstApart = false): number {
   const [line] = inLines(
     canvas,
-    pictures.map((tile) => ({ ...tile, cellWidth: canvas.usualWidth })),
+    pictures.map((panel) => ({ ...panel, cellWidth: canvas.usualWidth })),
     Math.floor(PICTURES_WIDTH / canvas.usualWidth),
   );
   if (!line) return top;
@@ -169,7 +169,7 @@ function drawPictures(canvas: Canvas, pictures: Tile[], top: number, isFirstApar
 }
 
 function drawDrawing(canvas: Canvas, { probabilities, pictures }: Drawing, top: number): number {
-  const areas = drawLine(canvas, [{ tile: { ...probabilities, cellWidth: canvas.usualWidth }, column: 1 }], top);
+  const areas = drawLine(canvas, [{ panel: { ...probabilities, cellWidth: canvas.usualWidth }, column: 1 }], top);
   return drawPictures(canvas, pictures, canvas.spacer(rowBelow(areas)));
 }
 
@@ -195,21 +195,21 @@ export function drawExhibits(canvas: Canvas, exhibits: Exhibits, top: number): n
   const heatMaps = exhibits.heatMaps.slice(isStacked ? -1 : 0);
   const first = drawing ? drawDrawing(canvas, drawing, top) : (language?.draw(canvas, top) ?? top);
   let row = drawPictures(canvas, pictures, drawCells(canvas, cells, first), !!drawing);
-  for (const tile of isStacked ? exhibits.heatMaps.slice(0, -1) : [])
-    row = canvas.spacer(rowBelow(drawLine(canvas, [{ tile, column: columnAfter(canvas, undefined, tile) }], row)));
-  const line: PlacedTile[] = [];
-  for (const tile of [
-    ...reconstructions.map((tile) => ({ ...tile, cellWidth: canvas.usualWidth })),
+  for (const panel of isStacked ? exhibits.heatMaps.slice(0, -1) : [])
+    row = canvas.spacer(rowBelow(drawLine(canvas, [{ panel, column: columnAfter(canvas, undefined, panel) }], row)));
+  const line: PlacedPanel[] = [];
+  for (const panel of [
+    ...reconstructions.map((panel) => ({ ...panel, cellWidth: canvas.usualWidth })),
     ...heatMaps,
     ...tables,
-    ...(language?.tiles ?? []),
+    ...(language?.panels ?? []),
     ...bars,
     ...(boundary ? [{ ...boundary.map, cellWidth: canvas.usualWidth }] : []),
   ])
-    line.push({ tile, column: columnAfter(canvas, line.at(-1), tile) });
+    line.push({ panel, column: columnAfter(canvas, line.at(-1), panel) });
   if (line.length + charts.length === 0) return row;
   const areas = line.length > 0 ? drawLine(canvas, line, row) : [];
-  let [column, end] = line.length > 0 ? [endOfTile(canvas, line[line.length - 1]), rowBelow(areas)] : [1, row];
+  let [column, end] = line.length > 0 ? [endOfPanel(canvas, line[line.length - 1]), rowBelow(areas)] : [1, row];
   if (reconstructions.length > 0) shadeTogether(canvas, areas.splice(0, reconstructions.length));
   if (boundary) {
     const map = areas[areas.length - 1];

@@ -7,9 +7,9 @@ import { Canvas, NUMBER_WIDTH } from "./canvas";
 import { drawExhibits } from "./exhibits";
 import { drawMasthead, drawParagraph, MASTHEAD_ROWS } from "./masthead";
 import { type Pages, paginate, PORTRAIT_WIDTH, PRINTED_WIDTH } from "./pages";
+import { copyOf, type Panel, withNarrowLabels } from "./panels";
 import type { SheetParts } from "./parts";
-import { isWorking, packed, type Structure, structureOf } from "./stations";
-import { copyOf, type Tile, withNarrowLabels } from "./tiles";
+import { isWorking, packed, type Structure, structureOf } from "./stages";
 
 /** The rows that a long sheet freezes: its table's headings, titles, equations and column labels. */
 export const FROZEN_ROWS = 4;
@@ -57,11 +57,11 @@ export interface Density {
 /** The corner that the backward pass leaves under the inputs, and the room to the right of the first band. */
 function placesForDiagram(
   canvas: Canvas,
-  { stations, edges, backward }: DrawnBand,
+  { stages, edges, backward }: DrawnBand,
   leastRows: number,
   column: number,
 ): Area[] {
-  const first = stations.find((station) => station.backward)?.column ?? 1;
+  const first = stages.find((stage) => stage.backward)?.column ?? 1;
   let columns = first - 1;
   while (columns > 0 && canvas.widthBetween(columns, first) < backward.labelWidth + DIAGRAM.margin) columns--;
   const corner = { row: backward.first, column: 0, rows: backward.end - backward.first, columns };
@@ -87,14 +87,14 @@ function drawPage(parts: SheetParts, structure: Structure, density: Density): Fr
     !isLong(block) &&
     block.rows.size > 2 * excerptRows &&
     (block.section !== "given" || isParameter(block));
-  const tileOf = (block: Block): Tile => {
-    const whole = parts.tileOf(block, isBrief);
-    const tile = isPacked ? withNarrowLabels(whole) : whole;
-    const rows = isLong(block) || isCut(block) ? excerptRows : tile.rows;
-    return rows < tile.rows || tile.columns > widest ? copyOf(tile, rows, Math.min(tile.columns, widest)) : tile;
+  const panelOf = (block: Block): Panel => {
+    const whole = parts.panelOf(block, isBrief);
+    const panel = isPacked ? withNarrowLabels(whole) : whole;
+    const rows = isLong(block) || isCut(block) ? excerptRows : panel.rows;
+    return rows < panel.rows || panel.columns > widest ? copyOf(panel, rows, Math.min(panel.columns, widest)) : panel;
   };
   const places = [
-    ...(structure.stations.some(({ forward }) => forward && isLong(forward)) ? ["at the links above"] : []),
+    ...(structure.stages.some(({ forward }) => forward && isLong(forward)) ? ["at the links above"] : []),
     ...(parts.blocks.some((block) => isCut(block) || block.columns.size > widest) ? ["below"] : []),
   ];
   const excerpts =
@@ -108,9 +108,9 @@ function drawPage(parts: SheetParts, structure: Structure, density: Density): Fr
   for (const text of parts.paragraphs.with(-1, parts.paragraphs.at(-1) + excerpts + skipped))
     row = drawParagraph(canvas, row, text);
   row = drawExhibits(canvas, parts.exhibits, canvas.spacer(row));
-  const kept = cut ? structure.stations.filter((station) => !isWorking(station)) : structure.stations;
-  const stations = isPacked ? packed(kept) : kept;
-  const bands = drawBands({ ...density, canvas, tileOf, pageEnd: () => pageEnd }, { ...structure, stations }, row);
+  const kept = cut ? structure.stages.filter((stage) => !isWorking(stage)) : structure.stages;
+  const stages = isPacked ? packed(kept) : kept;
+  const bands = drawBands({ ...density, canvas, panelOf, pageEnd: () => pageEnd }, { ...structure, stages }, row);
   const groups = [[0, row], ...bands.map(({ edges }) => edges)];
   pageEnd = canvas.columns;
   // A page is fitted to the paper's width, so the widest one has the most rows.
@@ -129,7 +129,7 @@ function drawPage(parts: SheetParts, structure: Structure, density: Density): Fr
 
 /** From the most readable to the most compact, each with the number of pages at which it is not worth trying. */
 function* densities(parts: SheetParts, structure: Structure): Generator<[Density, enough: number]> {
-  const shown = structure.stations.flatMap(({ above, forward, backward }) => [...above, forward, backward]);
+  const shown = structure.stages.flatMap(({ above, forward, backward }) => [...above, forward, backward]);
   const widest = Math.max(...shown.map((block) => block?.columns.size ?? 0));
   const hasWorking = [...structure.updates.values()].some(({ length }) => length > MOST_WITHOUT_WORKING);
   const hidesBlocks = !parts.design.exercise;

@@ -7,9 +7,9 @@ import type { Exhibit } from "../../lesson/point";
 import { VOCABULARY, type Vocabulary } from "../../lesson/text/vocabulary";
 import { indexes } from "../../network/graph/text";
 import type { Canvas } from "./canvas";
+import type { Panel } from "./panels";
 import { promptNote, promptWorking, ranked } from "./prompt-working";
-import type { Tile } from "./tiles";
-import { tokenIn, vocabularyTile, wordPixels } from "./word-labels";
+import { tokenIn, vocabularyPanel, wordPixels } from "./word-labels";
 
 const WIDTHS = { prompt: 280, temperature: 70, word: 70, line: 700 };
 const FIGURE_HEIGHT = 22;
@@ -78,7 +78,7 @@ function drawSentence(canvas: Canvas, design: Design, { unit }: Vocabulary, row:
 }
 
 /** At each step of the sentence, the probability that the network gives to what does come next. */
-function chancesTile({ inputs: steps }: Design, vocabulary: Vocabulary): Tile {
+function chancesPanel({ inputs: steps }: Design, vocabulary: Vocabulary): Panel {
   const next = (step: number): string => `INDEX(target,1,${step + 1})`;
   return {
     title: "Its chance",
@@ -114,9 +114,9 @@ export interface LanguageExhibits {
   /** Draws what goes above the other exhibits, and returns the row below it. */
   draw(canvas: Canvas, top: number): number;
   /** These stand beside the heat maps. */
-  tiles: Tile[];
+  panels: Panel[];
   chart(canvas: Canvas): Omit<ChartPlan, "area">;
-  working: Tile[];
+  working: Panel[];
 }
 
 export function languageExhibits(point: readonly Exhibit[], design: Design, vocabulary: Vocabulary): LanguageExhibits {
@@ -127,8 +127,8 @@ export function languageExhibits(point: readonly Exhibit[], design: Design, voca
       const row = prompt ? drawPrompt(canvas, prompt.text ?? "", design, vocabulary, top) : top;
       return hasSentence ? drawSentence(canvas, design, vocabulary, row) : row;
     },
-    tiles: hasSentence ? [chancesTile(design, vocabulary)] : [],
+    panels: hasSentence ? [chancesPanel(design, vocabulary)] : [],
     chart: (canvas) => embeddingChart(canvas, vocabulary),
-    working: [vocabularyTile(vocabulary), ...(prompt ? promptWorking(design, vocabulary) : [])],
+    working: [vocabularyPanel(vocabulary), ...(prompt ? promptWorking(design, vocabulary) : [])],
   };
 }

@@ -13,10 +13,10 @@ import { designOf, type Lesson, type Scaling } from "../../lesson/lesson";
 import { OPTIMIZERS } from "../../network/optimizers";
 import type { HeadlineFigure } from "../page";
 import { blockFormats } from "./block-formats";
-import { blockTile } from "./block-tile";
+import { blockPanel } from "./block-panel";
 import { type Diagram, diagramOf } from "./charts";
 import { type Exhibits, exhibitsOf } from "./exhibits";
-import { plainTile, type Tile } from "./tiles";
+import { type Panel, plainPanel } from "./panels";
 
 /** Past this many examples, or this many rows, a block would push the rest of the iteration off the page. */
 const MOST_ON_THE_PAGE = { examples: 20, rows: 40 };
@@ -29,14 +29,14 @@ export interface SheetParts {
   /** Every block but the headline figures, in calculation order. */
   blocks: Block[];
   /** With `isBrief`, numbers that are not small have two decimals. */
-  tileOf(block: Block, isBrief: boolean): Tile;
+  panelOf(block: Block, isBrief: boolean): Panel;
   /** Whether the block lies in the table beside the page, which has a row for each example. */
   isLong(block: Block): boolean;
   hasTable: boolean;
   exhibits: Exhibits;
   diagram?: Diagram;
-  scaling: Tile[];
-  settings: Tile;
+  scaling: Panel[];
+  settings: Panel;
 }
 
 function hasManyRows({ rows }: Block): boolean {
@@ -87,9 +87,9 @@ function paragraphsOf({ introduction, point, isSolved }: Lesson, design: Design,
   return [...introduction, `${summary(design)} ${guidance(design, previous)}`];
 }
 
-function scalingTiles({ scaling, labels }: Lesson, design: Design): Tile[] {
-  const tile = (name: string, layer: number, { mean, deviation }: Scaling): Tile =>
-    plainTile({
+function scalingPanels({ scaling, labels }: Lesson, design: Design): Panel[] {
+  const panel = (name: string, layer: number, { mean, deviation }: Scaling): Panel =>
+    plainPanel({
       title: `${name} scaling`,
       equations: [`${name} = (raw value − mean) / deviation`],
       rows: 2,
@@ -99,14 +99,14 @@ function scalingTiles({ scaling, labels }: Lesson, design: Design): Tile[] {
       content: { values: [mean, deviation] },
     });
   return [
-    ...(scaling?.input ? [tile("input", -1, scaling.input)] : []),
-    ...(scaling?.target ? [tile("target", design.layers.length - 1, scaling.target)] : []),
+    ...(scaling?.input ? [panel("input", -1, scaling.input)] : []),
+    ...(scaling?.target ? [panel("target", design.layers.length - 1, scaling.target)] : []),
   ];
 }
 
-function settingsTile(settings: readonly Setting[]): Tile {
+function settingsPanel(settings: readonly Setting[]): Panel {
   const values: Setting[] = [["format", FORMAT_VERSION], ...settings];
-  return plainTile({
+  return plainPanel({
     name: SETTINGS_NAMES.iteration,
     title: SETTINGS_NAMES.iteration,
     equations: ["Gridprop reads this. Leave it as it is."],
@@ -124,15 +124,17 @@ export function sheetParts(lesson: Lesson, previous?: string): SheetParts {
   const blocks = all.filter(({ section }) => section !== "headline");
   const contentOf = startingContents(lesson, previous);
   const formatOf = blockFormats(lesson);
-  const tiles = new Map(blocks.map((block) => [block.name, blockTile(block, design, lesson.labels, contentOf(block))]));
-  const tileOf = (block: Block, isBrief: boolean): Tile => ({
-    ...(tiles.get(block.name) as Tile),
+  const panels = new Map(
+    blocks.map((block) => [block.name, blockPanel(block, design, lesson.labels, contentOf(block))]),
+  );
+  const panelOf = (block: Block, isBrief: boolean): Panel => ({
+    ...(panels.get(block.name) as Panel),
     ...formatOf(block, isBrief),
     ...exhibits.changes.get(block.name),
   });
   const exhibits = exhibitsOf(lesson, design, (name) => {
     const block = blocks.find((block) => block.name === name);
-    return block && { ...(tiles.get(name) as Tile), ...formatOf(block, true) };
+    return block && { ...(panels.get(name) as Panel), ...formatOf(block, true) };
   });
   const figureOf = (block: Block): HeadlineFigure => ({
     name: block.name,
@@ -151,12 +153,12 @@ export function sheetParts(lesson: Lesson, previous?: string): SheetParts {
     paragraphs: paragraphsOf(lesson, design, previous),
     figures: all.filter(({ section }) => section === "headline").map(figureOf),
     blocks,
-    tileOf,
+    panelOf,
     isLong,
     hasTable: blocks.some(isLong),
     exhibits,
     diagram: diagramOf(design),
-    scaling: scalingTiles(lesson, design),
-    settings: settingsTile([...designSettings(design), ...rate]),
+    scaling: scalingPanels(lesson, design),
+    settings: settingsPanel([...designSettings(design), ...rate]),
   };
 }

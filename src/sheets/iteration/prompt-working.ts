@@ -20,8 +20,8 @@ import {
 } from "../../lesson/text/vocabulary";
 import { indexes } from "../../network/graph/text";
 import { PERCENT } from "../number-formats";
-import { blockTile } from "./block-tile";
-import { plainTile, type Tile } from "./tiles";
+import { blockPanel } from "./block-panel";
+import { type Panel, plainPanel } from "./panels";
 import { wordLabels } from "./word-labels";
 
 /** The columns of prompt_split. After them comes one for each length of token that is tried. */
@@ -32,12 +32,12 @@ const splitCell = (row: number | string, column: SplitColumn): string =>
   `INDEX(prompt_split,${row},${SPLIT.indexOf(column) + 1})`;
 const keyFormula = (text: string): string => `SUBSTITUTE(LOWER(${text}),"ς","σ")`;
 
-function cellTile(name: string, caption: string, content: Content): Tile {
-  return plainTile({ name, title: name, equations: [caption], rows: 1, columns: 1, content });
+function cellPanel(name: string, caption: string, content: Content): Panel {
+  return plainPanel({ name, title: name, equations: [caption], rows: 1, columns: 1, content });
 }
 
-function formulaTile(name: string, caption: string, formula: string): Tile {
-  return cellTile(name, caption, { formulas: [[`=${formula}`]] });
+function formulaPanel(name: string, caption: string, formula: string): Panel {
+  return cellPanel(name, caption, { formulas: [[`=${formula}`]] });
 }
 
 /** What stands between tokens in prompt_keys: whichever of the two spaces prompt_text never holds. */
@@ -45,21 +45,21 @@ function separatorOf({ unit }: Vocabulary): string {
   return unit === "words" ? `"${SPACE}"` : '" "';
 }
 
-function textTiles(vocabulary: Vocabulary): Tile[] {
+function textPanels(vocabulary: Vocabulary): Panel[] {
   const typed = keyFormula(READ_AS.reduce((text, [from, to]) => `SUBSTITUTE(${text},"${from}","${to}")`, 'prompt&""'));
   // Among letters a last space counts, so a mark keeps TRIM from taking it.
   const letters = `SUBSTITUTE(SUBSTITUTE(TRIM(${typed}&"${BOUNDARY}"),"${BOUNDARY}","")," ","${SPACE}")`;
   const separator = separatorOf(vocabulary);
   const keys = keyFormula(`TEXTJOIN(${separator},FALSE,${VOCABULARY})`);
   return [
-    formulaTile("prompt_text", "The prompt, in lower case", vocabulary.unit === "words" ? `TRIM(${typed})` : letters),
-    formulaTile("prompt_keys", "The vocabulary, likewise", `${separator}&${keys}&${separator}`),
-    cellTile("prompt_breaks", "A token may end beside these", { values: [[breaksOf(vocabulary)]] }),
+    formulaPanel("prompt_text", "The prompt, in lower case", vocabulary.unit === "words" ? `TRIM(${typed})` : letters),
+    formulaPanel("prompt_keys", "The vocabulary, likewise", `${separator}&${keys}&${separator}`),
+    cellPanel("prompt_breaks", "A token may end beside these", { values: [[breaksOf(vocabulary)]] }),
   ];
 }
 
 /** Each row reads the one above it, so they use addresses: the block's own name would be a circular reference. */
-function splitTile(vocabulary: Vocabulary, rows: number): Tile {
+function splitPanel(vocabulary: Vocabulary, rows: number): Panel {
   const [longest, separator] = [longestToken(vocabulary), separatorOf(vocabulary)];
   const place = (text: string): string => `FIND(${separator}&${text}&${separator},prompt_keys)`;
   const rowAt = (area: Area, row: number): string[] => {
@@ -83,7 +83,7 @@ function splitTile(vocabulary: Vocabulary, rows: number): Tile {
     });
     return [...SPLIT.map((column) => own[column]), ...trials].map((formula) => `=${formula}`);
   };
-  return plainTile({
+  return plainPanel({
     name: "prompt_split",
     title: "prompt_split",
     equations: [
@@ -97,7 +97,7 @@ function splitTile(vocabulary: Vocabulary, rows: number): Tile {
   });
 }
 
-function passTiles(design: Design, vocabulary: Vocabulary): Tile[] {
+function passPanels(design: Design, vocabulary: Vocabulary): Panel[] {
   const steps = design.inputs;
   const pass = plainPass(design);
   const input = { ...pass.input, name: "prompt_input", rows: { of: "rows", size: 1 } } as const;
@@ -107,8 +107,8 @@ function passTiles(design: Design, vocabulary: Vocabulary): Tile[] {
   // The softmax is worked again at the temperature, so the pass stops at its sums.
   const toSums = blocks.slice(0, 1 + blocks.findIndex(({ name }) => name === "prompt_w_output"));
   return [
-    formulaTile("prompt_count", "The tokens read", splitCell(steps - 1, "count")),
-    plainTile({
+    formulaPanel("prompt_count", "The tokens read", splitCell(steps - 1, "count")),
+    plainPanel({
       name: input.name,
       title: input.name,
       equations: ["Their numbers. 0 is padding, or unknown"],
@@ -117,16 +117,16 @@ function passTiles(design: Design, vocabulary: Vocabulary): Tile[] {
       content: { formulas: [indexes(steps).map((step) => `=${number(step)}`)] },
     }),
     ...toSums.filter(isCalculated).map((block) => ({
-      ...blockTile(block, design, {}, formulaContent(block, design)),
+      ...blockPanel(block, design, {}, formulaContent(block, design)),
       columnLabel: wordLabels(block, design, vocabulary).columnLabel,
       numberFormat: "0.00",
     })),
   ];
 }
 
-function nextTiles({ tokens }: Vocabulary): Tile[] {
-  const column = (name: string, caption: string, formula: (row: number) => string, numberFormat?: string): Tile =>
-    plainTile({
+function nextPanels({ tokens }: Vocabulary): Panel[] {
+  const column = (name: string, caption: string, formula: (row: number) => string, numberFormat?: string): Panel =>
+    plainPanel({
       name,
       title: name,
       equations: [caption],
@@ -152,12 +152,12 @@ function nextTiles({ tokens }: Vocabulary): Tile[] {
   ];
 }
 
-export function promptWorking(design: Design, vocabulary: Vocabulary): Tile[] {
+export function promptWorking(design: Design, vocabulary: Vocabulary): Panel[] {
   return [
-    ...textTiles(vocabulary),
-    splitTile(vocabulary, design.inputs - 1),
-    ...passTiles(design, vocabulary),
-    ...nextTiles(vocabulary),
+    ...textPanels(vocabulary),
+    splitPanel(vocabulary, design.inputs - 1),
+    ...passPanels(design, vocabulary),
+    ...nextPanels(vocabulary),
   ];
 }
 

@@ -6,12 +6,12 @@ import type { Design } from "../../lesson/design";
 import { indexes } from "../../network/graph/text";
 import { type Shape, sizeOf } from "../../network/layers/shape";
 import type { Canvas } from "./canvas";
+import type { Panel } from "./panels";
 import { pictureOf } from "./pictures";
-import type { Tile } from "./tiles";
 
 const SHOWN_ROWS = 2;
 
-export function reconstructionsOf(input: Tile, output: Tile, shape: Shape): Tile[] {
+export function reconstructionsOf(input: Panel, output: Panel, shape: Shape): Panel[] {
   return indexes(Math.min(SHOWN_ROWS, input.rows)).flatMap((row) => {
     const indexOf = (pixel: number): number => row * sizeOf(shape) + pixel;
     return [

@@ -2,9 +2,9 @@
 import { type Design, inputShapeOf } from "../../lesson/design";
 import type { Exhibit } from "../../lesson/point";
 import { indexes } from "../../network/graph/text";
-import { plainTile, type Tile } from "./tiles";
+import { type Panel, plainPanel } from "./panels";
 
-export function stepsTable(columns: Extract<Exhibit, { kind: "steps" }>["columns"], design: Design): Tile {
+export function stepsTable(columns: Extract<Exhibit, { kind: "steps" }>["columns"], design: Design): Panel {
   const [steps] = inputShapeOf(design);
   // The last state is the layer's output, and has its name.
   const blockAt = (stem: string, step: number): string =>
@@ -12,7 +12,7 @@ export function stepsTable(columns: Extract<Exhibit, { kind: "steps" }>["columns
   const formulas = indexes(steps).map((step) =>
     columns.map(({ stem, column = 0 }) => `=INDEX(${blockAt(stem, step)},1,${column + 1})`),
   );
-  return plainTile({
+  return plainPanel({
     name: "each_step",
     title: "This sequence, step by step",
     rows: steps,

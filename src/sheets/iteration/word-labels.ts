@@ -4,8 +4,8 @@ import type { Design } from "../../lesson/design";
 import { tokensAlong } from "../../lesson/text/token-axes";
 import { VOCABULARY, type Vocabulary } from "../../lesson/text/vocabulary";
 import type { Axis } from "../../network/graph/axis";
+import { type Panel, plainPanel } from "./panels";
 import { textPixels } from "./text-size";
-import { plainTile, type Tile } from "./tiles";
 
 /** The formula for the token in one cell of `input` or `target`. Padding gives `blank`. */
 export function tokenIn(block: string, example: number, step: number, blank = ""): string {
@@ -21,8 +21,8 @@ export function wordPixels({ tokens }: Vocabulary): number {
 }
 
 /** A step's word changes with the batch, so its label is a formula. */
-export function wordLabels(block: Block, design: Design, vocabulary: Vocabulary | undefined): Partial<Tile> {
-  const labelsOf = (axis: Axis, side: "row" | "column"): Partial<Tile> => {
+export function wordLabels(block: Block, design: Design, vocabulary: Vocabulary | undefined): Partial<Panel> {
+  const labelsOf = (axis: Axis, side: "row" | "column"): Partial<Panel> => {
     const along = tokensAlong(block, axis, design);
     if (!along || !vocabulary) return {};
     const label = (index: number): string => {
@@ -40,8 +40,8 @@ export function wordLabels(block: Block, design: Design, vocabulary: Vocabulary 
   };
 }
 
-export function vocabularyTile({ tokens }: Vocabulary): Tile {
-  return plainTile({
+export function vocabularyPanel({ tokens }: Vocabulary): Panel {
+  return plainPanel({
     name: VOCABULARY,
     title: VOCABULARY,
     equations: ["What each number stands for"],

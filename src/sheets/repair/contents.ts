@@ -21,7 +21,7 @@ import { STARTING_RATE } from "../../lesson/design";
 import { readCurve, readExamples, readHistory, readIteration, readLayers } from "../../lesson/state";
 import { drawnMasks } from "../../lesson/training-state";
 import { stableRate } from "../../network/stable-rate";
-import { cellStyle } from "../iteration/block-tile";
+import { cellStyle } from "../iteration/block-panel";
 import type { RepairDraft } from "./draft";
 
 /** A number for a cell, and where it came from, to complete "C7 in W_h is now 0.5, …". */

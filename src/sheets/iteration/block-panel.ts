@@ -17,7 +17,7 @@ import type { Labels } from "../../lesson/lesson";
 import { is } from "../../network/graph/node";
 import { APPLY } from "../../network/graph/operations/elementwise";
 import { NUMBER_WIDTH } from "./canvas";
-import type { Tile } from "./tiles";
+import type { Panel } from "./panels";
 import { wordLabels } from "./word-labels";
 
 /** The letters that head the columns of these blocks. */
@@ -81,7 +81,7 @@ export function equationsOf(block: CalculatedBlock, design: Design): string[] {
   );
 }
 
-export function blockTile(block: Block, design: Design, labels: Labels, content: Content | undefined): Tile {
+export function blockPanel(block: Block, design: Design, labels: Labels, content: Content | undefined): Panel {
   const pass = passOf(block);
   const isExplained = isCalculated(block) && content && block.section !== "scores";
   const captions = block.section === "scores" ? [captionOf(block, design)] : [];
