@@ -63,7 +63,10 @@ export const noRoom = (area: Area): UserError =>
   );
 
 export const movedSince = ({ header }: NewColumn): UserError =>
-  new UserError("sheet-edited", `The column "${header}" has been moved or changed, so it was left. Delete it by hand.`);
+  new UserError(
+    "sheet-edited",
+    `The column "${header}" is no longer where it was put, so nothing was changed. If it has moved, delete it by hand.`,
+  );
 
 /** Consecutive numbers, from a sorted list. */
 export function spansOf(sorted: Iterable<number>): Span[] {
@@ -77,12 +80,24 @@ export function spansOf(sorted: Iterable<number>): Span[] {
 }
 
 /**
- * The rows of a sheet's column that hold the new column's header or its call, as far as it has been filled down. What was
- * typed over them is the user's, and so is another table's column further down.
+ * The rows of a sheet's column that hold the new column's header or its call, as far as it has been filled down or pushed
+ * down by inserted rows. What was typed over them is the user's, and so is another table's column further down.
  */
-export function ownRows(entries: readonly unknown[], { header, call }: NewColumn, { row, rows }: Area): Span[] {
+export function ownRows(entries: readonly unknown[], { header, call }: NewColumn, request: NewColumns): Span[] {
+  const { row, rows } = request.beside;
+  const isHeader = (entry: unknown): boolean => entry === call || String(entry).startsWith(`${call} (`);
+  // Another column of the same function has been moved into its place.
+  if (entries.slice(row, row + rows).some((entry) => isHeader(entry) && entry !== header)) return [];
   const start = `=${call}(`.toLowerCase();
-  const isOwn = (entry: unknown): boolean => entry === header || String(entry).toLowerCase().startsWith(start);
-  const spans = spansOf([...entries.keys()].filter((at) => isOwn(entries[at])));
-  return spans.filter(({ first, count }) => first < row + rows && first + count > row);
+  const isOwn = (entry: unknown): boolean => isHeader(entry) || String(entry).toLowerCase().startsWith(start);
+  let unfound = request.dataRows.reduce((cells, { count }) => cells + count, Number(request.headerRow !== undefined));
+  const own: Span[] = [];
+  for (const span of spansOf([...entries.keys()].filter((at) => isOwn(entries[at])))) {
+    if (span.first + span.count <= row) continue;
+    const wasPushedDown = own.length > 0 && unfound > 0 && !isHeader(entries[span.first]);
+    if (span.first >= row + rows && !wasPushedDown) break;
+    own.push(span);
+    unfound -= span.count;
+  }
+  return own;
 }

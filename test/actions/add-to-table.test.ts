@@ -75,6 +75,27 @@ describe.each(HOSTS)("on the $name host", ({ create }) => {
     expect((await cells()).map((row) => row[3])).toEqual([null, null, "mine", null, null, null, null]);
   });
 
+  test("the way back reaches cells that inserted rows have pushed down, but not the next table's", async () => {
+    const { add, cells, user, sheetId } = await setUp(await create());
+    const { remove } = await add();
+    user.type(sheetId, { row: 2, column: 3 }, "mine");
+    user.type(sheetId, { row: 9, column: 3 }, "PREDICT_rent");
+    user.type(sheetId, { row: 10, column: 3 }, "=PREDICT_rent(A2,B2)");
+    user.insertRows(sheetId, 5, 3);
+    await remove();
+    expect((await cells()).flatMap((row) => row[3] ?? [])).toEqual(["mine", "PREDICT_rent", expect.any(Number)]);
+  });
+
+  test("the way back leaves an earlier column that has been moved into its place", async () => {
+    const { add, cells, user, sheetId, read } = await setUp(await create());
+    await add();
+    const { remove } = await add({}, { grid: await read() });
+    user.insertColumns(sheetId, 1, 1);
+    const before = await cells();
+    await expect(remove()).rejects.toThrow(/no longer where it was put/);
+    expect(await cells()).toEqual(before);
+  });
+
   test("cells in the way are left, and named", async () => {
     const { add, cells, user, sheetId } = await setUp(await create());
     user.type(sheetId, { row: 4, column: 4 }, "a note");

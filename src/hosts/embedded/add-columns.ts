@@ -36,7 +36,8 @@ export function addColumns(book: Book, request: NewColumns): number {
   return area.column;
 }
 
-export function removeColumns(book: Book, { sheetId, beside, dataRows, columns }: NewColumns, first: number): void {
+export function removeColumns(book: Book, request: NewColumns, first: number): void {
+  const { sheetId, dataRows, columns } = request;
   book.edit(sheetId, (sheet) => {
     const { row = 0, rows = 0 } = usedArea(sheet) ?? {};
     columns.forEach((added, i) => {
@@ -44,7 +45,7 @@ export function removeColumns(book: Book, { sheetId, beside, dataRows, columns }
         { length: row + rows },
         (_, down) => sheet.formulas.get(down, first + i)?.text ?? sheet.constants.get(down, first + i),
       );
-      const spans = ownRows(entries, added, beside);
+      const spans = ownRows(entries, added, request);
       if (spans.length === 0) throw movedSince(added);
       for (const span of spans) {
         clearContent(sheet, cellsOf(span, first + i));

@@ -124,10 +124,11 @@ async function formulasDown(sheet: Excel.Worksheet, column: number, rows: number
 
 export async function removeColumns(
   context: Excel.RequestContext,
-  { sheetId, beside, columns }: NewColumns,
+  request: NewColumns,
   { firstColumn, tableId }: Placement,
   { mustBeThere = true } = {},
 ): Promise<void> {
+  const { sheetId, columns } = request;
   const sheet = context.workbook.worksheets.getItem(sheetId);
   const batch = new Batch(context);
   if (tableId !== undefined) {
@@ -144,7 +145,7 @@ export async function removeColumns(
   const { row = 0, rows = 0 } = areaIfAny(used) ?? {};
   const areas: Area[] = [];
   for (const [i, column] of columns.entries()) {
-    const spans = ownRows(await formulasDown(sheet, firstColumn + i, row + rows), column, beside);
+    const spans = ownRows(await formulasDown(sheet, firstColumn + i, row + rows), column, request);
     if (spans.length === 0 && mustBeThere) throw movedSince(column);
     areas.push(...spans.map((span) => cellsOf(span, firstColumn + i)));
   }
