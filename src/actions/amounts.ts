@@ -9,3 +9,10 @@ export function typedAmount(text: string): number | undefined {
     /€|kr|zł|Kč/i.test(read.unit) && /\d\.\d{3}\b/.test(text) ? [read.comma, read.point] : [read.point, read.comma];
   return readings.find((amount) => amount >= 0 && amount < Infinity);
 }
+
+/** A share as people type it: 0.3, 0,3 or 30%. Undefined for anything else, or outside 0 to 1. */
+export function typedShare(text: string): number | undefined {
+  const read = readNumber(text.trim());
+  if (!read || read.bound || read.measured) return undefined;
+  return [read.point, read.comma].find((share) => share >= 0 && share <= 1);
+}

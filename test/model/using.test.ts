@@ -1,6 +1,6 @@
 // A model in use over the following month: trained further, checked on later rows, and read by an analyst.
 import { readFileSync } from "node:fs";
-import { typedAmount } from "../../src/actions/amounts";
+import { typedAmount, typedShare } from "../../src/actions/amounts";
 import { sum } from "../../src/core/matrix";
 import { seededRandom, shuffled } from "../../src/core/random";
 import { mean } from "../../src/core/statistics";
@@ -207,6 +207,11 @@ describe("a decision", () => {
       [3, 2, 1],
       [0, 1, 0],
     ]);
+  });
+
+  test("takes a threshold as people type it", () => {
+    expect(["0.3", "0,3", " 30% ", ".3"].map(typedShare)).toEqual([0.3, 0.3, 0.3, 0.3]);
+    expect(["30", "-0.3", "<0.3", ""].map(typedShare)).toEqual(Array(4).fill(undefined));
   });
 
   test("takes costs as people type them", () =>

@@ -1,5 +1,6 @@
 // What a saved model's predictions can be given: another threshold, a range, or reasons.
 import type { ReactElement } from "react";
+import { typedShare } from "../../../actions/amounts";
 import { describeJudgement } from "../../../actions/table";
 import { hasRanges, hasThreshold, setThreshold } from "../../../actions/threshold";
 import type { CellGrid } from "../../../core/cells";
@@ -10,7 +11,6 @@ import type { PredictionOptions } from "../../../model/predict";
 import { ActionButton } from "../components/ActionButton";
 import { Choice, type Form, TextField, Tick } from "../components/fields";
 import { Collapsible, Columns, Hint } from "../components/layout";
-import { optionalNumber } from "../form-values";
 import { usePane } from "../pane";
 import type { Action } from "../use-activity";
 import type { TableInUse } from "./use-table-in-use";
@@ -109,8 +109,9 @@ export function PredictFields({
 }): ReactElement {
   const setting = useThresholdSetting();
   const settingTyped: Action = (controls) => {
-    const threshold = optionalNumber("The threshold", values.threshold);
-    if (threshold === undefined) throw new UserError("invalid-option", "Type a threshold from 0 to 1, such as 0.3.");
+    const threshold = typedShare(values.threshold);
+    if (threshold === undefined)
+      throw new UserError("invalid-option", "Type a threshold from 0 to 1, such as 0.3 or 30%.");
     return setting(model.id, threshold)(controls);
   };
   return (
