@@ -195,10 +195,10 @@ export function predictTable(
   const columns = alignedColumns(model, inputs);
   const outputs = runToEnd(outputsOf(model, columns, indices(table.rows)));
   if (options.ranked) {
-    const merit = (row: number): number =>
+    const score = (row: number): number =>
       target.task === "regression" ? outputs.values[row] : probabilityOf(outputs, row, decisionRuleOf(target).positive);
     const gridRows = indices(table.rows)
-      .sort((a, b) => merit(b) - merit(a) || a - b)
+      .sort((a, b) => score(b) - score(a) || a - b)
       .map((row) => table.gridRows[row]);
     const inOrder = predictTable(grid, model, { ...options, ranked: false, gridRows });
     return { ...inOrder, table: { ...inOrder.table, dropped: table.dropped }, isRanked: true };

@@ -67,7 +67,7 @@ describe("in 1,000 simulated tests", () => {
   test.each([
     ["AUC", () => covers(ranked().estimate, 0.841345)],
     ["RMSE", () => covers(scored("RMSE", normals(80), new Float64Array(80)).estimate, 1)],
-    ["a comparison of equals", () => compare(ranked().merit, ranked().merit, independent(100)) === "no better"],
+    ["a comparison of equals", () => compare(ranked().statistic, ranked().statistic, independent(100)) === "no better"],
   ])("the 95%% interval of %s holds about that often", (_, holds) => {
     expect(Math.abs(share(holds) - 0.95)).toBeLessThan(0.03);
   });

@@ -1,4 +1,5 @@
-// In a series, a peak that lasts, or that comes round each week or year, is no slip in the data.
+// An additive outlier is one value of a series that is out of line with its neighbours.
+// A peak that lasts, or that comes round each week or year, is no slip in the data.
 import { quantile } from "../../core/statistics";
 import type { Target } from "../../data/prepare/target";
 import { usualStep } from "../evaluate/yardsticks";
@@ -11,7 +12,10 @@ import type { Timeline } from "../validation/splitter";
 const NEIGHBOURS = 3;
 
 /** Gives a test of whether a row stands out from its neighbours by half its error, and no related moment does too. */
-export function* loneSpikeTest(timeline: Timeline, target: Target): Step<(row: number, error: number) => boolean> {
+export function* additiveOutlierTest(
+  timeline: Timeline,
+  target: Target,
+): Step<(row: number, error: number) => boolean> {
   const { times, inDays } = timeline;
   const ordered = yield* sortedRows(
     target.rows.filter((row) => !Number.isNaN(times[row])),

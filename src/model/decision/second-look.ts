@@ -9,7 +9,7 @@ import type { DoubtfulRow, SecondLook } from "../report/report";
 import type { Run, Step } from "../search/progress";
 import { sharedOutputs } from "../search/shared-outputs";
 import type { Timeline } from "../validation/splitter";
-import { loneSpikeTest } from "./lone-spikes";
+import { additiveOutlierTest } from "./additive-outliers";
 
 const MOST_LISTED = 20;
 /** Times the median error: about four standard deviations. */
@@ -48,10 +48,10 @@ export function* secondLook(run: Run, model: Model, outOfFold: OutOfFold, timeli
     .sort((a, b) => disagreements[b] - disagreements[a] || rowAt(a) - rowAt(b));
   let listed = worst.subarray(0, MOST_LISTED);
   if (timeline && isNumber) {
-    const isLone = yield* loneSpikeTest(timeline, target);
+    const isOutlier = yield* additiveOutlierTest(timeline, target);
     const least = OUTLYING * quantile(sorted, 0.5);
     const errorAt = (place: number): number => target.values[rowAt(place)] - predictedAt(place);
-    listed = listed.filter((place) => disagreements[place] > least && isLone(rowAt(place), errorAt(place)));
+    listed = listed.filter((place) => disagreements[place] > least && isOutlier(rowAt(place), errorAt(place)));
   }
   const rows = Array.from(listed, (place): DoubtfulRow => {
     const row = rowAt(place);

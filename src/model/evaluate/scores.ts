@@ -15,7 +15,8 @@ import { likeliestClass, type Outputs, placements, rankedClasses, scoresFor, squ
 
 export interface Score {
   estimate: Estimate;
-  merit: ScoreWithInfluence;
+  /** What models are compared on. Higher is better. */
+  statistic: ScoreWithInfluence;
 }
 
 /** Hanley and McNeil's variance, in Newcombe's symmetric form. */
@@ -42,7 +43,7 @@ function auc(actual: Float64Array, outputs: Outputs, design: SamplingDesign): Sc
   // The probabilities add up to 1, so K classes give K − 1 independent areas.
   const varianceAt = (area: number): number =>
     mean(classes.map(({ count }) => aucVariance(area, count, actual.length - count))) / Math.max(1, labels.length - 1);
-  return { estimate: shareEstimate(value, varianceAt, influence, design), merit: { value, influence } };
+  return { estimate: shareEstimate(value, varianceAt, influence, design), statistic: { value, influence } };
 }
 
 function accuracy(actual: Float64Array, outputs: Outputs, design: SamplingDesign): Score {
@@ -50,7 +51,7 @@ function accuracy(actual: Float64Array, outputs: Outputs, design: SamplingDesign
   const value = mean(right);
   const influence = right.map((one) => (one - value) / right.length);
   const varianceAt = (share: number): number => (share * (1 - share)) / right.length;
-  return { estimate: shareEstimate(value, varianceAt, influence, design), merit: { value, influence } };
+  return { estimate: shareEstimate(value, varianceAt, influence, design), statistic: { value, influence } };
 }
 
 /**
@@ -60,7 +61,7 @@ function rmse(actual: Float64Array, outputs: Outputs, design: SamplingDesign): S
   const errors = squaredErrors(actual, outputs.values);
   const value = -Math.log(Math.max(mean(errors), Number.MIN_VALUE));
   const influence = logMeanInfluence(errors).map((moved) => -moved);
-  return { estimate: rmseEstimate(errors, design), merit: { value, influence } };
+  return { estimate: rmseEstimate(errors, design), statistic: { value, influence } };
 }
 
 const SCORERS: Record<Metric, typeof auc> = { AUC: auc, accuracy, RMSE: rmse };

@@ -44,8 +44,8 @@ export interface ModelCheck {
   sentences: string[];
 }
 
-/** On a scale where higher is better. Errors compare by their ratio. */
-function merit(metric: Metric, { value, low, high }: Estimate): Estimate {
+/** Errors compare by their ratio. */
+function higherIsBetter(metric: Metric, { value, low, high }: Estimate): Estimate {
   const negativeLog = (error: number): number => -Math.log(Math.max(error, Number.MIN_VALUE));
   return metric === "RMSE"
     ? { value: negativeLog(value), low: negativeLog(high), high: negativeLog(low) }
@@ -54,7 +54,7 @@ function merit(metric: Metric, { value, low, high }: Estimate): Estimate {
 
 /** The interval of a difference, from those of its two sides, by Newcombe's method. */
 function judged(metric: Metric, promised: Estimate, score: Estimate): [ModelCheck["status"], string] {
-  const [then, now] = [promised, score].map((estimate) => merit(metric, estimate));
+  const [then, now] = [promised, score].map((estimate) => higherIsBetter(metric, estimate));
   if (then.value - now.value > Math.hypot(then.value - then.low, now.high - now.value))
     return ["slipped", "The model has slipped: it does clearly worse than its test promised."];
   if (now.value < then.low)
@@ -181,7 +181,7 @@ export function bestSentence(checks: readonly ModelCheck[]): string | undefined 
     !!score && target === first.target && metric === first.metric && rows === first.rows;
   if (checks.length < 2 || !checks.every(isAlike)) return undefined;
   const [best, next] = checks
-    .map(({ model, score }) => ({ model, ...merit(first.metric, score as Estimate) }))
+    .map(({ model, score }) => ({ model, ...higherIsBetter(first.metric, score as Estimate) }))
     .sort((a, b) => b.value - a.value);
   if (best.value === next.value) return `On these rows, ${best.model} and ${next.model} score the same.`;
   return `On these rows, ${best.model} scores best${best.low > next.high ? "" : `, though its interval overlaps that of ${next.model}`}.`;

@@ -111,13 +111,13 @@ export function* judge(evidence: Evidence): Task<never, Verdict> {
   const model = yield* score(evidence.outputs, evidence.coding);
   const linear = evidence.linear && (yield* score(evidence.linear, evidence.coding));
   const guess = yield* score(evidence.guess);
-  const versus = (other: Score): Comparison => compare(model.merit, other.merit, design);
+  const versus = (other: Score): Comparison => compare(model.statistic, other.statistic, design);
 
   // Of the seasonal forecasts, only the best is used as a yardstick.
   const scored = [];
   for (const { name, seasonal, outputs } of evidence.forecasts)
     scored.push({ name, seasonal, ...(yield* score(outputs)) });
-  const bestSeason = scored.filter(({ seasonal }) => seasonal).sort((a, b) => b.merit.value - a.merit.value)[0];
+  const bestSeason = scored.filter(({ seasonal }) => seasonal).sort((a, b) => b.statistic.value - a.statistic.value)[0];
   const forecasts = scored
     .filter((one) => !one.seasonal || one === bestSeason)
     .map((one): Yardstick => ({ name: one.name, estimate: one.estimate, versus: versus(one) }));
