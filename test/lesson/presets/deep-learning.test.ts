@@ -1,6 +1,7 @@
 // Each caption's claim holds on at least nine of ten seeds, and each exhibit shows what the reference calculates.
 import { checkIteration } from "../../../src/actions/iteration";
 import { runIterations, saveRun } from "../../../src/actions/macro";
+import { repair } from "../../../src/actions/repair";
 import { runToEnd } from "../../../src/core/task";
 import { buildLesson } from "../../../src/lesson/presets/build-lesson";
 import { preset } from "../../../src/lesson/presets/presets";
@@ -160,4 +161,18 @@ describe("digits", () => {
     expectClose(await sheet.values("drawn_output"), expected, 1e-9);
     expect((await checkIteration(workbook)).findings).toEqual([]);
   });
+});
+
+test.each([
+  ["residual", "hidden_activations_2", "=hidden_activations_2_1", "forgotten-shortcut"],
+  ["normalization", "error_hidden", "=error_normalized_h_2/deviation_h_2", "statistics-held-fixed"],
+  ["lstm", "forget_gate_t4_h", "=1/(1+EXP(-INDEX(sums_t4_h,1,1)))", "wrong-gate"],
+  ["autoencoder", "w_output", "=MMULT(hidden_activations,TRANSPOSE(W_o))", "forgotten-bias"],
+])("on %s, a slip in %s is named, and repaired", async (name, block, formula, mistake) => {
+  const { workbook, sheet } = await withSheet(name);
+  await saveRun(workbook, await runIterations(workbook, localRunner, 1));
+  await sheet.type(block, formula);
+  expect(JSON.stringify((await checkIteration(workbook)).findings)).toContain(mistake);
+  await repair(workbook, sheet.id, block);
+  expect((await checkIteration(workbook)).findings).toEqual([]);
 });
