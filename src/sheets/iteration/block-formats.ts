@@ -92,6 +92,9 @@ export function blockFormats(lesson: Lesson): (block: Block, isBrief: boolean) =
       const { tolerance, blanks } = lesson.exercise;
       return decimalsByHand(valuesOf(name), Math.ceil(-Math.log10(tolerance)) + Number(!blanks.includes(name)));
     }
+    // One wide cell under a drawing would enlarge all of its squares, and push its maps off the paper.
+    if (kind.role === "rate" && lesson.point?.some((exhibit) => exhibit.kind === "drawing"))
+      return { cellWidth: textPixels(String(lesson.network.learningRate)) };
     if (kind.role === "rate" || kind.role === "decay" || kind.role === "history") return wide();
     // A weight or a state soon has the digits of its update, though it may start as 0.
     const later = (isCarried(block) && newName(name)) || (kind.role === "start" && newName(block.parameter ?? ""));

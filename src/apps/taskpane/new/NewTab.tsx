@@ -1,5 +1,5 @@
 import { Field, Spinner, Textarea } from "@fluentui/react-components";
-import { lazy, type ReactElement, Suspense, useMemo, useState } from "react";
+import { lazy, type ReactElement, Suspense, useMemo, useRef, useState } from "react";
 import { generate } from "../../../actions/iteration";
 import { onSample, preset, TooManyRowsError } from "../../../actions/new-sheet";
 import { DEFAULT_ROW_ITERATIONS, generateRows } from "../../../actions/rows-layout";
@@ -49,6 +49,14 @@ export function NewTab(): ReactElement {
   const isDesigned = start === "table" || start === "own";
   const example = isDesigned || start === "spec" ? undefined : preset(start);
 
+  const startField = useRef<HTMLDivElement>(null);
+  // The outline is long, so go back up to the button that makes the sheet.
+  const chooseInOutline = (name: typeof start): void => {
+    setStart(name);
+    startField.current?.scrollIntoView({ block: "end" });
+    startField.current?.querySelector("select")?.focus({ preventScroll: true });
+  };
+
   const making =
     (sample?: number): Action =>
     async ({ progress, stoppable }) => {
@@ -83,13 +91,15 @@ export function NewTab(): ReactElement {
     <Sections>
       <Stack>
         <Paragraph>See one iteration of backpropagation as live formulas, on a new sheet.</Paragraph>
-        <Choice
-          label="Start from"
-          value={start}
-          groups={EXAMPLE_GROUPS}
-          choices={STARTS}
-          onChange={(chosen) => setStart(chosen)}
-        />
+        <div ref={startField}>
+          <Choice
+            label="Start from"
+            value={start}
+            groups={EXAMPLE_GROUPS}
+            choices={STARTS}
+            onChange={(chosen) => setStart(chosen)}
+          />
+        </div>
         {start === "spec" && (
           <Field label="Spec">
             <Textarea
@@ -107,7 +117,7 @@ export function NewTab(): ReactElement {
         {example && <Hint>{example.explanation}</Hint>}
         <Collapsible title="Course outline">
           <Suspense fallback={<Spinner size="small" label="Loading…" />}>
-            <CourseOutline chosen={start} onChoose={setStart} />
+            <CourseOutline chosen={start} onChoose={chooseInOutline} />
           </Suspense>
         </Collapsible>
         {example?.points && !values.onTable && (
