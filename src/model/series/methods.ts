@@ -12,7 +12,7 @@ export const METHODS = {
 };
 export type Method = keyof typeof METHODS;
 
-/** A trend is trusted for about a third as long as it has been seen, or for this many steps. */
+/** A trend is trusted for about as long as it has been seen, or for this many steps. */
 const SHORTEST_TREND = 50;
 const AUTOREGRESSION_SHARE = 0.3;
 /** The power of the ratio of two squared errors that gives the ratio of their shares. */
@@ -93,7 +93,7 @@ export function forecasts(values: Float64Array, season: number, ahead: number): 
   const straight = plain(ahead, 1);
   const filled = values.map((value, t) => (Number.isNaN(value) ? straight[t] : value));
   const [drifting, still] = [true, false].map((hasDrift) => autoregression(filled, season, ahead, hasDrift));
-  const fading = 1 - 1 / Math.max(SHORTEST_TREND, values.length / 3);
+  const fading = 1 - 1 / Math.max(SHORTEST_TREND, values.length);
   return {
     damped: mixed(smoothed(ahead, fading), drifting, AUTOREGRESSION_SHARE),
     straight: mixed(straight, drifting, AUTOREGRESSION_SHARE),
