@@ -153,11 +153,33 @@ describe("Moodle", () => {
     },
   );
 
-  test("with no class list, a group's number is dropped too", async () => {
-    const { key, files } = await setExercises(["", ""]);
-    const folders = ["Team 7_7", "Red Pandas_8"].map((name, i) => [`${name}_assignsubmission_file/x.xlsx`, files[i]]);
-    const marking = await markZip(Object.fromEntries(folders), key);
-    expect(() => imported(marking, "moodle")).toThrow("none is known");
+  const inFolders = (names, files) =>
+    Object.fromEntries(names.map((name, i) => [`${name}_${i + 7}_assignsubmission_file/x.xlsx`, files[i]]));
+
+  test("with no class list, a group's number is dropped too, and a person's is kept", async () => {
+    const { key, files } = await setExercises(["", "", ""]);
+    const worksheet = async (...names) => imported(await markZip(inFolders(names, files), key), "moodle");
+    for (const groups of [
+      ["Team 7", "Red Pandas"],
+      ["Red Pandas"],
+      ["Red Pandas", "Blue Whales", "Deep Thought"],
+      ["Deep Thought", "Skynet"],
+      ["Deep Thought", "The Chain Rule"],
+    ])
+      await expect(worksheet(...groups)).rejects.toThrow(/none is known.*may be groups'/);
+    expect((await worksheet("Ana Jones", "Ben Sample", "王伟")).map(([who]) => who).slice(1)).toEqual(
+      [7, 8, 9].map((number) => `Participant ${number}`),
+    );
+  });
+
+  test("Li Wei and Wei Li are told apart by the order of their classmates' names", async () => {
+    const { key, files } = await setExercises(["Ana Example", "Li Wei", "Wei Li"]);
+    const results = async (...names) => rowsOf(await markZip(inFolders(names, files), key));
+    const statuses = async (...names) => (await results(...names)).map(({ status }) => status);
+    expect(await statuses("Ana Example", "Li Wei", "Wei Li")).toEqual(["marked", "marked", "marked"]);
+    expect(await statuses("Ana Example", "Wei Li", "Li Wei")).toEqual(["marked", "flagged", "flagged"]);
+    expect(await statuses("Example Ana", "Wei Li", "Li Wei")).toEqual(["marked", "marked", "marked"]);
+    expect((await results("A. Example", "Wei Li"))[1].notes).toMatch(/fits several students/);
   });
 
   test.each([
@@ -308,7 +330,10 @@ describe("a classmate's file", () => {
       },
       key,
     );
-    expect(rowsOf(marking).map(({ status, notes }) => [status, notes])).toEqual(new Array(3).fill(["marked", null]));
+    expect(rowsOf(marking).map(({ status, notes }) => [status, notes])).toEqual([
+      ...new Array(2).fill(["marked", expect.stringContaining("fits several students")]),
+      ["marked", null],
+    ]);
   });
 });
 

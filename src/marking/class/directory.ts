@@ -50,6 +50,12 @@ export function resembles(text: string, student: Student): boolean {
   return nameWords(student).some((word) => !/^[a-z]$/.test(word) && has(word));
 }
 
+/** Whether the text has the student's given name first. Undefined unless it is their whole name. */
+export function isGivenFirst(text: string, student: Student): boolean | undefined {
+  const at = rotations(nameWords(student)).indexOf(nameWords({ name: text }).join(""));
+  return at < 0 ? undefined : at === 0;
+}
+
 class Index {
   private readonly students = new Map<string, Student[]>();
 

@@ -176,10 +176,13 @@ export function gradebookOf(marking: ClassResults, importer: Importer, options: 
     .map((identifier) => identifiedBy(identifier, all, [...marking.key.roster.values()]))
     .sort((a, b) => b.length - a.length);
   if (grades.length === 0) {
+    const isMoodleZip = results.some(({ stamp }) => stamp?.platform === "moodle");
+    const doubt =
+      isMoodleZip && importer === "moodle" ? " The folders' numbers may be groups', so they are not used." : "";
     const orZip = importer === "moodleGrades" ? "" : `, or mark the zip of students' own files as ${name} gave it`;
     throw new UserError(
       "invalid-submission",
-      `${name} needs ${needs} for each student, and none is known. Add them to the key's Class list sheet${orZip}.`,
+      `${name} needs ${needs} for each student, and none is known. Add them to the key's Class list sheet${orZip}.${doubt}`,
     );
   }
   const { rows, advice } = write(grades, { assignment, points });

@@ -51,6 +51,16 @@ export function isGroupName(name: string): boolean {
   return GROUP_WORD.test(name) || /(?<!\d)\d\d?$|[&+]|группа|组|班|グループ/i.test(name);
 }
 
+/**
+ * Whether these could as well be groups' names, with no word that says so. Moodle requires two names of a person, so
+ * "Backproppers" is nobody's. A few people's names end in s, but most teams' do, as in "Red Pandas".
+ */
+export function mayBeGroupNames(names: readonly string[]): boolean {
+  const isNobodys = (name: string): boolean => /^[\p{sc=Latin}\d]+$|^the |[!?#]/iu.test(name);
+  const plurals = names.filter((name) => /[^s]s$/.test(name));
+  return names.some(isNobodys) || plurals.length >= names.length / 2;
+}
+
 /** "Week 3_aexample_attempt_2026-03-01-10-00-00_". The word "attempt" is in the teacher's language. */
 function blackboardStamp(name: string): Stamp | undefined {
   const words = "attempt|poging|tentative|intento|tentativa|tentativo|versuch|försök";

@@ -87,6 +87,8 @@ function resultOf(submission: Submission, sender: Sender | undefined, key: Key):
   } else if (sender?.isAssumed && sender.stamp) {
     const { name, username } = sender.stamp.sender;
     notes.push(`Its sender, ${quoted(name || username || sender.stamp.account)}, was not found on the class list.`);
+  } else if (sender?.hasNamesake) {
+    notes.push("Its sender's name fits several students, so it counts for the one whose exercise it is.");
   }
   const subject = student?.name ? `${student.name}'s file` : file;
   const flags = [

@@ -1,6 +1,6 @@
 // Who handed in each file. The exercise inside says whose it is; the file's path may say who sent it.
-import { Directory, resembles } from "./directory";
-import { isGroupName, type Stamp, stampsIn } from "./platform-names";
+import { Directory, isGivenFirst, resembles } from "./directory";
+import { isGroupName, mayBeGroupNames, type Stamp, stampsIn } from "./platform-names";
 import { type Student, wordsInName } from "./student";
 
 export interface Arrival {
@@ -20,6 +20,8 @@ export interface Sender {
   stamp?: Stamp;
   /** The platform's account could not be found on the class list, and is taken to be the owner's. */
   isAssumed?: boolean;
+  /** The account fits several listed students, and is taken to be the owner's. */
+  hasNamesake?: boolean;
 }
 
 const accountOf = ({ platform, account }: Stamp): string => `${platform} ${account}`;
@@ -44,7 +46,8 @@ function withoutGroupNumbers(stamps: readonly (Stamp | undefined)[], directory: 
   const unlisted = new Set([...names].filter((name) => !isListed(name)));
   const unmentioned = [...unlisted].filter((name) => directory.withAccount({ name }).length !== 1);
   const hasGroups = [...unlisted].some(isGroupName);
-  const isOfPeople = !hasGroups && (directory.isEmpty || unmentioned.length <= names.size / 2);
+  const isOfPeople =
+    !hasGroups && (directory.isEmpty ? !mayBeGroupNames([...names]) : unmentioned.length <= names.size / 2);
   return stamps.map((stamp) => {
     if (stamp?.platform !== "moodle" || isOfPeople || !unlisted.has(stamp.sender.name)) return stamp;
     return { ...stamp, sender: { name: stamp.sender.name }, isGroup: hasGroups };
@@ -127,11 +130,27 @@ function pathReader(arrivals: readonly Arrival[], directory: Directory): (arriva
   };
 }
 
+/**
+ * The listed students whom each stamp may be from. A site may put either name first, so Li Wei and Wei Li are told
+ * apart by the order that their classmates' names have in the same download.
+ */
+function candidatesFor(stamps: readonly (Stamp | undefined)[], directory: Directory): Student[][] {
+  const listed = stamps.map((stamp) => (stamp ? directory.withAccount(stamp.sender) : []));
+  const orderOf = (index: number, student: Student): boolean | undefined =>
+    isGivenFirst(stamps[index]?.sender.name ?? "", student);
+  const orders = listed.flatMap((found, index) => (found.length === 1 ? (orderOf(index, found[0]) ?? []) : []));
+  const usual = [true, false].find((order) => orders.filter((one) => one === order).length > (2 / 3) * orders.length);
+  return listed.map((found, index) => {
+    const fitting = found.filter((student) => usual !== undefined && orderOf(index, student) === usual);
+    return fitting.length > 0 ? fitting : found;
+  });
+}
+
 /** Undefined where nothing says who sent the file. */
 export function sendersOf(arrivals: readonly Arrival[], students: readonly Student[]): (Sender | undefined)[] {
   const directory = new Directory(students.filter(({ name }) => name));
   const stamps = stampsOf(arrivals, directory);
-  const listed = stamps.map((stamp) => (stamp ? directory.withAccount(stamp.sender) : []));
+  const listed = candidatesFor(stamps, directory);
   // If no account matches the class list, as with groups or aliases, an unknown name is no sign of a different sender.
   const accounts = new Set(stamps.flatMap((stamp) => (stamp ? [accountOf(stamp)] : [])));
   const namesAgree = accounts.size < 3 || listed.some((found) => found.length > 0);
@@ -143,7 +162,9 @@ export function sendersOf(arrivals: readonly Arrival[], students: readonly Stude
       if (sender) known.set(accountOf(stamp), sender);
     });
   // Of two students with one name, the account is the one whose exercise it sent.
-  settle(({ owner }, found) => (owner && found.includes(owner) ? { student: owner } : undefined));
+  settle(({ owner }, found) =>
+    owner && found.includes(owner) ? { student: owner, hasNamesake: found.length > 1 } : undefined,
+  );
   settle((_, found) => (found.length === 1 ? { student: found[0] } : undefined));
   const accounted = new Set([...known.values()].map(({ student }) => student));
   settle(({ owner, isGarbled }, found, { sender, isGroup }) => {
