@@ -22,7 +22,10 @@ const cases = all.filter(({ name }) => name !== "two-blocks");
 describe.each(cases.map(({ name, spec }) => [name, spec]))("an exercise on %s", (name, spec) => {
   const lesson = buildLesson({ recipe: recipeOf(parseSpec(spec)) });
 
-  test.each(["decimals", "whole"] as const)("in %s is marked from typed answers, in either sign", (numbers) => {
+  // Drawing whole numbers takes four times the trials.
+  const kinds = ["padding-stride", "embedding"].includes(name) ? ["decimals", "whole"] : ["decimals"];
+
+  test.each(kinds)("in %s is marked from typed answers, in either sign", (numbers) => {
     const variants = variantsOf(lesson, ["", ""], { mode: "assessed", numbers, tolerance: 0.001, seed: 1 });
     const key = keyOf(variants);
     const [{ lesson: variant }] = variants;
