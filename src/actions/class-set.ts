@@ -1,5 +1,6 @@
 // A class set of exercises, as files.
-import { variantsOf } from "../lesson/exercise/variant";
+import { occasionalPause } from "../core/next-turn";
+import { drawVariants, type Variant } from "../lesson/exercise/variant";
 import type { Lesson } from "../lesson/lesson";
 import type { GradeColumn } from "../marking/class/grade-columns";
 import { numberedFileName, type Student } from "../marking/class/student";
@@ -10,18 +11,23 @@ import { exerciseOptions, type ExerciseRequest } from "./exercise";
 import { type PlannedFile, plannedFile } from "./planned-file";
 
 export const KEY_FILE_NAME = "key.xlsx";
-const SOLUTIONS_AT_ONCE = 40;
+const SOLUTIONS_AT_ONCE = 10;
 
 /** The key, then a file for each student. A student may be only a name, and the name may be empty. */
-export function classSet(
+export async function classSet(
   lesson: Lesson,
   students: readonly (Student | string)[],
   request: ExerciseRequest,
   gradeColumns: readonly GradeColumn[] = [],
-): PlannedFile[] {
+): Promise<PlannedFile[]> {
   const options = exerciseOptions(request);
   const records = students.map((student) => (typeof student === "string" ? { name: student } : student));
-  const variants = variantsOf(lesson, records, options);
+  const variants: Variant<Student>[] = [];
+  const pause = occasionalPause();
+  for (const variant of drawVariants(lesson, records, options)) {
+    variants.push(variant);
+    await pause();
+  }
   const handouts = variants.map(({ student, lesson }, index) => ({
     variant: lesson.exercise.variant,
     file: numberedFileName("exercise", student.name, index, variants.length),

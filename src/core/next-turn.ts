@@ -9,3 +9,15 @@ export function nextTurn(): Promise<void> {
     port2.postMessage(null);
   });
 }
+
+const LONGEST_TURN_MILLISECONDS = 200;
+
+/** A pause for long work on the pane's thread to await often, as Excel restarts a pane that is blocked for 5 seconds. */
+export function occasionalPause(): () => Promise<void> {
+  let lastTurn = Date.now();
+  return async () => {
+    if (Date.now() - lastTurn < LONGEST_TURN_MILLISECONDS) return;
+    await nextTurn();
+    lastTurn = Date.now();
+  };
+}

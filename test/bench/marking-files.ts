@@ -26,7 +26,7 @@ export async function markingFiles(count) {
   const steps = blocksOf(design).filter((block) => isCalculated(block) && blankChoices(design).includes(block.name));
   const right = Object.fromEntries(steps.map((block) => [block.name, formulaText(block, design)]));
   const students = Array.from({ length: count }, (_, i) => ({ name: `Student ${i + 1}`, id: String(700_001 + i) }));
-  const [key, ...planned] = classSet(lesson, students, { seed: 1 });
+  const [key, ...planned] = await classSet(lesson, students, { seed: 1 });
   const files = [];
   for (const [index, { name, make }] of planned.entries()) {
     const kind = KINDS[index % KINDS.length];

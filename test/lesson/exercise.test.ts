@@ -93,7 +93,7 @@ describe.each(HOSTS)("on the $name host", ({ create }) => {
 
 test("a student's file holds no answer, as a value or a formula, and the key holds them all", async () => {
   const [key, student] = await Promise.all(
-    classSet(lesson, ["A"], { ...options, blanks: undefined }).map(({ make }) => make()),
+    (await classSet(lesson, ["A"], { ...options, blanks: undefined })).map(({ make }) => make()),
   );
   const text = Object.values(unzipSync(student))
     .map((part) => strFromU8(part))

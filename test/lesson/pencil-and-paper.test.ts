@@ -9,6 +9,7 @@ import { buildLesson } from "../../src/lesson/presets/build-lesson";
 import { preset } from "../../src/lesson/presets/presets";
 import { recipeOf } from "../../src/lesson/presets/recipe";
 import { markSheet } from "../../src/marking/mark";
+import { iterationPlan } from "../../src/sheets/iteration/layout";
 import { createEmbedded } from "../support/hosts";
 import { blockValues, handle } from "../support/sheets";
 import { handIn, marksOf } from "../support/students";
@@ -81,6 +82,22 @@ test("the key has a solution for each variant, which the check passes, and a que
   const sheet = await workbook.readSheet(undefined, { wholeSheet: true });
   const words = [2, 3, 4].map((row) => sheet.value({ row, column: 0 })).join(" ");
   expect(words).toMatch(/Name: _+.*target − output, and each step is added.*half the squared error, summed/);
+});
+
+test.each(["tutorial", "momentum"])("a question on %s is one page", (name) => {
+  const [{ lesson }] = variantsOf(buildLesson({ recipe: preset(name) }), [""], {
+    mode: "assessed",
+    tolerance: 0,
+    seed: 1,
+  });
+  const { pageBreaks, print } = iterationPlan(lesson, "Exercise");
+  // Only a page that runs over to the right has a scale.
+  expect([pageBreaks, print.scale]).toEqual([[], undefined]);
+});
+
+test("a stop gets in while a key is being made", async () => {
+  const { key } = await exercise({ preset: "tutorial", keepNumbers: true, count: 300 });
+  await expect(key.make(AbortSignal.timeout(1))).rejects.toMatchObject({ name: "TimeoutError" });
 });
 
 test("a forward-only exercise has no backward pass, and is marked", async () => {

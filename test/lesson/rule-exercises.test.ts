@@ -15,7 +15,7 @@ test.each([
 ])("an exercise on %s has state of its own, and is marked", async (optimizer, slipped, slip, label) => {
   const lesson = buildLesson(everything({ optimizer }));
   const options = { mode: "assessed" as const, tolerance: 0.001, seed: 1 };
-  const [key, file] = await Promise.all(classSet(lesson, ["A"], options).map(({ make }) => make()));
+  const [key, file] = await Promise.all((await classSet(lesson, ["A"], options)).map(({ make }) => make()));
   const [{ lesson: variant }] = variantsOf(lesson, [{ name: "A" }], options);
   const design = designOf(variant);
   const asked = blocksOf(design)

@@ -14,7 +14,9 @@ export const ANSWERS = {
 
 export async function setExercises(students, changes = {}) {
   const options = { mode: "assessed", blanks: Object.keys(ANSWERS), tolerance: 0, seed: 1, ...changes };
-  const [key, ...files] = await Promise.all(classSet(buildLesson({}), students, options).map(({ make }) => make()));
+  const [key, ...files] = await Promise.all(
+    (await classSet(buildLesson({}), students, options)).map(({ make }) => make()),
+  );
   return { key, files };
 }
 

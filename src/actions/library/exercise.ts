@@ -106,7 +106,7 @@ export async function exercise(options: ExerciseOptions): Promise<ExerciseResult
   const mode = practice ? "practice" : "assessed";
   const seed = options.seed ?? (practice ? DEFAULT_SEED : undefined);
   const students = roster?.students ?? new Array<string>(count ?? 0).fill("");
-  const [key, ...files] = classSet(
+  const [key, ...files] = await classSet(
     lesson,
     students,
     { mode, numbers, blanks: blank, tolerance, seed },

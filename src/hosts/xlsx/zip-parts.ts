@@ -1,4 +1,5 @@
 import { strToU8, Zip, ZipPassThrough } from "fflate";
+import { occasionalPause } from "../../core/next-turn";
 import { createDeflater } from "../system";
 
 /** Short enough for the garbage collector to free each piece's strings while they are young. */
@@ -48,7 +49,9 @@ export async function zipParts(parts: Iterable<[path: string, texts: Iterable<st
     if (error) throw error;
     chunks.push(chunk);
   });
+  const pause = occasionalPause();
   for (const [path, texts] of parts) {
+    await pause();
     const part = new DeflatedPart(path);
     zip.add(part);
     await pushText(part, texts);

@@ -97,11 +97,11 @@ export function setOf(variant: string): string | undefined {
  * Each variant is drawn from a hash of the seed, the exercise and its own student. So one file tells nothing of the seed
  * or of another file, and adding students to the end of the list leaves the others' variants as they were.
  */
-export function variantsOf<Student extends Named>(
+export function* drawVariants<Student extends Named>(
   whole: Lesson,
   students: readonly Student[],
   options: VariantOptions,
-): Variant<Student>[] {
+): Generator<Variant<Student>> {
   const { mode, tolerance, seed, numbers = "decimals" } = options;
   const lesson = numbers === "whole" ? withFewRows(onItsBatch(whole)) : onItsBatch(whole);
   if (students.length < 1 || students.length > MAX_VARIANTS) {
@@ -118,7 +118,7 @@ export function variantsOf<Student extends Named>(
   const topic = hasUpdates(blocksOf(design)) ? "one iteration of backpropagation" : "a forward pass";
   const title = design.title ?? `Exercise: ${topic}`;
   const conventions = conventionsOf(design) ?? [];
-  return students.map((student, index) => {
+  for (const [index, student] of students.entries()) {
     const name = nameOf(student);
     const hash = hashOf(bytesToHex(setHash), index, student);
     const variant = `${lettersOf(setHash)}-${lettersOf(hash)}-${index + 1}`;
@@ -134,6 +134,14 @@ export function variantsOf<Student extends Named>(
       // Rows that are drawn anew were not standardised.
       ...(numbers === "whole" && { scaling: undefined }),
     };
-    return { student, lesson: { ...question, exercise: { ...terms, variant } } };
-  });
+    yield { student, lesson: { ...question, exercise: { ...terms, variant } } };
+  }
+}
+
+export function variantsOf<Student extends Named>(
+  lesson: Lesson,
+  students: readonly Student[],
+  options: VariantOptions,
+): Variant<Student>[] {
+  return [...drawVariants(lesson, students, options)];
 }

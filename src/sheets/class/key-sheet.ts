@@ -35,8 +35,7 @@ const [GRADED, UNGRADED] = ["graded column", "empty column"];
 const VARIANT_WIDTH = 22;
 const [VARIANT_COLUMN, STUDENT_COLUMN, BLOCK_COLUMN] = [0, 1, 4];
 
-function keyRows({ student, lesson }: Variant<Student>, width: number): Constant[][] {
-  const design = designOf(lesson);
+function keyRows({ student, lesson }: Variant<Student>, design: Design, width: number): Constant[][] {
   const givens = givenValues(lesson);
   const valuesOf = workedOut(design, blocksOf(design), (block) => givens.get(block.name));
   return keyBlocks(design).flatMap((block, index) =>
@@ -71,7 +70,7 @@ export function keyPlan(
     );
   }
   const width = LABEL_COLUMNS + Math.max(...blocks.map((block) => block.columns.size));
-  const values = variants.flatMap((variant) => keyRows(variant, width));
+  const values = variants.flatMap((variant) => keyRows(variant, design, width));
 
   const page = new Page(freeSheetName("Key", takenNames), Math.max(14, width + 1));
   page.title("Answer key");

@@ -154,8 +154,8 @@ function* densities(parts: SheetParts, structure: Structure): Generator<[Density
   }
   const cells = sum(shown.map((block) => (block && !parts.isLong(block) ? blockCellCount(block) : 0)));
   if (hasPoint && cells > mostPages * MOST_CELLS_ON_A_PAGE) return yield* shortened();
-  // A small dense network gives up some room and digits to be seen whole.
-  const wantsOnePage = !!parts.diagram && !hasPoint && !hasWorking && cells <= MOST_CELLS_ON_A_PAGE;
+  // A small dense network gives up some room and digits to be seen whole, and an exercise to be one handout.
+  const wantsOnePage = (!hidesBlocks || (!!parts.diagram && !hasPoint && !hasWorking)) && cells <= MOST_CELLS_ON_A_PAGE;
   for (const showsWorking of hasWorking && hidesBlocks ? [true, false] : [true]) {
     const enough = showsWorking ? 1 : FEW_PAGES;
     for (const isBrief of [false, true]) yield [{ isBrief, isTight: false, showsWorking, columns: Infinity }, enough];

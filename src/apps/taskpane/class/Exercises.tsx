@@ -87,7 +87,7 @@ export function Exercises(): ReactElement {
     const students =
       rosterForm.students ?? new Array<string>(wholeNumber("Students", values.count, 1, MAX_VARIANTS)).fill("");
     const bytes = await zipFiles(
-      classSet(await lesson(), students, request(values.mode), rosterForm.roster?.gradeColumns),
+      await classSet(await lesson(), students, request(values.mode), rosterForm.roster?.gradeColumns),
       controls,
     );
     if (!bytes) return { intent: "warning", text: "Stopped. No set was made." };

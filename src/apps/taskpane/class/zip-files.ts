@@ -11,8 +11,12 @@ export async function zipFiles(
   for (const [index, { name, make }] of files.entries()) {
     progress(`File ${index + 1} of ${files.length}`, index / files.length);
     await letEventsIn();
-    if (signal.aborted) return undefined;
-    made[name] = await make();
+    try {
+      made[name] = await make(signal);
+    } catch (error) {
+      if (signal.aborted) return undefined;
+      throw error;
+    }
   }
   // Workbooks are compressed already.
   return (await import("fflate")).zipSync(made, { level: 0 });
