@@ -28,6 +28,13 @@ function thinned(values: readonly CellValue[]): CellValue[] {
   return values.filter((_, i) => i % stride === 0 || i === values.length - 1);
 }
 
+/** Whole dates would run into each other. */
+function dateLabel(serials: number[]): (serial: number) => string {
+  const [first, last] = extent(serials);
+  const [from, to] = last - first > 250 ? [0, 7] : last - first > 4 ? [5, 10] : [8, 16];
+  return (serial) => isoText(serial, "date and time").slice(from, to);
+}
+
 function Scatter({ title, xTitle, yTitle, series, limits, hasDates }: ChartData): ReactElement {
   const plotted = series.map(({ x, y, color, mark }, i) => ({
     x: thinned(x),
@@ -57,7 +64,7 @@ function Scatter({ title, xTitle, yTitle, series, limits, hasDates }: ChartData)
         leftOf={(ticks) => DIGIT_WIDTH * (1 + Math.max(3, ...ticks.map(({ label }) => label.length)))}
         xTitle={xTitle}
         limits={limits}
-        formatX={hasDates ? (serial) => isoText(serial, "date") : undefined}
+        formatX={hasDates ? dateLabel(series[0].x.map(Number)) : undefined}
         gridColor={FAINT}
       />
     </Figure>
