@@ -232,9 +232,9 @@ export function* learnPreparation(
     yield;
   }
   for (const [index, column] of table.columns.entries()) {
-    const input =
-      labelled && isFreeText(column) && (yield* learnWords(column, index, labelled, rows, inputs.length === 0));
-    if (input) inputs.push(input);
+    if (!labelled || !isFreeText(column)) continue;
+    const [{ name, conventions }, labels] = [column, yield* learnWords(column, labelled, rows, inputs.length === 0)];
+    if (labels.length > 0) inputs.push({ role: "category", isText: true, name, index, labels, conventions });
   }
   inputs.sort((a, b) => a.index - b.index);
   if (inputs.length === 0) throw new UserError("invalid-table", noUsableColumn(table, target));

@@ -2,7 +2,6 @@
 import { indices, thinned } from "../../core/statistics";
 import type { Task } from "../../core/task";
 import type { CategoryColumn } from "../detect/table";
-import type { CategoryInput } from "./preparation";
 import { type Target, valuesAt } from "./target";
 
 /** Besides a space. A formula replaces each in turn, so they are listed rather than defined by what they are not. */
@@ -63,16 +62,15 @@ function associationTest({ task, labels, values }: Target, rows: Uint32Array): (
 }
 
 /**
- * Chooses the words from the given rows alone, the most telling first. Nothing if none tells more than chance would,
+ * Chooses the words from the given rows alone, the most telling first. None if none tells more than chance would,
  * unless the column `isNeeded`, as the table has no other.
  */
 export function* learnWords(
-  { name, labels, codes, conventions }: CategoryColumn,
-  index: number,
+  { labels, codes }: CategoryColumn,
   target: Target,
   given: Uint32Array,
   isNeeded: boolean,
-): Task<never, CategoryInput | undefined> {
+): Task<never, string[]> {
   const rows = thinned(given, SAMPLE_ROWS);
   const placesOf = new Map<string, number[]>();
   for (const [i, row] of rows.entries()) {
@@ -89,7 +87,5 @@ export function* learnWords(
   const kept = tells
     ? ranked.filter(({ strength }) => strength > TELLING)
     : ranked.slice(0, isNeeded ? WORDS_AT_LEAST : 0);
-  if (kept.length === 0) return undefined;
-  const words = kept.slice(0, MOST_WORDS).map(({ word }) => word);
-  return { role: "category", isText: true, name, index, labels: words, conventions };
+  return kept.slice(0, MOST_WORDS).map(({ word }) => word);
 }

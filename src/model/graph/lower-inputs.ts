@@ -10,6 +10,7 @@ import {
   type Preparation,
   unseenWording,
 } from "../../data/prepare/preparation";
+import { PAST_HORIZON } from "../../data/prepare/series";
 import type { Labelled, Node } from "../../network/graph/node";
 import { add, apply, divide, multiply, subtract } from "../../network/graph/operations/elementwise";
 import { rowTotals } from "../../network/graph/operations/reduce";
@@ -82,7 +83,7 @@ function lowerNumber(input: NumberInput, place: number, row: number): LoweredCol
   const [min, max] = [field("min", input.min), field("max", input.max)];
   const cell = recordNode(NUMBER_CELL, [], 1, { place, input });
   const filled = own("filled", scalar("fill", cell, field("fill", input.fill)));
-  const series = input.series && lowerSeries(input.series, filled, place);
+  const series = input.series && lowerSeries(input.series, filled);
   let x = series?.forecast ?? (input.clamped ? scalar("clamp", filled, min, max) : filled);
   if (transform) {
     const u = own("shifted", divide(subtract(x, field("origin", transform.origin)), field("width", transform.width)));
@@ -97,7 +98,7 @@ function lowerNumber(input: NumberInput, place: number, row: number): LoweredCol
     isUsable: scalar("atLeast", scalar("fill", scalar("abs", cell), -1), 0),
     parts: [scaled, ...(input.calendar ?? []).map((feature) => calendarInput(feature, filled))],
     flags: [
-      ...(series ? [series.flag] : []),
+      ...(series ? [{ when: series.isPastHorizon, place, words: PAST_HORIZON }] : []),
       { when: isFarOut, place, words: "far outside the training range" },
       { when: scalar("unreadable", cell), place, words: `not a ${input.role}` },
     ],

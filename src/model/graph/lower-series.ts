@@ -1,10 +1,9 @@
 // From a time to its forecast, as `pathAt` looks it up.
-import { PAST_HORIZON, type Series } from "../../data/prepare/series";
+import type { Series } from "../../data/prepare/series";
 import type { Node } from "../../network/graph/node";
 import { add, apply, divide, multiply, subtract } from "../../network/graph/operations/elementwise";
 import { SERIES_FIELDS } from "./blocks";
 import { entryAt } from "./lookups";
-import type { Flag } from "./lower-inputs";
 import { step, stored, storedNumber } from "./nodes";
 import { scalar } from "./scalars";
 
@@ -12,10 +11,10 @@ export interface LoweredSeries {
   forecast: Node;
   /** `rangeGrowth`. */
   growth: Node;
-  flag: Flag;
+  isPastHorizon: Node;
 }
 
-export function lowerSeries(series: Series, time: Node, place: number): LoweredSeries {
+export function lowerSeries(series: Series, time: Node): LoweredSeries {
   const [origin, interval, last, season, tested, widening] = SERIES_FIELDS.map((field, row) =>
     storedNumber("series", series[field], row, 0),
   );
@@ -30,6 +29,6 @@ export function lowerSeries(series: Series, time: Node, place: number): LoweredS
   return {
     forecast: step("trend_and_season", entryAt(row, steps, values)),
     growth: apply("sqrt", add(1, multiply(widening, scalar("max", 0, ahead)))),
-    flag: { when: scalar("above", ahead, tested), place, words: PAST_HORIZON },
+    isPastHorizon: scalar("above", ahead, tested),
   };
 }
