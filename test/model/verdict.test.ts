@@ -122,3 +122,9 @@ test("naive forecasts repeat each series' last known value and weekday", () => {
     ["The same time last week", [14, 115, 116]],
   ]);
 });
+
+test("no threshold is advised for a model that has learned nothing", () => {
+  const { report } = train(generated(["x", "won"], 200, (random) => [random(), Number(random() < 0.1)]));
+  expect([report.verdict.tone, report.metrics.suggestion]).toEqual(["bad", null]);
+  expect(report.warnings.map(({ message }) => message)).toEqual([expect.stringMatching(/imbalanced.*Go by/)]);
+});

@@ -12,6 +12,7 @@ import { type ClassMetrics, type HeldOut, type Report, WARNING_KINDS } from "../
 import { judge } from "../report/verdict";
 import { columnWarnings, testWarnings } from "../report/warnings";
 import type { Run, Step } from "../search/progress";
+import { seriesInputOf } from "../series/horizon";
 import { classCounts, enoughScoredRows } from "../validation/class-counts";
 import { MAX_TESTED_ROWS, testedDesign, type Validation } from "../validation/plan";
 import type { Fold } from "../validation/splitter";
@@ -155,23 +156,27 @@ export function* evaluateModel(run: Run, validation: Validation, tested: Tested)
   const fitted = tested.model.target;
   const coding = fitted.task === "binary" ? { ...fitted, ...chooseDecisionRule(run, actual, outputs) } : fitted;
   const regression = coding.task === "regression";
-  const metrics = regression
+  const measured = regression
     ? numberMetrics(actual, outputs.values)
     : yield* classMetrics(run, coding, actual, outputs);
-  const warnings = [
-    ...(yield* columnWarnings(run, validation, folds[0], run.random)),
-    ...testWarnings(validation, target, rows.length, metrics),
-  ].sort((a, b) => WARNING_KINDS.indexOf(a.kind) - WARNING_KINDS.indexOf(b.kind));
+  const ofColumns = yield* columnWarnings(run, validation, folds[0], run.random);
   const forecasts = timeline ? naiveForecasts(table, target, timeline, folds) : [];
   const verdict = yield* judge({
-    ...{ target, validation, actual, outputs, metrics, warnings },
+    ...{ target, validation, actual, outputs, metrics: measured, warnings: ofColumns },
     design: testedDesign(validation, rows),
     linear: linears.every((one) => one !== undefined) ? inTableOrder(joined(linears)) : undefined,
+    isForecast: !!seriesInputOf(tested.model.preparation),
     coding,
     folds: folds.length,
     guess: inTableOrder(guesses(target, folds)),
     forecasts: forecasts.map((one) => ({ ...one, outputs: inTableOrder(one.outputs) })),
   });
+  // What the best threshold gains for a model that has learned nothing is luck.
+  const isLuck = measured.kind === "classes" && verdict.versusBaseline !== "better";
+  const metrics = isLuck ? { ...measured, suggestion: null } : measured;
+  const warnings = [...ofColumns, ...testWarnings(validation, target, rows.length, metrics)].sort(
+    (a, b) => WARNING_KINDS.indexOf(a.kind) - WARNING_KINDS.indexOf(b.kind),
+  );
   return {
     verdict,
     warnings,

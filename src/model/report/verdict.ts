@@ -21,6 +21,7 @@ export interface Evidence {
   outputs: Outputs;
   /** Absent after an early Stop. */
   linear?: Outputs;
+  isForecast: boolean;
   coding: TargetCoding;
   guess: Outputs;
   forecasts: NaiveForecast[];
@@ -41,10 +42,13 @@ function lowerCased(name: string): string {
   return name[0].toLowerCase() + name.slice(1);
 }
 
-function conclusion(
-  findings: Findings,
-  { warnings, validation, linear, outputs }: Evidence,
-): [Verdict["tone"], string] {
+/** A forecast carries its trend on and the linear model does not, so it is not the straight line that a reader expects. */
+function linearName({ isForecast }: Evidence): string {
+  return isForecast ? "a linear model whose trend stops at its last row" : "a linear model";
+}
+
+function conclusion(findings: Findings, evidence: Evidence): [Verdict["tone"], string] {
+  const { warnings, validation, linear, outputs } = evidence;
   const { versusBaseline, versusLinear, forecasts } = findings;
   const rival = (result: Comparison): string | undefined => forecasts.find(({ versus }) => versus === result)?.name;
   const [ahead, level] = [rival("worse"), rival("no better")];
@@ -64,12 +68,15 @@ function conclusion(
       "caution",
       `${opening} on this split, which takes no account of ${doubt.column === null ? "the order of the rows" : quoted(doubt.column)}.`,
     ];
-  if (versusLinear === "worse") return ["caution", `${opening}, but worse than a linear model.`];
+  if (versusLinear === "worse") return ["caution", `${opening}, but worse than ${linearName(evidence)}.`];
   if (level) return ["caution", `${opening}, but not clearly better than repeating ${lowerCased(level)}.`];
-  if (versusLinear === "better") return ["good", `${opening}, and better than a linear model.`];
+  if (versusLinear === "better") return ["good", `${opening}, and better than ${linearName(evidence)}.`];
   if (!linear) return ["good", `${opening}.`];
   const same = Array.from(linear.values).every((value, i) => value === outputs.values[i]);
-  return ["good", `${opening}, but no better than a linear model${same ? "" : ", as far as these rows can show"}.`];
+  return [
+    "good",
+    `${opening}, but no better than ${linearName(evidence)}${same ? "" : ", as far as these rows can show"}.`,
+  ];
 }
 
 function meaningOf(metric: Metric, { task, labels, name, dates }: Target): string {
@@ -90,7 +97,7 @@ function figures({ metric, network, linear, baseline, forecasts }: Findings, evi
   const always = commonest < 0 ? "the mean" : quoted(target.labels[commonest]);
   const sentences = [
     `${rows}, its ${metric} (${meaningOf(metric, target)}) is ${show(network.value)}, with a 95% interval of ${show(network.low)} to ${show(network.high)}.`,
-    `${metric === "AUC" ? "Guessing" : `Always answering ${always}`} scores ${show(baseline.value)}${linear ? `, and a linear model ${show(linear.value)}` : ""}.`,
+    `${metric === "AUC" ? "Guessing" : `Always answering ${always}`} scores ${show(baseline.value)}${linear ? `, and ${linearName(evidence)} ${show(linear.value)}` : ""}.`,
   ];
   if (forecasts.length > 0) {
     const scores = forecasts.map(
