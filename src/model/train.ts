@@ -36,7 +36,7 @@ import { beginStage, type Run, type Step, watched } from "./search/progress";
 import { NOTHING_PLANNED, type Planned, runPlanned } from "./search/run-trials";
 import { isLinear, selectModel } from "./search/select";
 import { chooseForecaster, FORECAST_RECIPE } from "./series/forecaster";
-import { overTime } from "./series/over-time";
+import { lastValueWarnings, overTime } from "./series/over-time";
 import { checkSettings } from "./settings";
 import { planValidation, type Validation } from "./validation/plan";
 import type { Fold } from "./validation/splitter";
@@ -229,6 +229,7 @@ function* procedure(run: Run, seed: number): Step<ModelResult> {
     method: forecaster?.method,
   };
   const { stoppedWhile } = run;
+  const series = overTime(run, model, outOfFold);
   const report: Report = {
     source: table.source,
     target: target.name,
@@ -238,13 +239,18 @@ function* procedure(run: Run, seed: number): Step<ModelResult> {
     verdict: { ...verdict, sentences: [...verdict.sentences, ...(further ? furtherSentences(further, verdict) : [])] },
     further,
     coefficients,
-    warnings: [...stopWarnings(stoppedWhile), ...furtherWarnings(continuation), ...evaluation.warnings],
+    warnings: [
+      ...stopWarnings(stoppedWhile),
+      ...furtherWarnings(continuation),
+      ...lastValueWarnings(series, target.name),
+      ...evaluation.warnings,
+    ],
     // To disagree with a model that has learned nothing is no cause for doubt.
     secondLook:
       evaluation.verdict.versusBaseline === "better"
         ? yield* secondLook(run, model, outOfFold, validation.splitter.timeline)
         : { examined: 0, rows: [] },
-    overTime: overTime(run, model, outOfFold),
+    overTime: series,
     curves: forecaster ? { ...curves, epochs: [], training: [], validation: [] } : curves,
     rows: counts,
     dropped: target.dropped,

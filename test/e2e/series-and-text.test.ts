@@ -31,8 +31,9 @@ const TEXTS = [
   12,
   null,
 ];
+const TIMES = [...[-5, 40, 96, 107, 108, 109, 495, 496, 530].map(monthEnd), "2023-01-01", "2024-03-01"];
 const CASES = [
-  ["series", monthlyRows(), [["Month"], ...[-5, 40, 96, 107, 108, 495, 496, 530].map((i) => [monthEnd(i)])], 0.9],
+  ["series", monthlyRows(), [["Month"], ...TIMES.map((time) => [time])], 0.9],
   ["text", messageRows(), [["Message", "Spent"], ...TEXTS.map((text, i) => [text, 10 * i])]],
 ].map(([name, training, rows, range]) => {
   const { model } = trainOn(training);

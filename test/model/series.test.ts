@@ -36,6 +36,30 @@ describe("a monthly series", () => {
     expect([ahead.flags(11), ahead.flags(12)]).toEqual([[], ["Month: past the tested horizon"]]);
   });
 
+  test("gives every day of a month that month's forecast", () => {
+    const dates = Array.from({ length: 731 }, (_, i) => new Date(Date.UTC(2023, 0, 1 + i)));
+    const { prediction } = predictTable(
+      gridOf([["Month"], ...dates.map((date) => [date.toISOString().slice(0, 10)])]),
+      model,
+    );
+    expect(dates.map((_, row) => prediction(row))).toEqual(
+      dates.map((date) => ahead.prediction(12 * (date.getUTCFullYear() - 2023) + date.getUTCMonth())),
+    );
+  });
+
+  test("does not claim to beat a straight line", () => {
+    expect(report.verdict.headline).toMatch("a linear model whose trend stops");
+  });
+
+  test("has its last month doubted only when that is out of line", () => {
+    const rows = monthlyRows();
+    const doubts = ({ warnings }) => warnings.filter(({ kind }) => kind === "last value").map(({ message }) => message);
+    expect(doubts(report)).toEqual([]);
+    expect(doubts(trainOn(rows.with(-1, [monthEnd(95), 700])).report)).toEqual([
+      expect.stringMatching(/from 2022-12-31, when "Sales" was out of line: 700 a row, where about 9\d\d was expected/),
+    ]);
+  });
+
   test("is trained further from its whole history, and not from the new rows alone", () => {
     const further = (rows) => runToEnd(trainModel(jobToTrainFurther(gridOf(rows), model, 1))).model;
     const longer = monthlyRows(126);

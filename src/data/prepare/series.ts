@@ -1,10 +1,12 @@
 // A time column that stands for a forecast: its input is looked up in a table with one value for each step in time.
 
-/** Evenly spaced times. A month is a twelfth of a year, which is near enough, as a time goes to its nearest step. */
+/** Evenly spaced times. */
 export interface TimeGrid {
   /** The time of step 1. */
   origin: number;
   interval: number;
+  /** If the steps are the calendar's months, quarters or years, the months in each. If 0, a time takes its nearest step. */
+  months: number;
 }
 
 export interface Series extends TimeGrid {
@@ -22,9 +24,19 @@ export interface Series extends TimeGrid {
   closedDays: number[];
 }
 
+/** The serial date of the first of that month. */
+export const MARCH_1900 = 61;
 export const PAST_HORIZON = "past the tested horizon";
 
-export function stepAt({ origin, interval }: TimeGrid, time: number): number {
+/** Months since January 1900, until 2100. Years are counted from March, so that a leap day comes last. */
+function monthOf(serial: number): number {
+  const day = Math.floor(serial) - MARCH_1900;
+  const year = Math.floor((4 * day + 3) / 1461);
+  return 12 * year + Math.floor((5 * (day - Math.floor(365.25 * year)) + 308) / 153);
+}
+
+export function stepAt({ origin, interval, months }: TimeGrid, time: number): number {
+  if (months > 0) return Math.floor(monthOf(time) / months) - Math.floor(monthOf(origin) / months) + 1;
   return Math.floor((time - origin) / interval + 1.5);
 }
 

@@ -16,7 +16,7 @@ export const PREPARATION_FIELDS = [
 export type PreparationField = (typeof PREPARATION_FIELDS)[number];
 
 /** The first rows of the block `series`. */
-export const SERIES_FIELDS = ["origin", "interval", "last", "season", "tested", "widening"] as const;
+export const SERIES_FIELDS = ["origin", "interval", "months", "last", "season", "tested", "widening"] as const;
 
 /** `index` is the column's place in the training table, from 0. */
 export function rareLabelsName(index: number): string {

@@ -211,6 +211,7 @@ export const WARNING_KINDS = [
   "seen before",
   "gives away",
   "split",
+  "last value",
   "few rows",
   "imbalance",
   "duplicates",

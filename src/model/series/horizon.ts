@@ -50,7 +50,7 @@ export function horizonGrid(preparation: Preparation, horizon: number): CellGrid
   const others = preparation.inputs.filter((other) => other !== input).map(({ name }) => quoted(name));
   if (others.length > 0) {
     refuse(
-      `This model also needs ${listedColumns(others)} for each ${quoted(input.name)}. Give it a table of the rows to come, or train it without those.`,
+      `This model also needs ${listedColumns(others)} for each ${quoted(input.name)}. Give it a table of the rows to come, or train it on just the target and one column of whole dates.`,
     );
   }
   const times = laterTimes(input);

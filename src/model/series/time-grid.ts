@@ -26,11 +26,14 @@ export function gridOf(times: Float64Array, isDate: boolean): TimeGrid | undefin
   const span = times[times.length - 1] - times[0];
   const isMonthly = isDate && months > 0 && Math.abs(middle - months * DAYS_IN_A_MONTH) < 2;
   const interval = isMonthly ? months * DAYS_IN_A_MONTH : span / Math.round(span / usual);
-  const grid = { origin: times[0], interval };
+  const grid = { origin: times[0], interval, months: 0 };
   const steps = span / interval;
   const strays = times.filter((time) => Math.abs((time - times[0]) / interval + 1 - stepAt(grid, time)) > MOST_OFFSET);
   const isEven = strays.length <= 0.02 * times.length && times.length >= LEAST_FILLED * steps;
-  return isEven && steps < MOST_STEPS ? grid : undefined;
+  if (!isEven || steps >= MOST_STEPS) return undefined;
+  // Dates that fall on either side of a month's turn are better left to their nearest step.
+  const calendar = { ...grid, months };
+  return isMonthly && times.every((time) => stepAt(calendar, time) === stepAt(grid, time)) ? calendar : grid;
 }
 
 /** In steps, from the shortest. */
