@@ -65,7 +65,7 @@ export function useThresholdSetting(): (modelId: string, threshold: number) => A
       const offer = canGoBack
         ? { label: `Back to ${before}`, accept: () => perform("Setting the threshold…", setting(modelId, before)) }
         : undefined;
-      return { intent: "success", text, offer };
+      return { intent: "success", text, offer, describesCells: true };
     };
   };
 }
