@@ -107,6 +107,11 @@ test("a data sheet adds nothing to a printed workbook", () => {
   expect(data.print.area).toMatchObject({ rows: 1, columns: 1 });
 });
 
+test("a headline's label that would touch the next is broken into lines", () => {
+  const labels = pageOf(preset("attention")).plan.regions.filter(({ style }) => style === "figureLabel");
+  expect(labels.map(({ content }) => content.values[0][0])).toContain("Iterations so\nfar");
+});
+
 test("softmax is named, as its working is off the page", () => {
   const { plan } = pageOf(preset("attention"));
   expect(plan.regions.flatMap(({ content }) => content?.values?.flat() ?? [])).toContain("softmax(scores_h)");

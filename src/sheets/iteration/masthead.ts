@@ -2,7 +2,7 @@
 import { sum } from "../../core/matrix";
 import type { HeadlineFigure } from "../page";
 import { type Canvas, ROW_HEIGHT } from "./canvas";
-import { linesIn, PADDING, textPixels, twoLinePixels } from "./text-size";
+import { linesIn, textPixels, twoLinePixels } from "./text-size";
 
 /** It fits a 1366-pixel screen beside the pane, and a portrait page. */
 const TEXT_WIDTH = 830;
@@ -14,12 +14,11 @@ const FIGURE_HEIGHT = 21;
 const WIDEST_TITLE = 460;
 const NARROWEST_FIGURE = 64;
 
-/** Whether a line of the label is so little too wide that a host may leave it whole, touching the next label. */
-function runsOn(label: string, width: number): boolean {
-  const words = label.split(" ");
-  return words.some((_, i) => {
-    const spare = width - textPixels(words.slice(0, i + 1).join(" "));
-    return spare >= -PADDING && spare < 0;
+/** A host that wrapped the label itself might fill a line to its very edge, where it would touch the next label. */
+function withLineBreaks(label: string, width: number): string {
+  return label.split(" ").reduce((text, word) => {
+    const line = text.slice(text.lastIndexOf("\n") + 1);
+    return text + (textPixels(`${line} ${word}`) <= width ? " " : "\n") + word;
   });
 }
 
@@ -39,8 +38,8 @@ export function drawMasthead(canvas: Canvas, title: string, figures: readonly He
   const titleHeight = TITLE_LINE * linesIn(title, canvas.widthBetween(0, column) / TITLE_SCALE + 1);
   figures.forEach(({ name, label, formula, numberFormat }, i) => {
     const area = { row: 1, column, rows: 1, columns: canvas.endOf(column, widths[i]) - column };
-    while (i < figures.length - 1 && runsOn(label, canvas.widthBetween(column, column + area.columns))) area.columns++;
-    canvas.text({ row: 0, column }, "figureLabel", label, { columns: area.columns });
+    const lines = withLineBreaks(label, canvas.widthBetween(column, column + area.columns));
+    canvas.text({ row: 0, column }, "figureLabel", lines, { columns: area.columns });
     canvas.add({ area, style: "figure", numberFormat, content: { formulas: [[formula]] } });
     if (name) canvas.name(name, { ...area, columns: 1 });
     column += area.columns;

@@ -68,7 +68,9 @@ function startUnder(sheet: SheetSnapshot, block: Block, title: Cell): Cell | und
 function labelledStart(sheet: SheetSnapshot, block: Block, title: string, isOlderFormat: boolean): Cell | undefined {
   let start: Cell | undefined;
   const isItsTitle = (cell: Cell): boolean => {
-    if (sheet.value(cell) !== title) return false;
+    // A headline's label may be broken into lines.
+    const text = sheet.value(cell);
+    if (typeof text !== "string" || text.replaceAll("\n", " ") !== title) return false;
     const near = { ...BELOW_TITLE, ...cellIn({ ...BELOW_TITLE, ...cell }, BELOW_TITLE.row, BELOW_TITLE.column) };
     const corner = findCell(near, (other) => other.column >= 0 && sheet.value(other) === cornerText(block));
     if (block.section === "headline") start = { ...cell, row: cell.row + 1 };
