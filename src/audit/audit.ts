@@ -3,7 +3,8 @@ import { isError } from "../core/cells";
 import type { Task } from "../core/task";
 import { counted } from "../core/wording";
 import { FormulaGraph } from "../formulas/graph";
-import type { CellTape } from "./cell-tape";
+import { type CellTape, distance } from "./cell-tape";
+import { areSure, changesLossToSuit, isPiecedTogether } from "./certainty";
 import { causeOfCircle } from "./circles";
 import type { Diagnosis } from "./diagnosis";
 import {
@@ -17,6 +18,7 @@ import {
 import type { Examination } from "./examination";
 import { findingAt, findingsOf, namesOf } from "./findings";
 import { type PackedAudit, unpackAudit } from "./job";
+import { bypassedTexts, emptyReads, type LooseEnd, looseEndsOf, typedAmongFormulas } from "./loose-ends";
 import { Naming, namingOf } from "./naming";
 import type { Network } from "./networks";
 import { describe } from "./notes";
@@ -118,6 +120,10 @@ function overflowOf({ tape, passes }: Network, losses: readonly number[], naming
   return [findingAt(tape, tape.areaOf(cell), message)];
 }
 
+function findingOfLooseEnd(tape: CellTape, { cell, reason }: LooseEnd, naming: Naming): AuditFinding {
+  return findingAt(tape, tape.areaAt(cell), `${naming.place(cell)} ${reason}.`);
+}
+
 /** Undefined if it turns out not to be a network. */
 function auditOf(result: Review, examination: Examination, isChosen: boolean): NetworkAudit | undefined {
   const { network, first, latest, diagnosis, alternatives } = examination;
@@ -151,7 +157,11 @@ function auditOf(result: Review, examination: Examination, isChosen: boolean): N
   const rates = latest?.claims.flatMap((claim) => claim.rates.map((node) => latest.program.origins[node])) ?? [];
   const doubts = diagnoses.map((own) => doubtAboutDiagnosis(own, namingOf(own.before.program.pass.network)));
   // Fixes that suit one iteration and not the next were probably not what was meant.
-  if (diagnosis && diagnoses.length > 0)
+  if (
+    (diagnosis && diagnoses.length > 0) ||
+    changesLossToSuit(diagnoses) ||
+    (diagnoses.some(({ fixes }) => fixes.length > 1) && patches.some((patch) => isPiecedTogether(result, patch)))
+  )
     doubts.push(
       "its updates do not follow the true slope of the loss, and no one set of corrections suits every iteration",
     );
@@ -167,18 +177,40 @@ function auditOf(result: Review, examination: Examination, isChosen: boolean): N
     doubts.push(
       `${naming.place(undecided.area)} differs from the filled formula next to it, and either could be the one meant`,
     );
+  const looseEnds = first && !diagnosis ? looseEndsOf(first, naming) : [];
+  const [looseEnd] = looseEnds.filter(({ isFault }) => !isFault);
+  if (looseEnd) doubts.push(`${naming.place(looseEnd.cell)} ${looseEnd.reason}`);
   const doubt = [
     doubtAboutFormulas(result.original, network, losses, naming),
     ...doubts,
     doubtAboutExamination(examination, naming),
   ].find(Boolean);
-  const isWhole = !doubt && !diagnosis;
-  const trusted = patches.filter(
-    (patch) => !doubt || patch.cause === "broken" || (patch.cause === "odd" && network.kind === "update"),
+  const isUnexplained = !!doubt || !!diagnosis;
+  const fixes = diagnoses.flatMap((own) => own.fixes);
+  const isRoundabout = fixes.some(
+    ({ suspect, change }) =>
+      result.original.formulaAt(suspect.areas[0]) && (fixes.length > 1 || change.kind === "rewrite"),
   );
-  const mayCorrect = isWhole && diagnoses.every(({ rivals }) => rivals.length === 0);
+  // Any fix would only make up for a formula that has been typed over.
+  const typed =
+    passes.length === 1 ? typedAmongFormulas(result.original, places[0], isUnexplained || isRoundabout) : [];
+  const empty =
+    isUnexplained && patches.every(({ cause }) => cause === "fix") ? emptyReads(network, result.original, naming) : [];
+  const bypassed = diagnoses.length > 0 ? bypassedTexts(result, patches) : [];
+  const isMended = ({ cell }: LooseEnd): boolean =>
+    !isUnexplained && patches.some(({ area }) => distance(area, cell) === 0);
+  const causes = [bypassed, typed.filter((own) => !isMended(own)), empty].find(({ length }) => length > 0) ?? [];
+  const faults = (causes.length > 0 ? causes : looseEnds).filter(({ isFault }) => isFault);
+  const trusted = patches.filter(
+    (patch) =>
+      (!doubt && causes.length === 0) ||
+      patch.cause === "broken" ||
+      (patch.cause === "odd" && network.kind === "update"),
+  );
+  const mayCorrect = !isUnexplained && faults.length === 0 && areSure(result, patches, diagnoses);
   const findings = findingsOf(result, trusted, naming, mayCorrect);
-  if (diagnosis && !doubt) findings.push(...departuresOf(diagnosis, naming));
+  findings.push(...faults.map((fault) => findingOfLooseEnd(tape, fault, naming)));
+  if (diagnosis && !doubt && causes.length === 0) findings.push(...departuresOf(diagnosis, naming));
   const circular =
     findings.length === 0 && doubt?.includes("circular") ? causeOfCircle(result.original, network.stride) : undefined;
   if (circular)
@@ -211,6 +243,15 @@ function untrainedAudit({ network, objective }: SinglePass, isChosen: boolean): 
   if (!isChosen && !hasActivation(new Program({ network, index: 0, weights, results: [], cells: [loss] })))
     return undefined;
   const naming = new Naming(tape, sheet);
+  const findings = typedAmongFormulas(tape, sheet, unmatched.length > 0).map((fault) =>
+    findingOfLooseEnd(tape, fault, naming),
+  );
+  if (findings.length > 0)
+    return {
+      ...unjudged(sheetsAt(tape, [sheet]), "untrained", "1 faulty formula found. The rest has not been checked."),
+      verdict: "faulty",
+      findings,
+    };
   return unmatched.length > 0
     ? unjudged(
         sheetsAt(tape, [sheet]),

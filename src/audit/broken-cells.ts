@@ -4,8 +4,9 @@ import type { Expression } from "../formulas/expression";
 import type { FilledFormula } from "../formulas/formula";
 import { toNumber } from "../formulas/values";
 import { areaOfCell, cellsOf, type SheetCell } from "../formulas/workbook-snapshot";
-import { type CellTape, placeKey } from "./cell-tape";
+import { ACROSS, type CellTape, DOWN, placeKey, shifted } from "./cell-tape";
 import { formulaIn } from "./edited-graph";
+import { anchored, Editor } from "./edits";
 import type { Network, Pass } from "./networks";
 import { type Patch, PLACEHOLDER } from "./patch";
 import { Program } from "./program";
@@ -24,6 +25,20 @@ function numericReads(expression: Expression, parent = ""): [reference: Range, i
   return ARITHMETIC.test(parent) || SUMS.test(parent) ? [[expression, SUMS.test(parent)]] : [];
 }
 
+/** A reference that has slipped onto a heading is the formula's fault. The value that the heading names stands in. */
+function offHeading(tape: CellTape, cell: SheetCell, heading: SheetCell, direction: SheetCell): Patch[] {
+  const formula = tape.formulaAt(cell) as FilledFormula;
+  const text = new Editor(formula.textAt(cell)).renamed((reference) => {
+    const area = tape.areaOfReference(reference, cell);
+    if (!area || placeKey(area) !== placeKey(heading)) return reference;
+    return anchored(tape.graph.address(shifted(heading, direction), cell.sheet), reference.includes("$") ? "$$" : "__");
+  });
+  const [entry, patches] = [formulaIn(text, cell), [] as Patch[]];
+  for (let copy = cell; tape.formulaAt(copy) === formula; copy = shifted(copy, direction))
+    patches.push({ area: tape.areaAt(copy), entry, cause: "broken", isPlaceholder: true, group: formula, heading });
+  return patches;
+}
+
 /** Stands a number in for each, so that the rest of the network can be checked. */
 export function brokenCells(tape: CellTape, formulaCells: readonly SheetCell[]): Patch[] {
   const { graph } = tape;
@@ -33,7 +48,12 @@ export function brokenCells(tape: CellTape, formulaCells: readonly SheetCell[]):
   const unsupported = new Set(tape.recording.unsupported.map(({ cell }) => placeKey(cell)));
   for (const cell of formulaCells) {
     const formula = graph.formulaAt(cell);
-    if (!formula || (unsupported.size > 0 && unsupported.has(placeKey(cell)))) continue;
+    if (
+      !formula ||
+      (patches.size > 0 && patches.has(placeKey(cell))) ||
+      (unsupported.size > 0 && unsupported.has(placeKey(cell)))
+    )
+      continue;
     if (isError(graph.shown(cell)) && formula.key.match(ERROR_TEXT) && !/IF|ISN/i.test(formula.key)) {
       const entry = formulaIn(formula.textAt(cell).replace(ERROR_TEXT, `${PLACEHOLDER}`), cell);
       patches.set(placeKey(cell), {
@@ -56,12 +76,23 @@ export function brokenCells(tape: CellTape, formulaCells: readonly SheetCell[]):
       const key = isOne ? "" : `${placeKey(area)},${area.rows},${area.columns}`;
       if (!isOne && scanned.has(key)) continue;
       scanned.add(key);
-      for (const read of isOne ? [area] : cellsOf(graph.clipped(area))) {
-        const value = graph.shown(read);
-        if ((typeof value !== "string" && !isError(value)) || graph.anchorOf(read)) continue;
+      for (const direct of isOne ? [area] : cellsOf(graph.clipped(area))) {
+        const value = graph.shown(direct);
+        if (typeof value !== "string" && !isError(value)) continue;
+        // A plain link passes on the text that it reads.
+        const link = graph.formulaAt(direct)?.expression;
+        const linked = link && tape.areaOfExpression(link, direct);
+        const [reader, read] = linked ? [direct, linked] : [cell, direct];
+        if (graph.anchorOf(read)) continue;
         const number = toNumber(value);
         const isNumeral = typeof number === "number";
         if (isSummed && !isNumeral && !isError(value)) continue;
+        const direction = isOne && !isNumeral && !isError(value) && headingDirection(tape, read);
+        // A later copy that reads a heading has slid there, and its run's first copy is at fault.
+        if (direction && tape.formulaAt(shifted(reader, direction, -1)) !== tape.formulaAt(reader)) {
+          for (const patch of offHeading(tape, reader, read, direction)) patches.set(placeKey(patch.area), patch);
+          continue;
+        }
         patches.set(placeKey(read), {
           area: areaOfCell(read),
           entry: isNumeral ? number : PLACEHOLDER,
@@ -121,4 +152,20 @@ export function missingRates({ tape, passes }: Network): Patch[] {
         isPlaceholder: true,
       };
     });
+}
+
+/** The way from a text to the value that it names, if it is a heading and not an entry gone wrong. */
+export function headingDirection(tape: CellTape, cell: SheetCell): SheetCell | undefined {
+  const at = (place: SheetCell): "value" | "text" | "blank" => {
+    const value = tape.exists(place) ? tape.graph.shown(place) : null;
+    return value === null ? "blank" : typeof value === "string" && !tape.formulaAt(place) ? "text" : "value";
+  };
+  return [DOWN, ACROSS].find((step) => {
+    const sides = [1, -1].map((times) => shifted(cell, step === DOWN ? ACROSS : DOWN, times));
+    if (at(shifted(cell, step)) !== "value" || sides.some((side) => at(side) === "value")) return false;
+    return (
+      sides.some((side) => at(side) === "text" && at(shifted(side, step)) === "value") ||
+      [...sides, shifted(cell, step, -1)].every((other) => at(other) === "blank")
+    );
+  });
 }

@@ -3,7 +3,7 @@ import type { SheetArea } from "../formulas/workbook-snapshot";
 import type { Agreement } from "./agreement";
 import { distance, groupedBy, shifted } from "./cell-tape";
 import { filledInto, formulaIn } from "./edited-graph";
-import { type Change, DERIVATIVES, type Edit, Editor, shapeOf } from "./edits";
+import { type Change, DERIVATIVES, type Edit, Editor, roundedLike, roundingOf, shapeOf } from "./edits";
 import { activationsOf } from "./irregularities";
 import { errorsOf } from "./objectives";
 import { isRange, type References } from "./references";
@@ -37,6 +37,7 @@ export const COSTS: Record<Change["kind"], number> = {
 const MOST_ALTERNATIVES = 40;
 const LIKELIEST = 6;
 const MOST_FELLOWS = 6;
+const MOST_NUMBERS = 8;
 const USUAL_NUMBERS = ["1", "2", "0", "0.5"];
 const USUAL_ACTIVATIONS = [
   (z: string) => `1/(1+EXP(-${z}))`,
@@ -73,6 +74,7 @@ export function suspectsAmong(
 
 export class Candidates {
   private activations: number[] | undefined;
+  private literals: string[] | undefined;
 
   constructor(
     private readonly agreement: Agreement,
@@ -82,7 +84,8 @@ export class Candidates {
 
   *editsOf(suspect: Suspect, isForward: boolean): Generator<Edit> {
     const seen = new Set([suspect.text]);
-    for (const edit of this.all(suspect, isForward)) {
+    for (const bare of this.all(suspect, isForward)) {
+      const edit = roundedLike(suspect.text, bare);
       if (seen.has(edit.text)) continue;
       seen.add(edit.text);
       yield edit;
@@ -90,7 +93,7 @@ export class Candidates {
   }
 
   private *all(suspect: Suspect, isForward: boolean): Generator<Edit> {
-    const [[area], editor] = [suspect.areas, new Editor(suspect.text)];
+    const [[area], editor] = [suspect.areas, new Editor(roundingOf(suspect.text)?.inner ?? suspect.text)];
     const known = new Map<string, string[]>();
     const alternatives = (text: string): string[] => {
       if (!known.has(text)) known.set(text, this.alternativesTo(text, area));
@@ -104,6 +107,7 @@ export class Candidates {
       yield* edits;
     if (/MMULT|TRANSPOSE/i.test(suspect.text)) yield* editor.transposes();
     yield* this.skippedActivations(editor, area);
+    yield* this.oldWeights(editor, area);
     yield* editor.removals();
     yield* editor.additions(this.parts(suspect, isForward, LIKELIEST));
     yield* this.usualForms(editor, suspect, isForward);
@@ -133,7 +137,9 @@ export class Candidates {
     const cells = isUsual
       ? []
       : this.references.near(from, false, 24).map((own) => this.references.spelling(own, from.sheet));
-    return [...new Set([...first, ...USUAL_NUMBERS, ...counts, ...cells])].filter((other) => other !== text);
+    return [...new Set([...first, ...USUAL_NUMBERS, ...counts, ...this.numbers(), ...cells])].filter(
+      (other) => other !== text,
+    );
   }
 
   /** A filled formula that is right in its first copy has a $ too few or too many. */
@@ -216,12 +222,33 @@ export class Candidates {
       yield { text: editor.renamed(activationOf), change: { kind: "reference", from, to: activationOf(from) } };
   }
 
+  /** Each updated weight's old value, all at once: the backward pass must use the weights that the forward pass did. */
+  private *oldWeights(editor: Editor, area: SheetArea): Generator<Edit> {
+    const { cellTape: tape, pass, weights } = this.agreement.program;
+    const oldOf = (reference: string): string => {
+      const read = tape.areaOfReference(reference, area);
+      const claim = read && !isRange(read) ? pass.results.indexOf(tape.source(tape.nodeAt(read) ?? 0)) : -1;
+      return claim < 0 ? reference : this.references.toNode(weights[claim], area);
+    };
+    const from =
+      pass.network.kind === "update" ? [...editor.references.keys()].find((own) => oldOf(own) !== own) : undefined;
+    if (from !== undefined) yield { text: editor.renamed(oldOf), change: { kind: "reference", from, to: oldOf(from) } };
+  }
+
   /** The weights whose updates are wrong, those that the loss does not depend on first. */
   private unusedWeights(from: SheetArea): string[] {
     const { program, forward, claims } = this.agreement;
     const wrong = program.weights.filter((weight) => claims[weight].status === "wrong");
     const unused = wrong.filter((weight) => !forward[weight]);
     return (unused.length > 0 ? unused : wrong).slice(0, 3).map((weight) => this.references.toNode(weight, from));
+  }
+
+  /** The numbers that the pass's formulas hold. One in the loss or an activation turns up again in its derivative. */
+  private numbers(): string[] {
+    const { kinds, tape } = this.agreement.program;
+    return (this.literals ??= [
+      ...new Set(kinds.flatMap((kind, node) => (kind === "literal" ? `${Math.abs(tape.values[node])}` : []))),
+    ].slice(0, MOST_NUMBERS));
   }
 
   private units(): number[] {

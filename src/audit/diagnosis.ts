@@ -46,6 +46,7 @@ const MOST_FORWARD_SLIPS = 4;
 /** Explanations whose costs differ by less are about as likely. */
 const MARGIN = 0.25;
 const COST_OF_A_WRONG_CLAIM = 4;
+const COST_OF_DISCARDING = 1;
 
 /** How untidy the pass is: unusual parts, cells that feed nothing, and formulas that are unlike any other. */
 function untidiness(agreement: Agreement, fixes: readonly Fix[]): number {
@@ -78,6 +79,23 @@ function untidiness(agreement: Agreement, fixes: readonly Fix[]): number {
   );
 }
 
+/** How much of the sheet the fixes put out of use: the numbers that are no longer read, and weights that stop moving. */
+export function discardedBy({ before, after }: Pick<Explanation, "before" | "after">): {
+  numbers: number;
+  weights: number;
+} {
+  const { origins, kinds, cellTape: tape } = before.program;
+  const isDropped = (origin: number, node: number): boolean =>
+    kinds[node] === "data" &&
+    after.program.indexOf(origin) === undefined &&
+    typeof tape.graph.workbook.sheets[tape.cellOf(origin).sheet].value(tape.cellOf(origin)) === "number";
+  return {
+    numbers: origins.filter(isDropped).length,
+    weights: after.claims.filter(({ status }, claim) => status === "idle" && before.claims[claim].status === "wrong")
+      .length,
+  };
+}
+
 function explanationOf(before: Agreement, fixes: Fix[], after: Agreement): Explanation {
   const { cellTape: tape } = before.program;
   const formulas = groupedBy(
@@ -94,7 +112,9 @@ function explanationOf(before: Agreement, fixes: Fix[], after: Agreement): Expla
     0,
   );
   const unexplained = after.wrong > 0 ? COST_OF_A_WRONG_CLAIM * (2 + after.wrong) : 0;
-  return { fixes, before, after, cost: edits + unexplained + untidiness(after, fixes) };
+  const { numbers, weights } = discardedBy({ before, after });
+  const discarded = COST_OF_DISCARDING * (Math.sign(numbers) + Math.sign(weights));
+  return { fixes, before, after, cost: edits + unexplained + discarded + untidiness(after, fixes) };
 }
 
 function giveSameNumbers({ after: a }: Explanation, { after: b }: Explanation): boolean {
@@ -271,7 +291,8 @@ export function* diagnose(agreements: readonly Agreement[], options: DiagnosisOp
     const isUphill = start.right === 0 && start.claims.every(({ rule, status }) => rule || status === "idle");
     if (isUphill && !options.onlyLoss)
       yield* search.backward(start, [], ({ suspect }) => program.pass.results.includes(suspect.origins[0]));
-    const isRegular = irregularitiesOf(start).length === 0 && oddInForm(start).length === 0;
+    const { numbers, weights } = discardedBy(backward);
+    const isRegular = numbers + weights === 0 && irregularitiesOf(start).length === 0 && oddInForm(start).length === 0;
     const isSimple =
       backward.fixes.length === 1 ? backward.fixes[0].change.kind !== "rewrite" : program.size > SMALL_PROGRAM;
     budget.left = isSound(backward.after) && isRegular ? BUDGET / 4 : BUDGET;

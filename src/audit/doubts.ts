@@ -2,6 +2,7 @@
 import { CODES } from "../formulas/operations";
 import type { Agreement } from "./agreement";
 import { type CellTape, placeKey } from "./cell-tape";
+import { isContrived } from "./certainty";
 import type { Diagnosis } from "./diagnosis";
 import type { Examination } from "./examination";
 import { namesOf } from "./findings";
@@ -114,14 +115,18 @@ export function doubtAboutDiagnosis(diagnosis: Diagnosis, naming: Naming): strin
     return `${evidence}, and they may follow a method that Gridprop does not know`;
   if (doubts.length > 0)
     return `${evidence}, and the cause may be that ${naming.node(after.program.origins[doubts[0].node])} ${doubts[0].reason}`;
+  if (isContrived(diagnosis)) return `${evidence}, and no small slip explains it`;
   const cellsOf = (own: typeof fixes): string[] => [
     ...new Set(own.map(({ suspect }) => naming.place(suspect.areas[0]))),
   ];
   const others = cellsOf(rivals).filter((cell) => !cellsOf(fixes).includes(cell));
-  if (others.length > 0)
+  if (others.length > 0 && fixes.length > 0)
     return `${evidence}, and a slip in ${listed(cellsOf(fixes))} would explain that as well as one in ${listed(others)}`;
   if (after.wrong === 0) return undefined;
-  if (after.right >= 2 && diagnosis.isForwardUsual && program.pass.index === 0) return undefined;
+  const tape = program.cellTape;
+  const departing = new Set(diagnosis.departures.map((node) => tape.formulaOf(after.program.origins[node])));
+  if (after.right >= 2 && diagnosis.isForwardUsual && program.pass.index === 0 && departing.size === 1)
+    return undefined;
   const places = diagnosis.departures.map((node) => after.program.origins[node]);
   return `${evidence}, and no small slip explains it${places.length > 0 ? `. The backward pass first departs at ${namesOf(naming, places)}` : ""}`;
 }

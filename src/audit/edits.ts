@@ -68,6 +68,20 @@ export function changeBetween(wrong: string, right: string): Change | undefined 
   return { kind: type === tokenTypes.OPERATOR ? "operator" : isAnchor ? "anchor" : "reference", from, to };
 }
 
+/** Parts a formula that is one ROUND into what it rounds and its digits. */
+export function roundingOf(text: string): { inner: string; digits: string } | undefined {
+  const [, inner, digits] = /^=\s*ROUND\((.*),\s*([^,()]+)\)\s*$/i.exec(text) ?? [];
+  let depth = 0;
+  const isWhole = inner && [...inner].every((own) => (depth += Number(own === "(") - Number(own === ")")) >= 0);
+  return isWhole ? { inner: `=${inner}`, digits } : undefined;
+}
+
+/** The edit, rounded as the formula that it replaces was. */
+export function roundedLike(original: string, edit: Edit): Edit {
+  const digits = roundingOf(original)?.digits;
+  return digits && !roundingOf(edit.text) ? { ...edit, text: `=ROUND(${edit.text.slice(1)},${digits})` } : edit;
+}
+
 /** A formula's text, to be changed a token at a time. */
 export class Editor {
   private readonly tokens: Token[];

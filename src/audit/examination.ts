@@ -87,8 +87,16 @@ function areParallel(a: Agreement, b: Agreement): boolean {
 /** The updates are right for some objective. Is there a loss on the sheet that they should have been right for? */
 function* questionLoss(best: Agreement, ranked: readonly Agreement[]): Task<never, Partial<Examination>> {
   const { program, objective } = best;
-  if (objective.kind === "cells" && objective.cells.length === 1)
-    return hasLossLabel(program, objective.cells[0]) && !isLossLike(program, objective) ? { disputedLoss: best } : {};
+  // A gradient has no direction, so it agrees with a loss that is upside down or shifted.
+  const mayBeUnlabelled = program.pass.network.kind === "gradient" && errorsOf(program).length > 0;
+  const agreeing = objective.kind === "cells" ? [best] : ranked.filter(isSound);
+  const held = agreeing.find(
+    ({ objective: own }) =>
+      own.kind === "cells" &&
+      (hasLossLabel(program, own.cells[0]) || (mayBeUnlabelled && labelOf(program, own.cells[0]) === "")),
+  );
+  if (held && !isLossLike(program, held.objective)) return { disputedLoss: held };
+  if (objective.kind === "cells" && objective.cells.length === 1) return {};
   const claimants = claimantsTo(best, ranked);
   for (const claimant of claimants) {
     const diagnosis = yield* diagnose([claimant], { onlyLoss: true });

@@ -68,7 +68,7 @@ function changeText(change: Change, naming: Naming, cell: SheetCell): string {
 
 function causeText(
   { original }: Review,
-  { area, entry, cause, change, weight, isForward }: Patch,
+  { area, entry, cause, change, weight, isForward, heading }: Patch,
   naming: Naming,
 ): string {
   const [value, formula] = [original.graph.shown(area), original.formulaAt(area)];
@@ -83,6 +83,7 @@ function causeText(
       ? "is a number stored as text, which SUM and its like pass over"
       : `holds the text ${quoted(value)}, where a number is read`;
   }
+  if (heading) return `reads the heading in ${naming.address(heading)}, where it needs a number`;
   const lost = /#(REF!|N\/A|VALUE!|NAME\?)|\bNA\(\)/.exec(formula.key);
   if (lost) return `has ${lost[0]} in its formula, where a number or a reference belongs`;
   const difference = typeof entry === "number" ? undefined : changeBetween(formula.textAt(area), entry.textAt(area));

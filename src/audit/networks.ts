@@ -66,6 +66,7 @@ export function opaqueFormulaOf(
   return recording.unsupported.find(({ cell, reason }) => {
     const { areas, isOpen } = graph.readingOf(cell);
     const isNeeded = behind[tape.nodeAt(cell) ?? -1] === 1 || isError(graph.shown(cell)) || reason.includes("circular");
+    if (reason.includes("circular") && (behind[tape.nodeAt(cell) ?? -1] || isError(graph.shown(cell)))) return true;
     return isNeeded && (isOpen || areas.some((area) => generations[tape.nodeAt(area) ?? -1] >= 0));
   });
 }
@@ -376,23 +377,20 @@ function addByPlace(tape: CellTape, updates: Updates, taken: Set<number>): Pick<
   return { unmatched, typedOver };
 }
 
-/** Typed numbers that a formula like the updates adds to, in line with them, though they feed nothing else. */
-function leftOutWeights(
-  tape: CellTape,
-  { weights, results, cells }: Pass,
-  taken: ReadonlySet<number>,
-  copies: ReadonlyMap<number, number>,
-): number[] {
-  const offset = commonOffset(
-    tape,
-    weights.map((weight, claim): [number, number] => [weight, results[claim]]),
-  );
-  const shapes = new Set(results.map((result) => shapeOf(tape.textOf(result) ?? "")));
-  return cells.flatMap((cell) => {
-    const old = offset && tape.nodeAt(shifted(tape.cellOf(cell), offset, -1));
-    if (old === undefined || taken.has(old) || copies.has(old) || !tape.isTyped(old) || tape.isRead(cell)) return [];
-    return shapes.has(shapeOf(tape.textOf(cell) ?? "")) && tape.cellsRead(cell).includes(old) ? [old] : [];
-  });
+/** Adds the formulas that are like the updates and in line with them, though a slip has cut their weights off. */
+function addCutOff(tape: CellTape, updates: Updates, taken: Set<number>, copies: ReadonlyMap<number, number>): void {
+  const offset = commonOffset(tape, updates);
+  const shapes = new Set([...updates.values()].map((update) => shapeOf(tape.textOf(update) ?? "")));
+  const sheets = new Set([...updates.values()].map((update) => tape.cellOf(update).sheet));
+  for (const old of offset ? tape.cells : []) {
+    if (!tape.isTyped(old) || taken.has(old) || copies.has(old)) continue;
+    const place = shifted(tape.cellOf(old), offset as SheetCell);
+    const cell = sheets.has(place.sheet) ? tape.nodeAt(place) : undefined;
+    if (cell === undefined || taken.has(cell) || tape.isRead(cell) || !tape.cellsRead(cell).includes(old)) continue;
+    if (!shapes.has(shapeOf(tape.textOf(cell) ?? ""))) continue;
+    updates.set(old, cell);
+    taken.add(old).add(cell);
+  }
 }
 
 export function trainedNetworks(tape: CellTape): Network[] {
@@ -400,6 +398,7 @@ export function trainedNetworks(tape: CellTape): Network[] {
   const first = finder.first();
   const taken = new Set([...first].flat());
   const chains = componentsOf(tape, first).map((updates) => {
+    addCutOff(tape, updates, taken, finder.copies);
     const { unmatched, typedOver } = addByPlace(tape, updates, taken);
     const chain = [new Map([...updates].sort(([a], [b]) => inReadingOrder(tape.cellOf(a), tape.cellOf(b))))];
     for (let next = finder.next(chain[0]); next.size > 0; next = finder.next(next)) chain.push(next);
@@ -450,7 +449,6 @@ export function trainedNetworks(tape: CellTape): Network[] {
     return network;
   });
   for (const cell of tape.cells) networks[owners[cell]]?.passes[generations[cell]]?.cells.push(cell);
-  for (const { passes, unmatched } of networks)
-    unmatched.push(...leftOutWeights(tape, passes[0], taken, finder.copies));
+
   return networks.filter(({ passes }) => passes[0].weights.length > 0);
 }

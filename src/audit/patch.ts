@@ -1,5 +1,5 @@
 // What a cell is supposed to hold, in place of what it does.
-import type { SheetArea } from "../formulas/workbook-snapshot";
+import type { SheetArea, SheetCell } from "../formulas/workbook-snapshot";
 import type { CellTape } from "./cell-tape";
 import { type Entry, isSameFormula } from "./edited-graph";
 import type { Change } from "./edits";
@@ -16,12 +16,18 @@ export interface Patch {
   isPlaceholder?: boolean;
   /** For an odd cell: its own formula might be the right one, and the run's the wrong one. */
   isReversible?: boolean;
+  /** The heading that the formula reads in place of a number. */
+  heading?: SheetCell;
   change?: Change;
   /** Copies of one formula share it. */
   group?: object;
   /** For a fix: the weight that it puts right, if it is only one, or where the slip lies. */
   weight?: SheetArea;
   isForward?: boolean;
+  /** It is a neighbour's formula, tried where an update or a gradient was typed over. */
+  isGuess?: boolean;
+  /** It replaces a fix that suited an earlier iteration. */
+  isSecondTry?: boolean;
 }
 
 /** Any ordinary number would do. */
@@ -45,11 +51,11 @@ function isRounding(typed: number, exact: number): boolean {
 /** Whether a patch is a fault of the sheet. One that another has undone, or that only respells a formula, is not. */
 export function isFault(
   { original, patched }: Record<"original" | "patched", CellTape>,
-  { area, entry, cause, change }: Patch,
+  { area, entry, cause, change, heading }: Patch,
 ): boolean {
   const [own, node] = [original.formulaAt(area), patched.nodeAt(area)];
   if (cause === "zero rate" || node === undefined) return false;
-  if (typeof entry === "number") return true;
+  if (typeof entry === "number" || heading) return true;
   const typed = original.graph.shown(area);
   if (!own) return cause !== "fix" || typeof typed !== "number" || !isRounding(typed, patched.value(node));
   if (isSameFormula(own, entry)) return false;

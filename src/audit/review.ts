@@ -114,7 +114,7 @@ function* refine(
     let isSettled = true;
     for (const { place, model } of round === 0 && mayGuess ? networks.flatMap(({ typedOver }) => typedOver) : []) {
       const entry = patched.formulaAt(model);
-      if (entry) patches.set(placeKey(place), { area: patched.areaAt(place), entry, cause: "odd" });
+      if (entry) patches.set(placeKey(place), { area: patched.areaAt(place), entry, cause: "odd", isGuess: true });
       isSettled &&= !entry;
     }
     for (const { network, diagnosis } of examinations) {
@@ -123,6 +123,9 @@ function* refine(
       for (const fix of diagnosis.fixes) {
         const weight = fix.claims.length === 1 ? patched.areaOf(pass.weights[fix.claims[0]]) : undefined;
         for (const patch of patchesOf(network, pass.index, fix, weight)) {
+          const earlier = patches.get(placeKey(patch.area));
+          patch.isSecondTry = earlier?.cause === "fix";
+          patch.heading = earlier?.heading;
           patches.set(placeKey(patch.area), patch);
           diagnoses.set(patch, diagnosis);
         }
@@ -144,7 +147,10 @@ export function* review(graph: FormulaGraph, scope: Scope): Task<never, Review> 
   const isClear = ({ examinations }: Review): boolean =>
     examinations.length > 0 && examinations.every(({ diagnosis, latest }) => latest && !diagnosis);
   const reversible = odd.filter(
-    (patch) => patch.isReversible && (!isClear(result) || (result.patches.includes(patch) && isFault(result, patch))),
+    (patch) =>
+      patch.isReversible &&
+      !broken.some(({ area }) => distance(area, patch.area) === 0) &&
+      (!isClear(result) || (result.patches.includes(patch) && isFault(result, patch))),
   );
   if (reversible.length > 0) {
     const other = yield* refine(

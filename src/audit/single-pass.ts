@@ -20,7 +20,15 @@ const MOST_WORK = 1_500_000;
 
 function networkOf(tape: CellTape, cells: readonly number[], weights: number[], results: number[]): Network {
   const generations = tape.propagate(new Map(weights.map((weight) => [weight, 0])));
-  const network: Network = { tape, kind: "gradient", passes: [], generations, copies: new Map(), unmatched: [], typedOver: [] };
+  const network: Network = {
+    tape,
+    kind: "gradient",
+    passes: [],
+    generations,
+    copies: new Map(),
+    unmatched: [],
+    typedOver: [],
+  };
   network.passes = [{ network, index: 0, weights, results, cells: cells.filter((cell) => generations[cell] === 0) }];
   return network;
 }
@@ -62,7 +70,10 @@ function matchesOf(
 }
 
 /** For each weight that lies beside one with a gradient, the cell that lies beside that gradient. */
-function besideEach(program: Program, gradients: ReadonlyMap<number, number>): { weight: number; place: SheetCell; model: SheetCell }[] {
+function besideEach(
+  program: Program,
+  gradients: ReadonlyMap<number, number>,
+): { weight: number; place: SheetCell; model: SheetCell }[] {
   const { cellTape: tape, origins } = program;
   const pairs = [...gradients].map((pair) => pair.map((node) => tape.cellOf(origins[node])));
   const patterns = groupedBy(pairs, ([weight, gradient]) => placeKey(offsetBetween(weight, gradient)));
@@ -73,7 +84,8 @@ function besideEach(program: Program, gradients: ReadonlyMap<number, number>): {
       NEIGHBOURS.flatMap((step) => {
         const [weight, place] = [program.indexOf(tape.nodeAt(shifted(own, step)) ?? -1), shifted(gradient, step)];
         return weight !== undefined && program.kinds[weight] === "weight" && tape.exists(place)
-          ? [{ weight, place, model: gradient }] : [];
+          ? [{ weight, place, model: gradient }]
+          : [];
       }),
     );
 }
@@ -95,7 +107,7 @@ function assign(
   };
   const backward = program.cells.filter((cell) => program.varies[cell] && !forward[program.source(cell)]);
   const byLabel = groupedBy(program.weights, (weight) => labelOf(program, origins[weight]).toLowerCase());
-  for (const cell of backward) {
+  for (const cell of program.cells.filter((own) => program.varies[own] && !forward[own])) {
     const label = labelOf(program, origins[cell]);
     const [, name = ""] = /(?:\/ ?[∂dδ]|^(?:∇|grad(?:ient)?(?: of)?|d))[ _]?(.+)$/i.exec(label) ?? [];
     const weights = name ? byLabel.get(name.toLowerCase()) : [];
@@ -124,7 +136,7 @@ function assign(
     ...options.flatMap(([, cells]) => cells),
   ]);
   const typedOver: Network["typedOver"] = [];
- const lacking: number[] = [];
+  const lacking: number[] = [];
   for (let known = 0; known < gradients.size;) {
     known = gradients.size;
     const isInput = (node: number): boolean =>
@@ -159,9 +171,9 @@ function assign(
     return (
       LABELS.derivative.test(labelOf(program, origins[cell])) ||
       (program.operation(cell) === "*" &&
+        reads.some((read) => program.kinds[program.source(read)] === "operation") &&
         [...taken].some(
-          (own) =>
-            program.cellsRead(own).filter((read) => reads.includes(read)).length >= Math.min(2, reads.length - 1),
+          (own) => program.cellsRead(own).filter((read) => reads.includes(read)).length >= (reads.length > 2 ? 2 : 1),
         ))
     );
   };
@@ -231,7 +243,7 @@ export function singlePass(
     pairs.map(([, cell]) => cell),
   );
   network.typedOver = typedOver;
- network.unmatched = unmatched.map((node) => program.origins[node]);
+  network.unmatched = unmatched.map((node) => program.origins[node]);
   if (pairs.length === 0) network.generations = program.pass.network.generations;
   return { network, objective, evidence: matches.size };
 }

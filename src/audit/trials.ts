@@ -4,7 +4,7 @@ import { Candidates, COSTS, type Suspect, suspectsAmong } from "./candidates";
 import { reachable } from "./cell-tape";
 import { Derivatives, productText } from "./derivatives";
 import { formulaIn } from "./edited-graph";
-import type { Edit } from "./edits";
+import { type Edit, roundedLike } from "./edits";
 import { weightsBehind } from "./irregularities";
 import { adjointsOf, seedsOf } from "./objectives";
 import { Program } from "./program";
@@ -210,7 +210,11 @@ export class Trials {
   }
 
   /** The chain rule in place of the formula, unless a cell behind it is at fault. */
-  private *rewrites({ areas, origins }: Suspect, claims: number[], departures: Set<number>): Generator<Edit> {
+  private *rewrites(
+    { areas, origins, text: original }: Suspect,
+    claims: number[],
+    departures: Set<number>,
+  ): Generator<Edit> {
     const { program, forward, claims: all } = this.agreement;
     const cell = program.indexOf(origins[0]);
     if (cell === undefined || origins.length > areas.length || this.options.onlyFills) return;
@@ -260,7 +264,7 @@ export class Trials {
           factors: [...(isUpdate ? rates : []), ...(product?.factors ?? [])],
         });
         const old = isUpdate ? this.references.toNode(weights[0], areas[0]) + (text[0] === "-" ? "" : "+") : "";
-        yield { text: `=${old}${text}`, change: { kind: "rewrite" } };
+        yield roundedLike(original, { text: `=${old}${text}`, change: { kind: "rewrite" } });
       }
     }
   }
@@ -299,11 +303,15 @@ export class Trials {
   private record({ areas, origins }: Suspect, { text }: Edit): Map<number, number> | undefined {
     const { cellTape: tape } = this.agreement.program;
     const formula = areas.length > 1 ? formulaIn(text, areas[0]) : undefined;
+    const isNewBlank = (read: number): boolean =>
+      tape.isTyped(read) &&
+      this.agreement.program.indexOf(read) === undefined &&
+      tape.graph.shown(tape.cellOf(read)) === null;
     const nodes: number[] = [];
     for (const area of areas) {
       this.budget.left -= COST_OF_READING * (1 + (area.rows * area.columns + text.length) / 60);
       const own = tape.record(formula?.textAt(area) ?? text, area);
-      if (!own) return undefined;
+      if (!own || tape.cellsRead(own[0]).some(isNewBlank)) return undefined;
       nodes.push(...own);
     }
     return new Map(origins.map((origin, index) => [origin, nodes[index]]));
@@ -437,7 +445,23 @@ export class Trials {
       ({ status }, claim) => status === "idle" && this.agreement.claims[claim].status === "right",
     );
     const isConstant = suspect.origins.some((origin) => !after.program.varies[after.program.indexOf(origin) ?? -1]);
-    if (gain < 0.1 || silences || (isForward && isConstant) || after.program.isCircular || after.right === 0)
+    const isFlat = (): boolean =>
+      suspect.origins.every(
+        (origin) => new Set(after.probes.map((values) => values[after.program.indexOf(origin) ?? 0])).size === 1,
+      );
+    const readsOther =
+      edit.change.kind === "fill" || (edit.change.kind === "reference" && !Number.isFinite(Number(edit.change.to)));
+    const changesData =
+      !after.program.cellTape.formulaAt(suspect.areas[0]) && Number.isFinite(Number(edit.text.slice(1)));
+    if (
+      gain < 0.1 ||
+      silences ||
+      changesData ||
+      (!readsOther && !isConstant && isFlat()) ||
+      (isForward && (isConstant || isFlat())) ||
+      after.program.isCircular ||
+      after.right === 0
+    )
       return undefined;
     const claims = [...changes.keys()].filter((claim) => changes[claim] > 0);
     const size = Math.abs(after.factor ?? 1);
