@@ -210,6 +210,16 @@ describe("columns", () => {
     expect(column(cells, { roles: [{ column: "x", role: "ignored" }] })).toMatchObject({ reason: "your choice" });
   });
 
+  test("months or quarters that run on over the years settle the order of day and month", () => {
+    for (const step of [1, 3]) {
+      const months = Array.from({ length: 20 }, (_, i) => [((i * step) % 12) + 1, 2015 + Math.floor((i * step) / 12)]);
+      const { values } = column(months.map(([month, year]) => `${year}-${String(month).padStart(2, "0")}-01`));
+      expect(column(months.map(([month, year]) => `${month}/1/${year}`)).values).toEqual(values);
+      expect(column(months.map(([month, year]) => `1/${month}/${year}`)).values).toEqual(values);
+    }
+    expect(column(Array.from({ length: 12 }, (_, i) => `${i + 1}/1/2015`)).problem).toMatch("day or the month first");
+  });
+
   test("other cells or an option settle an ambiguity", () => {
     expect([...column(["1,234", "2,5"]).values]).toEqual([1.234, 2.5]);
     expect([...read("a;b\n1.234;2,5\n2.500;3").columns[0].values]).toEqual([1234, 2500]);

@@ -1,5 +1,6 @@
 // Decides what "1,234" and "01/02/2024" mean from the cells around them.
 import type { CellGrid } from "../../core/cells";
+import { quantile } from "../../core/statistics";
 import { quoted } from "../../core/wording";
 import type { ColumnConventions } from "../parse/column-conventions";
 import { type DateOrder, readDate } from "../parse/date-text";
@@ -11,6 +12,10 @@ export interface Conventions {
   decimal?: DecimalMark;
   dateOrder?: DateOrder;
 }
+
+const FEWEST_SPACED_DATES = 8;
+/** An even series may miss three steps in a row. */
+const [EVEN, UNEVEN] = [4.5, 50];
 
 /** Blank, or a serial number from 1927 to 2118. */
 function couldBeDate(value: number): boolean {
@@ -42,6 +47,27 @@ function presumedDecimal(grid: CellGrid, scan: Scan, example: string): DecimalMa
   if (grid.separator === "," || /[$£¥₹]/.test(example)) return "point";
   if (example.includes(",")) return scan.hundreds ? "point" : undefined;
   return scan.hundreds ? undefined : "point";
+}
+
+/** The longest gap between different dates, over the usual one. */
+function unevenness(dates: Float64Array): number {
+  const sorted = Float64Array.from(new Set(dates.filter(Number.isFinite).map(Math.floor))).sort();
+  if (sorted.length < FEWEST_SPACED_DATES) return NaN;
+  const gaps = sorted
+    .subarray(1)
+    .map((date, i) => date - sorted[i])
+    .sort();
+  return gaps[gaps.length - 1] / quantile(gaps, 0.5);
+}
+
+/** 1/1/2015, 2/1/2015 … 1/1/2016 are month after month in one order, and twelve days of each January in the other. */
+function evenlySpacedOrder(cells: ColumnCells, { values }: Scan): DateOrder | undefined {
+  const swapped = values.map((value, index) =>
+    typeof valueAt(cells, index) === "string" ? (readDate(textAt(cells, index))?.["month-first"] ?? value) : value,
+  );
+  const [dayFirst, monthFirst] = [values, swapped].map(unevenness);
+  if (!(Math.min(dayFirst, monthFirst) < EVEN && Math.max(dayFirst, monthFirst) > UNEVEN)) return undefined;
+  return dayFirst < monthFirst ? "day-first" : "month-first";
 }
 
 /** Why a column cannot be read in any one way, naming the cell. */
@@ -108,12 +134,11 @@ export function resolveAmbiguities(
   if (scan.dateOrder.either !== undefined) {
     const cell = describeCell(cells, scan.dateOrder.either);
     if (!own.dateOrder) {
-      if (!table.dateOrder && judge.choice("dateOrder") === undefined) {
+      const likely = table.dateOrder ?? evenlySpacedOrder(cells, scan);
+      if (!likely && judge.choice("dateOrder") === undefined) {
         return `${cell} could have the day or the month first. Write dates like 2024-01-31, or set the date order`;
       }
-      conventions.dateOrder = judge.decide("dateOrder", cell, table.dateOrder === "day-first")
-        ? "day-first"
-        : "month-first";
+      conventions.dateOrder = judge.decide("dateOrder", cell, likely === "day-first") ? "day-first" : "month-first";
     }
     if (conventions.dateOrder === "month-first") reread((text) => readDate(text)?.["month-first"]);
   }
