@@ -86,6 +86,16 @@ describe("the split", () => {
     expect(findSplit(labelled(sortedBy(curve, column)))).toBeUndefined(),
   );
 
+  test("is random for a table that is sorted by a category, and then by its classes", () => {
+    const values = generated(["Region", "x", "won"], 400, (random) => [
+      "ABCDE"[Math.floor(5 * random())],
+      random(),
+      random() < 0.5 ? "yes" : "no",
+    ]);
+    const sorted = values.slice(1).sort((a, b) => `${a[0]}${a[2]}`.localeCompare(`${b[0]}${b[2]}`));
+    expect(findSplit(labelled([values[0], ...sorted]))).toBeUndefined();
+  });
+
   test.each(["undated-drift", "groups-on-shared-days"])("gives %s an honest score", (name) => {
     const result = train(rowsIn(`${name}/table`), LINEAR);
     expect(result.report.verdict.network.value).toBeGreaterThan(0.4 * rmse(rowsIn(`${name}/later`), result));

@@ -32,6 +32,13 @@ function liesInBlocks(keys: Float64Array, runsEach: number): boolean {
   return runs <= keys.length / 4 && runs <= runsEach * new Set(keys).size;
 }
 
+/** Whether the table is sorted by these keys, and then by a target of a few values. */
+function isSortedWithin(keys: Float64Array, target: Float64Array): boolean {
+  const pairs = Array.from(keys, (key, i) => `${key} ${target[i]}`);
+  const runs = pairs.filter((pair, i) => pair !== pairs[i - 1]).length;
+  return runs <= keys.length / 4 && runs === new Set(pairs).size && runs >= 1.5 * runsOf(keys);
+}
+
 /** Each value less the mean of those with its key. */
 function demeaned(values: Float64Array, keys: Float64Array): Float64Array {
   const result = centred(values);
@@ -90,6 +97,7 @@ export function driftsDownRows({ table, target, targetIndex }: LabelledTable): b
     .filter((residuals) => deviation(residuals) > ROUNDING * deviation(own))
     .filter(isPersistent);
   if (drifting.length === 0 || others.some((column) => isNumbers(column) && hasOrder(sampled(column)))) return false;
+  if (others.some((column) => isSortedWithin(sampled(column), own))) return false;
   const blocks = others.filter(({ role }) => role !== "ignored").map(sampled);
   const sortKeys = blocks.filter((keys) => liesInBlocks(keys, 1.2) || (runsOf(keys) < 30 && liesInBlocks(keys, 4)));
   return drifting.some((residuals) => isPersistent(sortKeys.reduce(demeaned, residuals)));
