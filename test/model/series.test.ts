@@ -106,3 +106,18 @@ test("a dated table that its other columns explain better keeps its blend", () =
   expect([seriesInputOf(model.preparation), report.overTime]).toEqual([undefined, null]);
   expect(() => timesOf(model, 3)).toThrow("A horizon is for a forecast");
 });
+
+describe("a forecast whose gain five tests cannot prove", () => {
+  const verdictOf = (valueAt) =>
+    trainOn([["Month", "Sales"], ...Array.from({ length: 96 }, (_, i) => [monthEnd(i), valueAt(i)])]).report.verdict;
+
+  test("is doubted but not condemned, if a shock spoiled one of them", () => {
+    const { tone, headline } = verdictOf((i) => monthlyMean(i) - (i >= 63 && i < 69 ? 330 : 0) + ((i * 7) % 11));
+    expect([tone, headline]).toEqual(["caution", expect.stringMatching(/in [34] of 5 stretches.*too unevenly/)]);
+  });
+
+  test("is condemned if it is of noise", () => {
+    const random = seededRandom(8);
+    expect(verdictOf(() => 100 * random()).tone).toBe("bad");
+  });
+});

@@ -29,6 +29,9 @@ export interface Evidence {
   warnings: Warning[];
 }
 
+/** As a share of the guess's RMSE. */
+const LARGE_GAIN = 0.8;
+
 type Findings = Omit<Verdict, "sentences" | "headline" | "tone" | "atThreshold">;
 
 /** Where one class is most of the rows, accuracy cannot tell a good model from always answering that class. */
@@ -47,12 +50,33 @@ function linearName({ isForecast }: Evidence): string {
   return isForecast ? "a linear model whose trend stops at its last row" : "a linear model";
 }
 
+/**
+ * A handful of stretches seldom prove a gain, however large. If a forecast's error is well below the guess's, and lower
+ * in most stretches, this counts those.
+ */
+function stretchesWon({ network, baseline }: Findings, evidence: Evidence): number | undefined {
+  const { isForecast, design, actual, outputs, guess } = evidence;
+  if (!isForecast || network.value > LARGE_GAIN * baseline.value) return undefined;
+  const gains = new Float64Array(design.clusterCount);
+  actual.forEach((value, row) => {
+    gains[design.clusters[row]] += (value - guess.values[row]) ** 2 - (value - outputs.values[row]) ** 2;
+  });
+  const won = gains.filter((gain) => gain > 0).length;
+  return won > 1 && 2 * won > gains.length ? won : undefined;
+}
+
 function conclusion(findings: Findings, evidence: Evidence): [Verdict["tone"], string] {
   const { warnings, validation, linear, outputs } = evidence;
   const { versusBaseline, versusLinear, forecasts } = findings;
   const rival = (result: Comparison): string | undefined => forecasts.find(({ versus }) => versus === result)?.name;
   const [ahead, level] = [rival("worse"), rival("no better")];
   if (versusBaseline !== "better") {
+    const won = !ahead && stretchesWon(findings, evidence);
+    if (won) {
+      const stretches = `${won} of ${evidence.design.clusterCount} stretches of time`;
+      const repeat = level ? `, and is not clearly better than repeating ${lowerCased(level)}` : "";
+      return ["caution", `The forecast beat guessing in ${stretches}, but too unevenly to be sure${repeat}.`];
+    }
     const how = versusBaseline === "worse" ? "worse" : "not clearly better";
     return ["bad", `Do not rely on this model: it is ${how} than guessing.`];
   }
