@@ -111,7 +111,7 @@ export function PredictFields({
   const settingTyped: Action = (controls) => {
     const threshold = typedShare(values.threshold);
     if (threshold === undefined)
-      throw new UserError("invalid-option", "Type a threshold from 0 to 1, such as 0.3 or 30%.");
+      throw new UserError("invalid-option", "The threshold must be a probability from 0 to 1, such as 0.3 or 30%.");
     return setting(model.id, threshold)(controls);
   };
   return (
