@@ -117,6 +117,17 @@ test("softmax is named, as its working is off the page", () => {
   expect(plan.regions.flatMap(({ content }) => content?.values?.flat() ?? [])).toContain("softmax(scores_h)");
 });
 
+test("a heat map's words shrink to fit, and digits stand over the middle of their probabilities", () => {
+  const formatAbove = (name, title) => {
+    const { plan } = pageOf(preset(name));
+    const { row, column } = plan.regions.find(({ content }) => content?.values?.[0][0] === title).area;
+    const { style, numberFormat } = plan.regions.find(({ area }) => contains(area, { row: row + 1, column }));
+    return { align: STYLES[style].align, shrinks: !!STYLES[style].shrink && !!numberFormat };
+  };
+  expect(formatAbove("language-model", "Where head 1 looks")).toEqual({ align: "center", shrinks: true });
+  expect(formatAbove("digits", "How likely each digit is, for the drawing").align).toBe("center");
+});
+
 test("a loss in the billions fits its headline", () => {
   const { plan, area } = pageOf(recipeOf({ ...denseSpec(2, [2, 1]), target: [[9e5], [8e5]] }));
   const { numberFormat } = plan.regions.find((region) => contains(region.area, area("headline_loss")));

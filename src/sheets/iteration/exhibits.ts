@@ -15,7 +15,7 @@ import { type LanguageExhibits, languageExhibits } from "./language-exhibits";
 import { columnAfter, copyOf, drawLine, endOfPanel, inLines, type Panel, type PlacedPanel, rowBelow } from "./panels";
 import { picturesOf } from "./pictures";
 import { codeBlock, codesChart, reconstructionsOf } from "./reconstructions";
-import { stepsTable } from "./steps-table";
+import { answerTable, stepsTable } from "./steps-table";
 
 const CHART = { width: 360, height: 240 };
 /** Pictures that would run past this are left out. */
@@ -105,7 +105,7 @@ export function exhibitsOf(lesson: Lesson, design: Design, panelOf: (name: strin
     reconstructions: rebuilt ? reconstructionsOf(input, output, rebuilt.shape) : [],
     tables: [
       ...comparisons.map(({ table }) => table),
-      ...point.flatMap((one) => (one.kind === "steps" ? stepsTable(one.columns, design) : [])),
+      ...point.flatMap((one) => (one.kind === "steps" ? [stepsTable(one.columns, design), answerTable()] : [])),
     ],
     cells: point.filter((one) => one.kind === "cell"),
     pictures: drawing ? pictures.with(0, { ...pictures[0], title: "The image that this step learns from" }) : pictures,

@@ -81,7 +81,7 @@ function drawSentence(canvas: Canvas, design: Design, { unit }: Vocabulary, row:
 function chancesPanel({ inputs: steps }: Design, vocabulary: Vocabulary): Panel {
   const next = (step: number): string => `INDEX(target,1,${step + 1})`;
   return {
-    title: "Its chance",
+    title: "Chance given",
     equations: [],
     rows: steps,
     columns: 1,

@@ -157,14 +157,15 @@ function drawColumnLabels(canvas: Canvas, { panel, column }: PlacedPanel, row: n
   if (!columnLabel) return;
   const labels = Array.from({ length: columns }, (_, i) => shortened(columnLabel(i), LONGEST_COLUMN_LABEL));
   const [area, content] = [{ row, column, rows: 1, columns }, labelContent([labels], columnLabelFormula)];
-  if (panel.hasWordColumns) return canvas.add({ area, style: "wordHeading", content });
+  // Only a region with a number format shrinks to fit.
+  if (panel.hasWordColumns) return canvas.add({ area, style: "wordHeading", numberFormat: "General", content });
   labels.forEach((label, i) =>
     canvas.widenForLabel(
       column + i,
       columns === 1 && textPixels(label) <= WORD_WIDTH ? textPixels(label) : longestWordPixels(label),
     ),
   );
-  canvas.add({ area, style: "columnHeading", content });
+  canvas.add({ area, style: panel.style === "pixels" ? "centredHeading" : "columnHeading", content });
   canvas.onceFitted(() => {
     const lines = Math.max(...labels.map((label, i) => linesIn(label, canvas.widthOf(column + i))));
     canvas.setHeight(row, heightFor(lines));

@@ -4,6 +4,22 @@ import type { Exhibit } from "../../lesson/point";
 import { indexes } from "../../network/graph/text";
 import { type Panel, plainPanel } from "./panels";
 
+/** A state is the answer only once the output layer has scaled and shifted it. */
+export function answerTable(): Panel {
+  const names = ["target", "output"];
+  return plainPanel({
+    name: "its_answer",
+    title: "At the end",
+    rows: names.length,
+    columns: 1,
+    rowLabel: (row) => names[row],
+    pass: "forward",
+    style: "pixels",
+    numberFormat: "0.00",
+    content: { formulas: names.map((name) => [`=INDEX(${name},1,1)`]) },
+  });
+}
+
 export function stepsTable(columns: Extract<Exhibit, { kind: "steps" }>["columns"], design: Design): Panel {
   const [steps] = inputShapeOf(design);
   // The last state is the layer's output, and has its name.

@@ -57,6 +57,7 @@ describe("the memory task", () => {
     const { sheet } = await withSheet(name);
     const states = ["state_t1_h", "state_t2_h", "state_t3_h", "hidden_activations"].map((one) => sheet.number(one));
     expect((await sheet.values("each_step")).map((row) => row.at(-1))).toEqual(await Promise.all(states));
+    expect(await sheet.values("its_answer")).toEqual([[await sheet.number("target")], [await sheet.number("output")]]);
   });
 
   test("a plain recurrent unit does not", () => {

@@ -17,9 +17,9 @@ export const DEEP = {
       sheetName: "Residual",
       title: "Shortcuts carry the error back",
       explanation:
-        "Five sigmoid layers each add their output to their input, and the error comes back along those shortcuts. " +
-        "At the start, the first layer's delta is no smaller than the last's. Without them, each slope shrinks it, " +
-        "to less than a hundredth. Train it, and it learns XOR. In that time, the same layers with no shortcuts learn nothing.",
+        "Five sigmoid layers each add their output to their input. The error comes back along those shortcuts, so at " +
+        "the start the first layer's delta is no smaller than the last's. Without them, less than a hundredth is left. " +
+        "Train it: it learns XOR, so its own deltas end near 0. In that time, the same layers with no shortcuts learn nothing.",
       point: [{ kind: "shortcuts" }],
       iterations: 3000,
       labels: { inputs: ["A", "B", "one"], outputs: ["A XOR B"] },

@@ -105,7 +105,8 @@ export const SEQUENCES = {
       explanation:
         "One LSTM unit reads four numbers, and should end with the one that is marked. At each step, cell = forget gate × " +
         "the cell before + input gate × candidate. Train it: the input gate opens widest at the mark, and the forget gate " +
-        "then stays open, so the cell carries that number to the end. A plain recurrent unit does not learn this: see Forgetting.",
+        "then stays open, so what was written at the mark lasts. The output layer scales and shifts the last state into the " +
+        "answer. A plain recurrent unit does not learn this: see Forgetting.",
       point: [
         {
           kind: "steps",
