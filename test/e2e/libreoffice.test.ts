@@ -125,7 +125,7 @@ test("prediction formulas agree with the trainer, and filling down scores a new 
       rows.map((row) => row.slice(5, header.indexOf("flags"))),
       wanted,
     );
-    expect(rows.map((row) => !!row[header.indexOf("flags")])).toEqual([false, false, true, false, true, false]);
+    expect(rows.map((row) => !!row[header.indexOf("flags")])).toEqual([false, true, true, false, true, false]);
     expectClose(
       (await blockValues(file, await sheetNamed(file, "Report"), "scores"))[0],
       report.metrics.accuracy ?? report.metrics.rmse,

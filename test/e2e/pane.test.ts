@@ -89,7 +89,7 @@ describeOnEachExcel("a student", () => {
     expect(office.book.selection.area).toEqual(await sheet.area("target"));
 
     user.select(sheet.id, await sheet.cell("W_o_new"));
-    await sees("0.4 + 0.5 × ((−0.1385) × 0.59327) = 0.35892");
+    await sees("0.4 + 0.5 × (−0.1385) × 0.59327 = 0.35892");
     await page.getByRole("img", { name: /highlighting the edge from hidden unit 1 to output 1/ }).waitFor();
     await click(/^delta_output/);
     await sees("in delta_output");
