@@ -51,7 +51,7 @@ test("an analyst gives costs, fills the blanks, moves the threshold and asks for
     await click("Prediction options");
     await field("New threshold").fill("30");
     await click("Set threshold");
-    await sees("from 0 to 1, such as 0.3, not 30");
+    await sees("from 0 to 1, such as 0.3 or 30%");
     for (const [typed, wanted] of [
       ["0", "churn"],
       ["0,999", "stay"],
