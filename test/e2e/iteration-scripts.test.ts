@@ -35,7 +35,7 @@ const SPECS = [
 const ITERATIONS = SPECS.map(parseSpec).map((spec) => {
   const examples = examplesOf(spec);
   const network = iterate(iterate(networkOf(spec, examples), examples).updated, examples).updated;
-  const design = designOf({ network, examples, scoring: "none" });
+  const design = designOf({ network, examples, labels: {}, scoring: "none" });
   return { network, examples, design, masks: [...drawnMasks(design, 2).values()] };
 });
 

@@ -85,6 +85,8 @@ test("making a sheet, training it, stopping, repairing it and walking through it
 
 test("setting a class, marking it and practising", async () => {
   const { page, keyboard, tabTo, enter, type, goToTab, sees, download, user } = await atKeyboard();
+  // Playwright starts to intercept choosers a moment after their first listener, which a key press could beat.
+  page.on("filechooser", () => {});
   await goToTab("Class");
   await sees("A class set");
   await type(/^Students/, "2");
