@@ -37,6 +37,26 @@ test("each call takes few syncs", async () => {
   }).toEqual({ addSheets: 3, listSheets: 1, readSheet: 2, readTable: 2, writeBlocks: 3 });
 });
 
+test("many blocks are written with calculation suspended, as one undo step that spares a co-author's edit", async () => {
+  const { workbook, office, user } = await createExcel();
+  const names = Array.from({ length: 30 }, (_, i) => `block_${i}`);
+  const blocks = Object.fromEntries(names.map((name, i) => [name, [`A${i + 1}`, { values: [[1]] }]]));
+  const [id] = await workbook.addSheets(() => [
+    planOf("Many", { ...blocks, total: ["B1", { formulas: [["=SUM(A1:A30)"]] }] }),
+  ]);
+  const writes = names.map((name) => ({ name, rows: 1, columns: 1, content: { values: [[2]] } }));
+  const options = { unchanged: { since: await workbook.readSheet(id), blocks: names } };
+  const total = () => user.value(id, { row: 0, column: 1 });
+  office.fills.length = 0;
+  await workbook.writeBlocks(id, writes, options);
+  expect([office.fills, total()]).toEqual([[{ cells: 30, suspended: true }], 60]);
+  office.undo();
+  expect(total()).toBe(30);
+  office.beforeSync(3, () => user.type(id, { row: 29, column: 0 }, "100"));
+  await expect(workbook.writeBlocks(id, writes, options)).rejects.toThrow(UserError);
+  expect(total()).toBe(129);
+});
+
 test("formats, page setup and charts reach Excel", async () => {
   const { office } = await start();
   expect(office.settings["'It''s 1'!B15:C15"]).toMatchObject({

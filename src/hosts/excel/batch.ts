@@ -38,7 +38,7 @@ export class Batch {
   private cellsSent = 0;
   /** How many syncs have succeeded. */
   syncs = 0;
-  /** Has Excel calculate once a request, in place of once a command. Change it only between requests. */
+  /** Has Excel calculate once a request, in place of once a command. Turn it off only between requests. */
   suspendsCalculation = false;
   private isSuspended = false;
 

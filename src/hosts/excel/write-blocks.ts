@@ -17,22 +17,49 @@ interface Filling {
   entries: Entry[][];
 }
 
+/** Excel calculates after each write. For more blocks than this, that costs more than a sync of its own to calculate in. */
+const MOST_CALCULATED_SINGLY = 24;
+
+/** Runs of blocks that one request can both read and write. Reading a cell counts double. */
+function inRequests(fillings: Filling[]): Filling[][] {
+  const requests: Filling[][] = [];
+  let room = -1;
+  for (const filling of fillings) {
+    const cells = 3 * filling.entries.length * (filling.entries[0]?.length ?? 0);
+    if (cells > room) {
+      requests.push([]);
+      room = CELLS_PER_SYNC;
+    }
+    requests[requests.length - 1].push(filling);
+    room -= cells;
+  }
+  return requests;
+}
+
 /** Blocks are found by name again, so that a row inserted since they were measured misplaces nothing. */
 async function fill(
   batch: Batch,
   sheet: Excel.Worksheet,
   fillings: Filling[],
-  beforeClearing?: (name: string, block: Excel.Range) => Promise<void>,
+  beforeClearing?: (name: string) => Promise<void>,
 ): Promise<void> {
-  for (const { name, entries } of fillings) {
-    await batch.makeRoom(COMMAND_BYTES * 4);
-    const block = sheet.names.getItem(name).getRange();
-    await beforeClearing?.(name, block);
-    block.clear("Contents");
-    await batch.write(
-      (first, rows, columns) => block.getCell(first, 0).getAbsoluteResizedRange(rows, columns),
-      entries,
-    );
+  const suspends = fillings.length > MOST_CALCULATED_SINGLY;
+  const requests = inRequests(fillings);
+  for (const request of requests) {
+    // A read after a write would wait for Excel to calculate, so the reads go first.
+    for (const { name } of request) await beforeClearing?.(name);
+    batch.suspendsCalculation = suspends;
+    for (const { name, entries } of request) {
+      await batch.makeRoom(COMMAND_BYTES * 4);
+      const block = sheet.names.getItem(name).getRange();
+      block.clear("Contents");
+      await batch.write(
+        (first, rows, columns) => block.getCell(first, 0).getAbsoluteResizedRange(rows, columns),
+        entries,
+      );
+    }
+    if (suspends || request !== requests.at(-1)) await batch.send();
+    batch.suspendsCalculation = false;
   }
   sheet.calculate(false);
   await batch.send();
@@ -100,12 +127,12 @@ export async function writeBlocks(
   const batch = new Batch(sheet.context);
   const replaced = new CellCopy(sheet, "formulas", errorNames);
   const reads: { name: string; take(): Area }[] = [];
-  const readReplaced = async (name: string, block: Excel.Range): Promise<void> => {
+  const readReplaced = async (name: string): Promise<void> => {
     const area = namedArea({ names }, name);
     if (!area || !guarded.some((other) => sameName(other, name))) return;
     if (cellCount(area) > CELLS_PER_SYNC / 2 || !holdsOnlyConstants(before.sheet, area)) return;
-    await batch.makeRoom(COMMAND_BYTES, cellCount(area) * 2);
-    reads.push({ name, take: replaced.queueRead(block) });
+    await batch.makeRoom(COMMAND_BYTES * 2, cellCount(area) * 2);
+    reads.push({ name, take: replaced.queueRead(sheet.names.getItem(name).getRange()) });
   };
   const originals = writes.map(({ name }, index) => ({ name, entries: entriesIn(before.sheet, areas[index]) }));
   const fillings = writes.map(({ name, content }) => ({ name, entries: entriesOf(content) }));
