@@ -38,7 +38,7 @@ test("each call takes few syncs", async () => {
 });
 
 test("many blocks are written with calculation suspended, as one undo step that spares a co-author's edit", async () => {
-  const { workbook, office, user } = await createExcel();
+  const { workbook, office, user } = await createExcel({ profile: "web" });
   const names = Array.from({ length: 30 }, (_, i) => `block_${i}`);
   const blocks = Object.fromEntries(names.map((name, i) => [name, [`A${i + 1}`, { values: [[1]] }]]));
   const [id] = await workbook.addSheets(() => [

@@ -13,6 +13,7 @@ import { designOf } from "../../src/lesson/lesson";
 import { buildLesson } from "../../src/lesson/presets/build-lesson";
 import { preset, PRESET_NAMES } from "../../src/lesson/presets/presets";
 import { recipeOf } from "../../src/lesson/presets/recipe";
+import { withText } from "../../src/lesson/presets/text-recipe";
 import { chainPlans } from "../../src/sheets/iteration/layout";
 import graphs from "../fixtures/graphs.json";
 import { expectClose } from "../support/close";
@@ -126,6 +127,14 @@ test("a heat map's words shrink to fit, and digits stand over the middle of thei
   };
   expect(formatAbove("language-model", "Where head 1 looks")).toEqual({ align: "center", shrinks: true });
   expect(formatAbove("digits", "How likely each digit is, for the drawing").align).toBe("center");
+});
+
+test("a language model of long sentences prints on six pages", () => {
+  const text = ["baker", "smith"]
+    .map((who) => `On Monday, the ${who} drove back to the old harbour for bread and salt.`)
+    .join("\n");
+  const { plan, pages } = pageOf(withText(preset("language-model"), text));
+  expect([pages <= 6, plan.print.scale]).toEqual([true, undefined]);
 });
 
 test("a loss in the billions fits its headline", () => {

@@ -148,9 +148,10 @@ function* densities(parts: SheetParts, structure: Structure): Generator<[Density
     yield* wrapped({ ...compact, cut: ["given", "update"] }, mostPages);
     for (const most of [undefined, ...NARROWED.filter((most) => most < widest)])
       yield* wrapped({ ...compact, cut: ["given", "update", "backward"], widest: most }, mostPages);
-    // Pictures already show the forward pass whole.
-    if (parts.exhibits.pictures.length > 0)
-      yield* wrapped({ ...compact, cut: ["given", "update", "backward", "forward"], widest: NARROWED[0] }, mostPages);
+    const cut: SheetSection[] = ["given", "update", "backward", "forward"];
+    // Pictures already show the forward pass whole. A long sentence may take one more page to keep it so.
+    if (parts.exhibits.pictures.length > 0) yield* wrapped({ ...compact, cut, widest: NARROWED[0] }, mostPages);
+    else if (parts.exhibits.language) yield* wrapped({ ...compact, cut, widest: NARROWED[1] }, mostPages + 1);
   }
   const cells = sum(shown.map((block) => (block && !parts.isLong(block) ? blockCellCount(block) : 0)));
   if (hasPoint && cells > mostPages * MOST_CELLS_ON_A_PAGE) return yield* shortened();

@@ -9,9 +9,13 @@ import { indexes } from "../../network/graph/text";
 import type { Canvas } from "./canvas";
 import type { Panel } from "./panels";
 import { promptNote, promptWorking, ranked } from "./prompt-working";
+import { textPixels } from "./text-size";
 import { tokenIn, vocabularyPanel, wordPixels } from "./word-labels";
 
 const WIDTHS = { prompt: 280, temperature: 70, word: 70, line: 700 };
+const WIDEST_PROMPT = 460;
+/** The prompt's type against the page's. */
+const PROMPT_SCALE = 1.2;
 const FIGURE_HEIGHT = 22;
 const ARROW_WIDTH = 14;
 const LIKELIEST = 5;
@@ -43,7 +47,8 @@ function drawPrompt(canvas: Canvas, text: string, design: Design, vocabulary: Vo
     numberFormat: "@",
     content: { values: [[text || null]] },
   } satisfies Partial<Region>;
-  titled(cells(WIDTHS.prompt, typed, "prompt"), "given", "prompt: type the start of a sentence");
+  const width = Math.min(WIDEST_PROMPT, Math.max(WIDTHS.prompt, Math.ceil(textPixels(text) * PROMPT_SCALE)));
+  titled(cells(width, typed, "prompt"), "given", "prompt: type the start of a sentence");
   const temperature = cells(WIDTHS.temperature, { style: "givenWords", content: { values: [[1]] } }, "temperature");
   titled(temperature, "given", "temperature");
   const noted = temperature.column + temperature.columns - 1;
