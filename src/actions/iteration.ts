@@ -6,7 +6,6 @@ import { isIterationSheet } from "../lesson/design";
 import { buildLesson, type LessonRequest } from "../lesson/presets/build-lesson";
 import { readWholeSheet } from "./open-sheet";
 
-export { hintsFor } from "../lesson/explain/hints";
 export { summaryOf } from "../lesson/check/summary";
 
 /** Returns the new sheets' ids. That of a data sheet comes last. */

@@ -5,6 +5,7 @@ import { blockAt, blocksToExplain, explainCell, type Explanation, type Parameter
 import { blocksNamed, type OpenSheet, openSheet } from "./open-sheet";
 
 export { labelAndName, labelOf } from "../lesson/blocks/labels";
+export { hintsFor } from "../lesson/explain/hints";
 export { walkThrough } from "../lesson/explain/walk";
 
 /** Undefined if the selection starts outside every block. `known`, a sheet that has just been opened, saves a read. */

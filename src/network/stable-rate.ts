@@ -1,6 +1,6 @@
 import { dot, map, sum } from "../core/matrix";
 import { seededRandom } from "../core/random";
-import { type AnyLayer, mapParameters, outputLayer, parametersOf } from "./layers/kinds";
+import { type AnyLayer, isDense, mapParameters, outputLayer, parametersOf } from "./layers/kinds";
 import { type AnyNetwork, type Examples, parameterCount } from "./network";
 import { OPTIMIZERS } from "./optimizers";
 import { iterate } from "./reference";
@@ -11,6 +11,8 @@ const NUDGE = 1e-7;
 const WORK_BUDGET = 1_000_000;
 /** Descent diverges above 2 ÷ curvature, and the curvature grows as a network learns. */
 const SAFETY = 0.5;
+/** It grows far more where weights are shared between steps or places, or their sums are normalized. */
+const DEEP_SAFETY = SAFETY / 4;
 const LARGEST_MEAN_RATE = 2;
 
 function flatten(layers: readonly AnyLayer[]): number[] {
@@ -62,6 +64,7 @@ export function stableRate(network: AnyNetwork, { input, target }: Examples): nu
   const stride = Math.ceil((input.length * sum(network.layers.map(parameterCount))) / WORK_BUDGET);
   const sampled = (_: unknown, row: number): boolean => row % stride === 0;
   const sharpest = curvature(network, { input: input.filter(sampled), target: target.filter(sampled) });
-  const meanRate = Math.min(LARGEST_MEAN_RATE, SAFETY / sharpest) || Number.EPSILON;
+  const meanRate =
+    Math.min(LARGEST_MEAN_RATE, (network.layers.every(isDense) ? SAFETY : DEEP_SAFETY) / sharpest) || Number.EPSILON;
   return roundedDown(meanRate / summedRows);
 }

@@ -60,10 +60,6 @@ export interface IgnoredColumn extends ColumnBase {
 export type UsableColumn = NumberColumn | CategoryColumn;
 export type Column = UsableColumn | IgnoredColumn;
 
-export function isFreeText(column: Column): column is CategoryColumn & { isText: true } {
-  return column.role === "category" && !!column.isText;
-}
-
 /** Plain data, so it can be sent to a Worker. */
 export interface Table {
   source: string;

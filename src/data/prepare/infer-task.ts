@@ -2,9 +2,9 @@
 import { centred, dot } from "../../core/least-squares";
 import { sum } from "../../core/matrix";
 import { distinctValues, indices, mean, thinned } from "../../core/statistics";
+import { isFreeText } from "../detect/free-text";
 import { wordsOf } from "../detect/name-hints";
 import type { Column, NumberColumn, Table } from "../detect/table";
-import { isFreeText } from "../detect/table";
 import { asClasses } from "./answers";
 
 export const TASK_KINDS = ["binary", "multiclass", "regression"] as const;

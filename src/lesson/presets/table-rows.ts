@@ -3,9 +3,9 @@ import { UserError } from "../../core/errors";
 import { build, type Matrix } from "../../core/matrix";
 import { runToEnd } from "../../core/task";
 import { counted, quoted } from "../../core/wording";
+import { isFreeText } from "../../data/detect/free-text";
 import { describeDropped } from "../../data/detect/row-numbers";
 import type { Table } from "../../data/detect/table";
-import { isFreeText } from "../../data/detect/table";
 import {
   encodeInputs,
   type Input,

@@ -1,9 +1,10 @@
 // What a run did, in words.
 import { counted, quoted } from "../../core/wording";
+import { isFreeText } from "../../data/detect/free-text";
 import { describeJudgement } from "../../data/detect/judgements";
 import type { IgnoreReason } from "../../data/detect/roles";
 import { describeDropped } from "../../data/detect/row-numbers";
-import { type Column, isFreeText } from "../../data/detect/table";
+import { type Column } from "../../data/detect/table";
 import { isoText } from "../../data/parse/date-serial";
 import { type Input, isTransformed, type NumberInput } from "../../data/prepare/preparation";
 import type { Series } from "../../data/prepare/series";

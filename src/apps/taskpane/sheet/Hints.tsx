@@ -1,8 +1,7 @@
 import { Button } from "@fluentui/react-components";
 import { type ReactElement, useState } from "react";
-import { hintsFor } from "../../../actions/iteration";
 import type { Overview } from "../../../actions/overview";
-import { labelAndName, selectBlock } from "../../../actions/tutor";
+import { hintsFor, labelAndName, selectBlock } from "../../../actions/tutor";
 import { ActionButton } from "../components/ActionButton";
 import { Choice } from "../components/fields";
 import { Code, Columns, Paragraph, Section, Stack } from "../components/layout";

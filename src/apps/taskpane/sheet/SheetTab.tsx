@@ -4,11 +4,11 @@ import { ActionButton } from "../components/ActionButton";
 import { Hint, Section, Sections } from "../components/layout";
 import { NoSheet, SheetProblem } from "../components/NoSheet";
 import { usePane } from "../pane";
-import { Hints } from "./Hints";
 import { LatestCheck } from "./LatestCheck";
 import { SheetExtras } from "./SheetExtras";
 import { Training } from "./Training";
 
+const Hints = lazy(async () => ({ default: (await import("./Hints")).Hints }));
 const HandBuiltCheck = lazy(async () => ({ default: (await import("../audit/HandBuiltCheck")).HandBuiltCheck }));
 
 const TRAINED = "Step makes the updated weights its weights, and Run does that many times.";
@@ -52,7 +52,11 @@ export function SheetTab(): ReactElement {
         {exercise ? checking : <Training overview={overview}>{checking}</Training>}
       </Section>
       {!exercise && <SheetExtras sheetId={sheetId} />}
-      {exercise?.mode === "practice" && <Hints key={sheetId} overview={overview} blanks={exercise.blanks} />}
+      {exercise?.mode === "practice" && (
+        <Suspense>
+          <Hints key={sheetId} overview={overview} blanks={exercise.blanks} />
+        </Suspense>
+      )}
     </Sections>
   );
 }
