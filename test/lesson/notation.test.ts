@@ -1,9 +1,9 @@
 import { lessonOnSheet } from "../../src/actions/exercise";
 import { rewriteEquations } from "../../src/actions/headings";
-import { checkAll, checkIteration, hintsFor, summaryOf } from "../../src/actions/iteration";
+import { checkAll, checkIteration, summaryOf } from "../../src/actions/iteration";
 import { runIterations, saveRun, stepSheet } from "../../src/actions/macro";
 import { repair } from "../../src/actions/repair";
-import { addGradientCheck, explainSelection, walkThrough } from "../../src/actions/tutor";
+import { addGradientCheck, explainSelection, hintsFor, walkThrough } from "../../src/actions/tutor";
 import { combine, map } from "../../src/core/matrix";
 import { cellsIn } from "../../src/core/sheet/reading";
 import { blocksOf } from "../../src/lesson/blocks/blocks";

@@ -1,6 +1,7 @@
 import { check, exercise } from "../../src";
 import { addExercise } from "../../src/actions/exercise";
-import { checkIteration, hintsFor, summaryOf } from "../../src/actions/iteration";
+import { checkIteration, summaryOf } from "../../src/actions/iteration";
+import { hintsFor } from "../../src/actions/tutor";
 import { columnLetters } from "../../src/core/cells";
 import { openXlsx } from "../../src/hosts/xlsx/xlsx-reader";
 import { variantsOf } from "../../src/lesson/exercise/variant";

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { addExercise } from "../../src/actions/exercise";
-import { checkIteration, hintsFor } from "../../src/actions/iteration";
+import { checkIteration } from "../../src/actions/iteration";
+import { hintsFor } from "../../src/actions/tutor";
 import { columnLetters } from "../../src/core/cells";
 import { blocksOf } from "../../src/lesson/blocks/blocks";
 import { workedOut } from "../../src/lesson/blocks/reference-values";
