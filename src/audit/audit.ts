@@ -177,25 +177,22 @@ function auditOf(result: Review, examination: Examination, isChosen: boolean): N
     doubts.push(
       `${naming.place(undecided.area)} differs from the filled formula next to it, and either could be the one meant`,
     );
-  const looseEnds = first && !diagnosis ? looseEndsOf(first, naming) : [];
+  const formulaDoubt = doubtAboutFormulas(result.original, network, losses, naming);
+  const looseEnds = first && !diagnosis && !formulaDoubt ? looseEndsOf(first, naming) : [];
   const [looseEnd] = looseEnds.filter(({ isFault }) => !isFault);
   if (looseEnd) doubts.push(`${naming.place(looseEnd.cell)} ${looseEnd.reason}`);
-  const doubt = [
-    doubtAboutFormulas(result.original, network, losses, naming),
-    ...doubts,
-    doubtAboutExamination(examination, naming),
-  ].find(Boolean);
+  const doubt = [formulaDoubt, ...doubts, doubtAboutExamination(examination, naming)].find(Boolean);
   const isUnexplained = !!doubt || !!diagnosis;
+  const isWrong = isUnexplained && !formulaDoubt;
   const fixes = diagnoses.flatMap((own) => own.fixes);
   const isRoundabout = fixes.some(
     ({ suspect, change }) =>
       result.original.formulaAt(suspect.areas[0]) && (fixes.length > 1 || change.kind === "rewrite"),
   );
   // Any fix would only make up for a formula that has been typed over.
-  const typed =
-    passes.length === 1 ? typedAmongFormulas(result.original, places[0], isUnexplained || isRoundabout) : [];
+  const typed = passes.length === 1 ? typedAmongFormulas(result.original, places[0], isWrong || isRoundabout) : [];
   const empty =
-    isUnexplained && patches.every(({ cause }) => cause === "fix") ? emptyReads(network, result.original, naming) : [];
+    isWrong && patches.every(({ cause }) => cause === "fix") ? emptyReads(network, result.original, naming) : [];
   const bypassed = diagnoses.length > 0 ? bypassedTexts(result, patches) : [];
   const isMended = ({ cell }: LooseEnd): boolean =>
     !isUnexplained && patches.some(({ area }) => distance(area, cell) === 0);
@@ -205,7 +202,7 @@ function auditOf(result: Review, examination: Examination, isChosen: boolean): N
     (patch) =>
       (!doubt && causes.length === 0) ||
       patch.cause === "broken" ||
-      (patch.cause === "odd" && network.kind === "update"),
+      (patch.cause === "odd" && network.kind === "update" && !(patch.isReversible && diagnosis)),
   );
   const mayCorrect = !isUnexplained && faults.length === 0 && areSure(result, patches, diagnoses);
   const findings = findingsOf(result, trusted, naming, mayCorrect);

@@ -14,7 +14,7 @@ import { Program } from "./program";
 type Range = Extract<Expression, { type: "range" | "name" }>;
 
 const ARITHMETIC = /^([-+*/^]|unary .|EXP|LN|LOG|TANH|SQRT|ABS|POWER|MMULT)$/;
-const SUMS = /^(SUM\w*|AVERAGE)$/;
+const SUMS = /^(SUM\w*|AVERAGE|MAX|MIN)$/;
 const ERROR_TEXT = /(?:'[^']+'!|\w+!)?#(?:REF!|N\/A|VALUE!|NAME\?|DIV\/0!|NUM!)|\bNA\(\)/g;
 
 /** The references that a formula does arithmetic on, and those that it only adds up, which passes text over. */
@@ -86,7 +86,7 @@ export function brokenCells(tape: CellTape, formulaCells: readonly SheetCell[]):
         if (graph.anchorOf(read)) continue;
         const number = toNumber(value);
         const isNumeral = typeof number === "number";
-        if (isSummed && !isNumeral && !isError(value)) continue;
+        if (isSummed && !isNumeral && !isError(value) && !(isOne && linked)) continue;
         const direction = isOne && !isNumeral && !isError(value) && headingDirection(tape, read);
         // A later copy that reads a heading has slid there, and its run's first copy is at fault.
         if (direction && tape.formulaAt(shifted(reader, direction, -1)) !== tape.formulaAt(reader)) {

@@ -125,7 +125,7 @@ export class Candidates {
     const area = program.cellTape.areaOfReference(text, from);
     const rates = claims.filter(({ status }) => status === "right").flatMap(({ rates: own }) => own.slice(0, 1));
     const [rate] = rates.map((node) =>
-      program.isCell(node) ? this.references.toNode(node, from) : `${program.probes[0][node]}`,
+      program.isCell(node) ? this.references.toNode(program, node, from) : `${program.probes[0][node]}`,
     );
     const isStep = program.results.some(
       (result) => distance(program.cellTape.areaOf(program.origins[result]), from) === 0,
@@ -224,11 +224,12 @@ export class Candidates {
 
   /** Each updated weight's old value, all at once: the backward pass must use the weights that the forward pass did. */
   private *oldWeights(editor: Editor, area: SheetArea): Generator<Edit> {
-    const { cellTape: tape, pass, weights } = this.agreement.program;
+    const { program } = this.agreement;
+    const { cellTape: tape, pass, weights } = program;
     const oldOf = (reference: string): string => {
       const read = tape.areaOfReference(reference, area);
       const claim = read && !isRange(read) ? pass.results.indexOf(tape.source(tape.nodeAt(read) ?? 0)) : -1;
-      return claim < 0 ? reference : this.references.toNode(weights[claim], area);
+      return claim < 0 ? reference : this.references.toNode(program, weights[claim], area);
     };
     const from =
       pass.network.kind === "update" ? [...editor.references.keys()].find((own) => oldOf(own) !== own) : undefined;
@@ -240,7 +241,9 @@ export class Candidates {
     const { program, forward, claims } = this.agreement;
     const wrong = program.weights.filter((weight) => claims[weight].status === "wrong");
     const unused = wrong.filter((weight) => !forward[weight]);
-    return (unused.length > 0 ? unused : wrong).slice(0, 3).map((weight) => this.references.toNode(weight, from));
+    return (unused.length > 0 ? unused : wrong)
+      .slice(0, 3)
+      .map((weight) => this.references.toNode(program, weight, from));
   }
 
   /** The numbers that the pass's formulas hold. One in the loss or an activation turns up again in its derivative. */
@@ -301,11 +304,14 @@ export class Candidates {
     const rates =
       agreement.claims.find(({ status }) => status === "right")?.rates.filter((node) => program.isCell(node)) ?? [];
     return [
-      ...rates.map((node) => `*${references.toNode(node, area)}`),
+      ...rates.map((node) => `*${references.toNode(program, node, area)}`),
       ...derivatives,
       ...near.map((own) => `*${own}`),
-      ...errors.map(({ output, target }) => `*(${references.toNode(output, area)}-${references.toNode(target, area)})`),
-      ...errors.map(({ target }) => `-${references.toNode(target, area)}`),
+      ...errors.map(
+        ({ output, target }) =>
+          `*(${references.toNode(program, output, area)}-${references.toNode(program, target, area)})`,
+      ),
+      ...errors.map(({ target }) => `-${references.toNode(program, target, area)}`),
       ...numbers,
       ...(most > LIKELIEST ? near.map((own) => `+${own}`) : []),
     ];
@@ -322,7 +328,7 @@ export class Candidates {
     const [own, change] = [[...editor.references.keys()], { kind: "form" } as const];
     const claim = program.pass.results.indexOf(origin);
     if (claim >= 0 && program.pass.network.kind === "update")
-      yield* editor.prefixes([this.references.toNode(program.weights[claim], area)]);
+      yield* editor.prefixes([this.references.toNode(program, program.weights[claim], area)]);
     const texts = program.cells
       .map((cell) => program.origins[cell])
       .filter((other) => distance(tape.cellOf(other), area) <= 12)

@@ -1,11 +1,13 @@
 // Whether the patches are surely what the author meant. A wrong correction is worse than none.
 import { isError } from "../core/cells";
+import type { SheetCell } from "../formulas/workbook-snapshot";
 import { groupedBy } from "./cell-tape";
 import { type Diagnosis, discardedBy } from "./diagnosis";
 import { changeBetween, roundingOf } from "./edits";
 import { irregularitiesOf, unreadCells } from "./irregularities";
-import { isFault, type Patch } from "./patch";
+import { isFault, type Patch, PLACEHOLDER } from "./patch";
 import type { Review } from "./review";
+import { isClose } from "./signatures";
 
 /** Whether a formula was changed again and again until the numbers agreed. */
 export function isPiecedTogether({ original }: Review, { area, entry, isSecondTry }: Patch): boolean {
@@ -46,7 +48,12 @@ function isSure(diagnosis: Diagnosis): boolean {
   const strandsWorking =
     unreadCells(after.program).length > unreadCells(before.program).length &&
     fixes.some(({ change }) => change.kind !== "reference");
-  return rivals.length === 0 && !strandsWorking && !irregularitiesOf(after).some(({ isGrave }) => isGrave);
+  // Any number can be made a factor of every gradient, but people only drop a 2 or a count of rows.
+  const size = Math.abs(after.factor ?? 1);
+  const isUsualFactor = [2 * size, 2 / size].some((own) => isClose(own, Math.round(own)));
+  return (
+    rivals.length === 0 && isUsualFactor && !strandsWorking && !irregularitiesOf(after).some(({ isGrave }) => isGrave)
+  );
 }
 
 /** `patches` and `diagnoses` are one network's. */
@@ -72,13 +79,24 @@ export function areSure(review: Review, patches: readonly Patch[], diagnoses: re
     patched
       .cellsRead(patched.nodeAt(area) ?? 0)
       .some((read) => patched.isTyped(read) && patched.graph.shown(patched.cellOf(read)) === null);
-  const results = new Set(review.examinations.flatMap(({ network }) => network.passes[0].results));
-  // A neighbour's formula, tried in place of a typed number, must turn out to be that weight's.
-  const isUnconfirmed = ({ area, isGuess, isReversible }: Patch): boolean =>
-    (!!isGuess && !results.has(patched.nodeAt(area) ?? -1)) || (!!isReversible && diagnoses.length > 0);
+  const passes = review.examinations.flatMap(({ network }) => network.passes);
+  const isResultFor = (weight: SheetCell, cell: SheetCell): boolean =>
+    passes.some(
+      ({ weights, results }) => weights[results.indexOf(patched.nodeAt(cell) ?? -1)] === patched.nodeAt(weight),
+    );
+  // In blocks or sheets, the last copy of a formula may read a heading unnoticed.
+  const isSpread = passes.some(({ network: { stride } }) => stride && stride.row + stride.column !== 1);
+  const isUnconfirmed = ({ area, guessedFor, heading, isReversible }: Patch): boolean =>
+    (!!guessedFor && !isResultFor(guessedFor, area)) ||
+    (!!heading && isSpread) ||
+    (!!isReversible && diagnoses.length > 0);
+  const keepsStandIn = ({ area, entry }: Patch): boolean =>
+    typeof entry !== "number" &&
+    entry.key.includes(`${PLACEHOLDER}`) &&
+    !!original.formulaAt(area)?.key.match(/#|NA\(/);
   const firsts = [...groupedBy(patches, (patch) => patch.group ?? patch).values()].map(([first]) => first);
   return (
-    !firsts.some(readsEmpty) &&
+    !firsts.some((patch) => readsEmpty(patch) || keepsStandIn(patch)) &&
     !patches.some((patch) => isUnconfirmed(patch) || isPiecedTogether(review, patch)) &&
     diagnoses.every(isSure) &&
     !review.patches.some(isUnmended) &&

@@ -54,7 +54,7 @@ export class Derivatives {
     isUsable: (node: number) => boolean,
   ): Product | undefined {
     const { program, objective, forward } = this.agreement;
-    const nameOf = (own: number): string => references.toNode(own, cell);
+    const nameOf = (own: number): string => references.toNode(program, own, cell);
     const seeds = objective.kind === "cells" ? seedsOf(program, objective).map(([seed]) => seed) : [];
     const written = new Map<number, Product | undefined>();
     const write = (own: number): Product | undefined => {

@@ -282,7 +282,12 @@ export function* diagnose(agreements: readonly Agreement[], options: DiagnosisOp
       .sort((a, b) => a.cost - b.cost)[0];
   for (const start of starts) {
     // Another objective is tried only if the first can't be made to agree.
-    if (start.objective !== objective && isSound(cheapest().after)) break;
+    if (
+      start.objective !== objective &&
+      isSound(cheapest().after) &&
+      !irregularitiesOf(cheapest().after).some(({ isGrave }) => isGrave)
+    )
+      break;
     const budget = { left: BUDGET + 300 * program.size };
     const search = new Search(start, budget, options);
     searches.push(search);

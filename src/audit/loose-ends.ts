@@ -1,6 +1,6 @@
 // Faults that agreement can't show, as they cut a cell out of the network and leave a smaller one that is sound.
 import { isError } from "../core/cells";
-import { quoted } from "../core/wording";
+import { counted, quoted } from "../core/wording";
 import type { SheetArea, SheetCell } from "../formulas/workbook-snapshot";
 import type { Agreement } from "./agreement";
 import { headingDirection } from "./broken-cells";
@@ -16,7 +16,7 @@ import {
   placeKey,
   shifted,
 } from "./cell-tape";
-import { changeBetween, shapeOf } from "./edits";
+import { changeBetween, roundingOf, shapeOf } from "./edits";
 import { placeOfPass } from "./examination";
 import { LABELS } from "./labels";
 import type { Naming } from "./naming";
@@ -77,16 +77,67 @@ function missingResults({ program, objective, forward, claims }: Agreement, nami
         const [change, old] = [rule.gain * adjoints[weight], kind === "update" ? values[weight] : 0];
         const slack = HAND_ERROR * Math.abs(change) + 10 ** -Math.max(2, `${value}`.split(".")[1]?.length ?? 0);
         if (value === old || !(Math.abs(value - old - change) > slack)) continue;
-      } else if (!isError(value) && (isFrozenBias || (factors.length === 0 && headingDirection(tape, place)))) continue;
+      } else if (
+        !isError(value) &&
+        ((isFrozenBias && !LABELS.derivative.test(naming.label(place) ?? "")) ||
+          (factors.length === 0 && headingDirection(tape, place)))
+      )
+        continue;
       const content = isError(value) ? value.error : typeof value === "string" ? `the text ${quoted(value)}` : value;
       found.set(placeKey(place), {
         cell: place,
         reason: `holds ${content}, where the ${kind} of ${naming.place(beside)} belongs`,
-        isFault: true,
+        isFault: !isFrozenBias || isError(value),
       });
     }
   }
   return [...found.values()];
+}
+
+/** In line with the gradients, a cell that nothing reads and that is no weight's gradient. */
+function strayGradients({ program, forward }: Agreement, naming: Naming): LooseEnd[] {
+  const { cellTape: tape, pass } = program;
+  if (pass.network.kind !== "gradient" || pass.network.chosen) return [];
+  const later = tape.propagate(new Map(pass.results.flatMap((result) => (tape.isRead(result) ? [] : [[result, 0]]))));
+  return pass.results.flatMap((result, claim) =>
+    [DOWN, ACROSS].flatMap((step): LooseEnd[] => {
+      const [beside, cell] = [pass.weights[claim], result].map((own) => shifted(tape.cellOf(own), step));
+      const [weight, node] = [tape.nodeAt(beside) ?? -1, tape.nodeAt(cell)];
+      const own = pass.results[pass.weights.indexOf(weight)];
+      if (tape.isRead(result) || !forward[program.indexOf(weight) ?? -1] || !tape.isTyped(weight)) return [];
+      if (node !== undefined && (tape.isRead(node) || pass.results.includes(node) || later[node] === 0)) return [];
+      const reason = `stands where the gradient of ${naming.place(beside)} belongs, but is not that gradient`;
+      // A bias's gradient is its delta, which passes for it when the gradient's own cell is wrong.
+      if (own !== undefined) {
+        const isOther =
+          tape.graph.shown(cell) !== null &&
+          tape.isRead(own) &&
+          tape.source(node ?? 0) !== tape.source(own) &&
+          tape.graph.shown(cell) !== tape.value(own);
+        return isOther && !headingDirection(tape, cell) ? [{ cell, reason, isFault: false }] : [];
+      }
+      const isAlike =
+        node !== undefined &&
+        tape
+          .cellsRead(node)
+          .some(
+            (read) =>
+              !tape.isTyped(read) &&
+              (tape.cellsRead(result).includes(read) ||
+                (distance(tape.cellOf(read), beside) < LONGEST_PERIOD && forward[program.indexOf(read) ?? -1])),
+          );
+      const isInput = program
+        .users(program.indexOf(weight) as number)
+        .some(
+          (user) =>
+            program.operation(user) === "*" &&
+            program.operands(user).some((other) => program.kinds[program.source(other)] === "weight"),
+        );
+      return isAlike && !isInput && !hasLossLabel(program, node)
+        ? [{ cell, reason, isFault: pass.results.length > 2 }]
+        : [];
+    }),
+  );
 }
 
 /** A total that takes the parts of the loss from two iterations. One over an epoch takes the same part from each. */
@@ -175,6 +226,48 @@ function stuckUnits({ program, forward, probes }: Agreement): LooseEnd[] {
     }));
 }
 
+/** The one formula that rounds more coarsely than all the others. Agreement sees through rounding. */
+function coarseRounding({ program }: Agreement): LooseEnd[] {
+  const { cellTape: tape, origins, owners } = program;
+  const rounded = (program.rounds ? program.cells : []).flatMap((cell) => {
+    const digits = Number(roundingOf(tape.textOf(origins[cell]) ?? "")?.digits);
+    return digits > 0 && owners[cell] !== -1 ? [{ cell: tape.cellOf(origins[cell]), digits }] : [];
+  });
+  const [least, ...others] = rounded.sort((a, b) => a.digits - b.digits);
+  if (others.length < 3 || least.digits === others[0].digits || others[0].digits !== others.at(-1)?.digits) return [];
+  return [
+    {
+      cell: least.cell,
+      reason: `rounds to ${counted(least.digits, "place")}, where the others keep ${others[0].digits}`,
+      isFault: false,
+    },
+  ];
+}
+
+/** A sum like the network's own and of the same inputs, but of other weights, which nothing reads. */
+function strandedSums({ program, forward }: Agreement): LooseEnd[] {
+  const { cellTape: tape, origins, pass } = program;
+  if (pass.network.passes.length > 1 || pass.network.chosen) return [];
+  const sums = program.cells.filter((cell) => forward[cell] && program.cellsRead(cell).length > 3);
+  const shapes = new Set(sums.map((cell) => shapeOf(tape.textOf(origins[cell]) ?? "")));
+  const inputs = new Set(sums.flatMap((cell) => program.cellsRead(cell)).map((read) => origins[read]));
+  const isStranded = (cell: number): boolean => {
+    const reads = tape.cellsRead(cell);
+    return (
+      reads.some((read) => inputs.has(read)) &&
+      !reads.some((read) => pass.weights.includes(tape.source(read))) &&
+      shapes.has(shapeOf(tape.textOf(cell) ?? ""))
+    );
+  };
+  return tape.cells
+    .filter((cell) => !tape.isRead(cell) && !program.cells.includes(program.indexOf(cell) ?? -1) && isStranded(cell))
+    .map((cell) => ({
+      cell: tape.cellOf(cell),
+      reason: "is a weighted sum that the loss does not depend on",
+      isFault: false,
+    }));
+}
+
 /** Two units of a layer whose sums differ in one operator. The backward pass can't tell, if it is a frozen bias's. */
 function unlikeSums({ program, forward }: Agreement, naming: Naming): LooseEnd[] {
   const { cellTape: tape, origins } = program;
@@ -224,7 +317,18 @@ function strayErrors({ program, forward }: Agreement): LooseEnd[] {
 }
 
 export function looseEndsOf(agreement: Agreement, naming: Naming): LooseEnd[] {
-  const finders = [missingResults, mixedTotals, deadEntries, typedTotals, stuckUnits, unlikeSums, strayErrors];
+  const finders = [
+    missingResults,
+    strayGradients,
+    mixedTotals,
+    deadEntries,
+    typedTotals,
+    stuckUnits,
+    strandedSums,
+    coarseRounding,
+    unlikeSums,
+    strayErrors,
+  ];
   const found = finders.flatMap((find) => find(agreement, naming));
   return [...groupedBy(found, ({ cell }) => placeKey(cell)).values()].map(([first]) => first);
 }

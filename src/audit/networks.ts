@@ -31,7 +31,7 @@ export interface Network {
   /** Cells that stand where an update or a gradient should, and that could not be tied to a weight. */
   unmatched: number[];
   /** Those of their places that hold a typed number, each with the formula beside it. */
-  typedOver: { place: SheetCell; model: SheetCell }[];
+  typedOver: { place: SheetCell; model: SheetCell; weight: number }[];
   /** If the user has named only some of the weights, their places among each pass's. */
   chosen?: Set<number>;
 }
@@ -362,7 +362,7 @@ function addByPlace(tape: CellTape, updates: Updates, taken: Set<number>): Pick<
         const isNewValue = value !== tape.value(weight) && !tape.isRead(update ?? -1) && isShared(weight);
         if (!isEntered || !(hasGradient || isNewValue) || isData(weight)) continue;
         unmatched.push(weight);
-        if (value !== tape.value(weight)) typedOver.push({ place, model: tape.cellOf(beside) });
+        if (value !== tape.value(weight)) typedOver.push({ place, model: tape.cellOf(beside), weight });
         continue;
       }
       if (isData(weight) && tape.source(update) === weight) continue;
@@ -409,6 +409,23 @@ export function trainedNetworks(tape: CellTape): Network[] {
         chain[0].delete(weight);
     for (const [index, own] of chain.slice(0, -2).entries())
       unmatched.push(...[...own.values()].filter((update) => !chain[index + 1].has(update)));
+    // A later update that was typed over ends its weight's chain early.
+    for (const [index, own] of chain.slice(0, -1).entries()) {
+      const offset =
+        [...own.values()].some((update) => !chain[index + 1].has(update)) && commonOffset(tape, chain[index + 1]);
+      for (const update of offset ? own.values() : []) {
+        const [model, place] = [tape.cellOf(update), shifted(tape.cellOf(update), offset as SheetCell)];
+        if (
+          chain[index + 1].has(update) ||
+          !tape.exists(place) ||
+          tape.formulaAt(place) ||
+          tape.graph.shown(place) === null
+        )
+          continue;
+        unmatched.push(update);
+        typedOver.push({ place, model, weight: update });
+      }
+    }
     return { chain, unmatched, typedOver };
   });
 

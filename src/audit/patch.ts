@@ -24,8 +24,8 @@ export interface Patch {
   /** For a fix: the weight that it puts right, if it is only one, or where the slip lies. */
   weight?: SheetArea;
   isForward?: boolean;
-  /** It is a neighbour's formula, tried where an update or a gradient was typed over. */
-  isGuess?: boolean;
+  /** The weight whose update or gradient was typed over, if the entry is only a neighbour's formula. */
+  guessedFor?: SheetCell;
   /** It replaces a fix that suited an earlier iteration. */
   isSecondTry?: boolean;
 }

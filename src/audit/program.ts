@@ -250,10 +250,13 @@ export class Program {
   /** The values with the optimizer at rest: its state is 0, also where the first pass has that typed in. */
   private restingValues(): Float64Array {
     const values = this.tape.values.slice();
+    // If only one update reads the forward pass, its inputs are that update's alone, and are no state.
+    const isShared = this.owners.some(
+      (owner, node) => owner === -2 && this.kinds[node] === "operation" && this.varies[node],
+    );
     for (let node = 0; node < this.size; node++) {
       const owner = this.owners[node];
-      const isPrivate =
-        this.kinds[node] === "data" && owner >= 0 && this.weights.length > 1 && this.pass.network.kind === "update";
+      const isPrivate = this.kinds[node] === "data" && owner >= 0 && isShared && this.pass.network.kind === "update";
       if (isPrivate && this.isTypedState(node, owner)) this.kinds[node] = "state";
       if (this.kinds[node] !== "state" || owner < 0) continue;
       values[node] = 0;

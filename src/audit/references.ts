@@ -61,9 +61,9 @@ export class References {
     return isFixed ? anchored(address, "$$") : address;
   }
 
-  /** A reference to a node's value: of the cells that hold it or link to it, the nearest to `from`. */
-  toNode(node: number, from: SheetCell): string {
-    const origin = this.tape.source(this.program.origins[node]);
+  /** A reference to a program's node: of the cells that hold it or link to it, the nearest to `from`. */
+  toNode({ origins }: Program, node: number, from: SheetCell): string {
+    const origin = this.tape.source(origins[node]);
     const [nearest] = this.byDistance(this.holders.get(origin) ?? [areaOfCell(this.tape.cellOf(origin))], from);
     return this.spelling(nearest, from.sheet);
   }

@@ -112,9 +112,18 @@ function* refine(
     const examinations: Examination[] = [];
     for (const network of networks) examinations.push(yield* examine(network, discovery.loss));
     let isSettled = true;
-    for (const { place, model } of round === 0 && mayGuess ? networks.flatMap(({ typedOver }) => typedOver) : []) {
-      const entry = patched.formulaAt(model);
-      if (entry) patches.set(placeKey(place), { area: patched.areaAt(place), entry, cause: "odd", isGuess: true });
+    for (const { place, model, weight } of round === 0 && mayGuess
+      ? networks.flatMap(({ typedOver }) => typedOver)
+      : []) {
+      const formula = patched.formulaAt(model);
+      const entry = formula && filledInto(patched.graph, formula, model, place);
+      if (entry)
+        patches.set(placeKey(place), {
+          area: patched.areaAt(place),
+          entry,
+          cause: "odd",
+          guessedFor: patched.cellOf(weight),
+        });
       isSettled &&= !entry;
     }
     for (const { network, diagnosis } of examinations) {

@@ -158,7 +158,7 @@ function assign(
       else if (!program.varies[cell]) {
         for (const { weight, place, model } of own.filter((proposal) => isIdle(proposal.place))) {
           lacking.push(weight);
-          if (!tape.formulaAt(place)) typedOver.push({ place, model });
+          if (!tape.formulaAt(place)) typedOver.push({ place, model, weight: origins[weight] });
         }
       }
     }

@@ -254,7 +254,7 @@ export class Trials {
         ];
     const isUpdate = program.pass.network.kind === "update" && program.results.includes(cell);
     const rates = (model ?? all[claims[0]]).rates.map((node) =>
-      program.isCell(node) ? this.references.toNode(node, areas[0]) : `${program.probes[0][node]}`,
+      program.isCell(node) ? this.references.toNode(program, node, areas[0]) : `${program.probes[0][node]}`,
     );
     for (const node of stands.slice(0, isUpdate ? 1 : MOST_REWRITES)) {
       const product = this.derivatives.chainRule(node, areas[0], this.references, (own) => !later.has(own));
@@ -263,7 +263,9 @@ export class Trials {
           scale: scale * (product?.scale ?? 1),
           factors: [...(isUpdate ? rates : []), ...(product?.factors ?? [])],
         });
-        const old = isUpdate ? this.references.toNode(weights[0], areas[0]) + (text[0] === "-" ? "" : "+") : "";
+        const old = isUpdate
+          ? this.references.toNode(program, weights[0], areas[0]) + (text[0] === "-" ? "" : "+")
+          : "";
         yield roundedLike(original, { text: `=${old}${text}`, change: { kind: "rewrite" } });
       }
     }
@@ -451,8 +453,10 @@ export class Trials {
       );
     const readsOther =
       edit.change.kind === "fill" || (edit.change.kind === "reference" && !Number.isFinite(Number(edit.change.to)));
+    // A typed or empty cell can only have lost a whole formula.
     const changesData =
-      !after.program.cellTape.formulaAt(suspect.areas[0]) && Number.isFinite(Number(edit.text.slice(1)));
+      !after.program.cellTape.formulaAt(suspect.areas[0]) &&
+      (Number.isFinite(Number(edit.text.slice(1))) || edit.change.kind === "missing");
     if (
       gain < 0.1 ||
       silences ||

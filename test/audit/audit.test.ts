@@ -258,6 +258,28 @@ describe("Mazur's example", () => {
     expect((await mazur({ "∂E/∂w121": (f) => f.replace("{i1}", "{i2}") }, {}, setRate)).names).toEqual(["∂E/∂w121"]);
   });
 
+  test("a correction keeps its ROUND", async () => {
+    const { findings } = await mazur(
+      { "δ a_o2": (f) => f.replace("*(1-{a_o2})", "") },
+      { rounds: true, working: "deltas", layout: "one step" },
+    );
+    expect(findings.map(({ formula }) => formula)).toEqual([expect.stringMatching(/^=ROUND\(.*\(1-C\d+\),4\)$/)]);
+  });
+
+  test("a side note that scales an input is no gradient", async () => {
+    expect((await mazur({}, { layout: "one pass" }, (cells) => (cells.H9 = "=C9*100"))).verdicts).toEqual(["sound"]);
+  });
+
+  test("a delta that reads the updated weights is given the old ones", async () => {
+    const readNew = (cells: Cells) => {
+      const label = Object.keys(cells).find((address) => cells[address] === "δ a_h11")!;
+      const delta = label.replace("B", "C");
+      cells[delta] = `${cells[delta]}`.replace(/C(\d+)/g, (old, row) => (cells[`F${row}`] ? `F${row}` : old));
+    };
+    const { names, workbook, findings } = await mazur({}, { layout: "one step", working: "deltas" }, readNew);
+    expect([names, await verdictsOnceCorrected(workbook, findings)]).toEqual([["δ a_h11"], ["sound"]]);
+  });
+
   test("a sheet for each rate is judged sheet by sheet, and notes are passed over", async () => {
     const sheets = [0.1, 0.5, 2].map((rate) => cellsFor(MAZUR, quantitiesOf(MAZUR), rate)[0]);
     for (const row of seeds(9, 5)) sheets[1][`G${row}`] = `=G${row - 1}+$D$4*Z${row - 1}`;

@@ -22,6 +22,33 @@ test(
   6_000 * count,
 );
 
+test.each([
+  ["a total that reads the next row", 353],
+  ["text over the last gradient", 371],
+  ["a reference that has slipped onto a heading", 382],
+  ["a link to a heading", 348],
+  ["a number typed over an activation", 1052],
+  ["a number typed over one part of the loss", 1102],
+  ["an error over the only loss", 1244],
+  ["a last gradient that adds", 2020],
+])("%s is placed", async (_, seed) => {
+  expect(await trial(seed, 1)).toMatchObject({ outcome: "placed" });
+});
+
+test.each([
+  ["a loss that is upside down", 384],
+  ["an input left out of a sum", 1033],
+  ["a frozen bias that is subtracted", 1158],
+  ["a delta that reads an empty cell", 1212],
+  ["an input left out of the only sum", 3056],
+  ["an activation of a weight", 3041],
+  ["a gradient typed over, beside a frozen bias", 3043],
+  ["one of two updates that reads an empty cell", 2100],
+  ["one update that is rounded to a single place", 2102],
+])("%s is neither passed nor harmed", async (_, seed) => {
+  expect(["placed", "can't tell"]).toContain((await trial(seed, 1))!.outcome);
+});
+
 test(
   "two or three edits are never passed, and never harmed",
   async () => {
