@@ -47,7 +47,7 @@ function isSure(diagnosis: Diagnosis): boolean {
   const { before, after, fixes, rivals } = diagnosis;
   const strandsWorking =
     unreadCells(after.program).length > unreadCells(before.program).length &&
-    fixes.some(({ change }) => change.kind !== "reference");
+    (before.program.pass.index > 0 || fixes.some(({ change }) => change.kind !== "reference"));
   // Any number can be made a factor of every gradient, but people only drop a 2 or a count of rows.
   const size = Math.abs(after.factor ?? 1);
   const isUsualFactor = [2 * size, 2 / size].some((own) => isClose(own, Math.round(own)));
@@ -86,10 +86,13 @@ export function areSure(review: Review, patches: readonly Patch[], diagnoses: re
     );
   // In blocks or sheets, the last copy of a formula may read a heading unnoticed.
   const isSpread = passes.some(({ network: { stride } }) => stride && stride.row + stride.column !== 1);
+  // A typed number may be meant, if other fixes are needed too, and with no updates it may be any weight's gradient.
+  const mayBeData = diagnoses.length > 1 || passes.some(({ network }) => network.kind === "gradient");
   const isUnconfirmed = ({ area, guessedFor, heading, isReversible }: Patch): boolean =>
     (!!guessedFor && !isResultFor(guessedFor, area)) ||
     (!!heading && isSpread) ||
-    (!!isReversible && diagnoses.length > 0);
+    (!!isReversible && diagnoses.length > 0) ||
+    (mayBeData && !original.formulaAt(area));
   const keepsStandIn = ({ area, entry }: Patch): boolean =>
     typeof entry !== "number" &&
     entry.key.includes(`${PLACEHOLDER}`) &&

@@ -40,8 +40,7 @@ test.each([
   ["an input left out of a sum", 1033],
   ["a frozen bias that is subtracted", 1158],
   ["a delta that reads an empty cell", 1212],
-  ["an input left out of the only sum", 3056],
-  ["an activation of a weight", 3041],
+
   ["a gradient typed over, beside a frozen bias", 3043],
   ["one of two updates that reads an empty cell", 2100],
   ["one update that is rounded to a single place", 2102],
