@@ -21,7 +21,10 @@ export const pooling: LayerKind<"size"> = {
       reason: "Pooling cuts each map into tiles that do not overlap. Each tile is written out as a row.",
       error: false,
     });
-    const winners = layer.block(`${cut.label.name}_winner`, rowMaxima(cut, { gives: "place" }), { kind: "winner", stem: cut.label.name });
+    const winners = layer.block(`${cut.label.name}_winner`, rowMaxima(cut, { gives: "place" }), {
+      kind: "winner",
+      stem: cut.label.name,
+    });
     const maps = { rows: placesOfEach(layer.examples, gridPlaces(grid)), columns: layer.units(channels, "map") };
     return layer.output(reshape(rowMaxima(cut, { winners }), maps), [...grid, ...input.shape.slice(2)], {
       kind: "pooling",
