@@ -13,6 +13,9 @@ test("the first lesson happens as its page says", async () => {
     const seesAsTold = (text) => (expect(lesson).toContain(text), sees(text));
     mkdirSync("test-results", { recursive: true });
     await seesAsTold("1.77231");
+    await page.setViewportSize({ width: 1500, height: 940 });
+    await page.screenshot({ path: "test-results/screenshot.png" });
+    await page.setViewportSize({ width: 1500, height: 800 });
     const file = openXlsx(await save(), "tutorial.xlsx");
     const sheet = await file.readSheet((await file.listSheets()).at(-1).id);
     async function select(name) {
