@@ -4,7 +4,7 @@ import type { SheetCell } from "../formulas/workbook-snapshot";
 import { groupedBy } from "./cell-tape";
 import { type Diagnosis, discardedBy } from "./diagnosis";
 import { changeBetween, roundingOf } from "./edits";
-import { irregularitiesOf, unreadCells } from "./irregularities";
+import { inSums, irregularitiesOf, unreadCells } from "./irregularities";
 import { isFault, type Patch, PLACEHOLDER } from "./patch";
 import type { Review } from "./review";
 import { isClose } from "./signatures";
@@ -43,6 +43,34 @@ export function changesLossToSuit(diagnoses: readonly Diagnosis[]): boolean {
   );
 }
 
+/** Whether a fix reshapes a gradient that equals another. Either of the two may be the one that slipped. */
+function reshapesTwin({ before: { program }, fixes }: Diagnosis): boolean {
+  const { results, probes, pass } = program;
+  return fixes.some(({ suspect, change }) => {
+    const own = results[pass.results.indexOf(suspect.origins[0])];
+    return (
+      pass.network.kind === "gradient" &&
+      change.kind !== "reference" &&
+      results.some((other) => other !== own && probes.every((values) => isClose(values[other], values[own])))
+    );
+  });
+}
+
+/** Whether a fix drops a factor that the forward pass adds. The slip may be that it isn't multiplied there. */
+function dropsAddedInput({ before: { program, forward }, fixes }: Diagnosis): boolean {
+  const { cellTape: tape } = program;
+  return fixes.some(({ suspect, change, isForward }) => {
+    const area = change.kind === "extra" && !isForward && tape.areaOfReference(change.text, suspect.areas[0]);
+    const node = area ? program.indexOf(tape.nodeAt(area) ?? -1) : undefined;
+    const users = node === undefined ? [] : program.users(node).filter((user) => forward[user]);
+    return users.some(
+      (user) =>
+        ["+", "-"].includes(program.operation(user)) &&
+        program.operands(user).some((other) => other !== node && program.kinds[program.source(other)] === "weight"),
+    );
+  });
+}
+
 function isSure(diagnosis: Diagnosis): boolean {
   const { before, after, fixes, rivals } = diagnosis;
   const strandsWorking =
@@ -51,8 +79,15 @@ function isSure(diagnosis: Diagnosis): boolean {
   // Any number can be made a factor of every gradient, but people only drop a 2 or a count of rows.
   const size = Math.abs(after.factor ?? 1);
   const isUsualFactor = [2 * size, 2 / size].some((own) => isClose(own, Math.round(own)));
+  // While a weighted sum is unusual, a fix may only be making the backward pass suit a slip in it.
+  const isUsual = inSums(after).length === 0 && !irregularitiesOf(after).some(({ isGrave }) => isGrave);
   return (
-    rivals.length === 0 && isUsualFactor && !strandsWorking && !irregularitiesOf(after).some(({ isGrave }) => isGrave)
+    rivals.length === 0 &&
+    isUsualFactor &&
+    !strandsWorking &&
+    isUsual &&
+    !reshapesTwin(diagnosis) &&
+    !dropsAddedInput(diagnosis)
   );
 }
 
@@ -93,14 +128,25 @@ export function areSure(review: Review, patches: readonly Patch[], diagnoses: re
     (!!heading && isSpread) ||
     (!!isReversible && diagnoses.length > 0) ||
     (mayBeData && !original.formulaAt(area));
+  // An empty cell may be read only because a reference has slipped onto it.
+  const fillsEmpty = ({ area, cause }: Patch): boolean => cause === "fix" && original.graph.shown(area) === null;
   const keepsStandIn = ({ area, entry }: Patch): boolean =>
     typeof entry !== "number" &&
     entry.key.includes(`${PLACEHOLDER}`) &&
     !!original.formulaAt(area)?.key.match(/#|NA\(/);
+  const updates = new Set(passes.flatMap(({ results }) => results));
+  // A fix that goes round a formula leaves that formula as wrong as it was.
+  const bypasses = ({ area, cause }: Patch): boolean => {
+    const node = cause === "fix" ? original.nodeAt(area) : undefined;
+    return (node === undefined ? [] : original.cellsRead(node)).some((read) => {
+      const now = patched.nodeAt(original.cellOf(read));
+      return !original.isTyped(original.source(read)) && now !== undefined && !patched.isRead(now) && !updates.has(now);
+    });
+  };
   const firsts = [...groupedBy(patches, (patch) => patch.group ?? patch).values()].map(([first]) => first);
   return (
-    !firsts.some((patch) => readsEmpty(patch) || keepsStandIn(patch)) &&
-    !patches.some((patch) => isUnconfirmed(patch) || isPiecedTogether(review, patch)) &&
+    !firsts.some((patch) => readsEmpty(patch) || bypasses(patch) || keepsStandIn(patch)) &&
+    !patches.some((patch) => isUnconfirmed(patch) || fillsEmpty(patch) || isPiecedTogether(review, patch)) &&
     diagnoses.every(isSure) &&
     !review.patches.some(isUnmended) &&
     !patches.some(mayLoseRounding)

@@ -95,7 +95,7 @@ export function activationsOf({ program, probes }: Agreement): Map<number, boole
 }
 
 /** Each weighted sum should add its weights, each times an input of its own, as the layer's other sums do. */
-function inSums({ program, forward, claims }: Agreement): Irregularity[] {
+export function inSums({ program, forward, claims }: Agreement): Irregularity[] {
   const found: Irregularity[] = [];
   const add = (node: number, reason: string, isGrave: boolean): unknown =>
     found.push({ node: cellHolding(program, node), reason, isGrave });

@@ -25,6 +25,15 @@ import { adjointsOf, errorsOf, hasLossLabel, labelOf, seedsOf } from "./objectiv
 import type { Patch } from "./patch";
 import { isRange } from "./references";
 import type { Review } from "./review";
+import {
+  changedErrors,
+  detachedErrors,
+  droppedBiases,
+  typedParts,
+  uncheckedTail,
+  unevenRates,
+  vanishedGradients,
+} from "./uneven-parts";
 
 export interface LooseEnd {
   cell: SheetCell;
@@ -205,6 +214,13 @@ function deadEntries({ program }: Agreement): LooseEnd[] {
       const label = tape.graph.shown(shifted(cell, step === DOWN ? ACROSS : DOWN, -1));
       const isLoss =
         !tape.formulaAt(cell) && typeof label === "string" && LABELS.loss.test(label) && !headingDirection(tape, cell);
+      const isAmongErrors =
+        !tape.formulaAt(cell) &&
+        [origins[before], tape.nodeAt(next) as number].every(
+          (own) => !tape.isRead(own) && tape.operation(own) === "-",
+        ) &&
+        ![origins[before], tape.nodeAt(next) as number].some((own) => pass.results.includes(own));
+      if (isAmongErrors) return [{ cell, reason: "is typed in, between two errors", isFault: false }];
       return isLoss
         ? [{ cell, reason: "is typed in, where a formula belongs", isFault: typeof value === "string" }]
         : [];
@@ -250,11 +266,11 @@ function strandedSums({ program, forward }: Agreement): LooseEnd[] {
   if (pass.network.passes.length > 1 || pass.network.chosen) return [];
   const sums = program.cells.filter((cell) => forward[cell] && program.cellsRead(cell).length > 3);
   const shapes = new Set(sums.map((cell) => shapeOf(tape.textOf(origins[cell]) ?? "")));
-  const inputs = new Set(sums.flatMap((cell) => program.cellsRead(cell)).map((read) => origins[read]));
+  const inputs = tape.upstreamOf(sums.map((cell) => origins[cell]));
   const isStranded = (cell: number): boolean => {
     const reads = tape.cellsRead(cell);
     return (
-      reads.some((read) => inputs.has(read)) &&
+      reads.some((read) => inputs[read]) &&
       !reads.some((read) => pass.weights.includes(tape.source(read))) &&
       shapes.has(shapeOf(tape.textOf(cell) ?? ""))
     );
@@ -328,6 +344,13 @@ export function looseEndsOf(agreement: Agreement, naming: Naming): LooseEnd[] {
     coarseRounding,
     unlikeSums,
     strayErrors,
+    unevenRates,
+    droppedBiases,
+    uncheckedTail,
+    changedErrors,
+    typedParts,
+    detachedErrors,
+    vanishedGradients,
   ];
   const found = finders.flatMap((find) => find(agreement, naming));
   return [...groupedBy(found, ({ cell }) => placeKey(cell)).values()].map(([first]) => first);

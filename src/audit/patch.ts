@@ -1,4 +1,5 @@
 // What a cell is supposed to hold, in place of what it does.
+import { isError } from "../core/cells";
 import type { SheetArea, SheetCell } from "../formulas/workbook-snapshot";
 import type { CellTape } from "./cell-tape";
 import { type Entry, isSameFormula } from "./edited-graph";
@@ -59,6 +60,10 @@ export function isFault(
   const typed = original.graph.shown(area);
   if (!own) return cause !== "fix" || typeof typed !== "number" || !isRounding(typed, patched.value(node));
   if (isSameFormula(own, entry)) return false;
+  // A circular reference is a fault even where it is multiplied by 0.
+  const isCircular = (tape: CellTape): boolean =>
+    tape.recording.unsupported.some(({ reason }) => reason.includes("circular"));
+  if (cause === "odd" && isError(typed) && isCircular(original) && !isCircular(patched)) return true;
   const values = patched.graph.filledBy(area).map((cell) => patched.value(patched.nodeAt(cell) ?? -1));
   if (firstDifference(values, valuesOf(patched, own.textAt(area), area)) >= 0) return true;
   const read = change?.kind === "reference" ? original.areaOfReference(change.from, area) : undefined;

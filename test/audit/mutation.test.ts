@@ -44,8 +44,32 @@ test.each([
   ["a gradient typed over, beside a frozen bias", 3043],
   ["one of two updates that reads an empty cell", 2100],
   ["one update that is rounded to a single place", 2102],
+  ["a velocity after the last update", 90012],
+  ["another rate typed into one update", 90096],
+  ["a frozen bias left out", 90112],
+  ["text that cuts the iterations short", 90129],
+  ["an activation of the next unit's sum", 3041],
+  ["a shown error that turns into a product", 93016],
+  ["a number typed over the first part of the loss", 93096],
+  ["a shown error that reads an empty cell", 92061],
+  ["text over a shown error", 92075],
+  ["a circular reference that is multiplied by 0", 92175],
+  ["an input that is read from the next iteration", 91000],
+  ["a slope that is always 0", 91038],
+  ["a lost reference in an error that is only shown", 91092],
 ])("%s is neither passed nor harmed", async (_, seed) => {
   expect(["placed", "can't tell"]).toContain((await trial(seed, 1))!.outcome);
+});
+
+test.each([
+  ["a link that is pinned to the first iteration", 90040],
+  ["two products run together", 90127],
+  ["a gradient that repeats the next one", 90140],
+  ["a rate that is pinned, in a column of rates", 90121],
+  ["a rate that is read from an empty cell", 93007],
+  ["an input that is subtracted from its weight", 92105],
+])("%s gets no harmful correction", async (_, seed) => {
+  expect(["placed", "misplaced", "can't tell"]).toContain((await trial(seed, 1))!.outcome);
 });
 
 test(
