@@ -18,13 +18,13 @@ import {
 import type { Examination } from "./examination";
 import { findingAt, findingsOf, namesOf } from "./findings";
 import { type PackedAudit, unpackAudit } from "./job";
-import { bypassedTexts, emptyReads, type LooseEnd, looseEndsOf, typedAmongFormulas } from "./loose-ends";
+import { bypassedTexts, emptyReads, looseEndsOf, typedAmongFormulas } from "./loose-ends";
 import { Naming, namingOf } from "./naming";
 import type { Network } from "./networks";
 import { describe } from "./notes";
 import type { Patch } from "./patch";
 import { Program } from "./program";
-import type { AuditFinding, AuditJob, NetworkAudit } from "./result";
+import type { AuditFinding, AuditJob, LooseEnd, NetworkAudit } from "./result";
 import { type Review, review } from "./review";
 import type { SinglePass } from "./single-pass";
 

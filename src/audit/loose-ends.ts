@@ -24,6 +24,7 @@ import type { Network } from "./networks";
 import { adjointsOf, errorsOf, hasLossLabel, labelOf, seedsOf } from "./objectives";
 import type { Patch } from "./patch";
 import { isRange } from "./references";
+import type { LooseEnd } from "./result";
 import type { Review } from "./review";
 import {
   changedErrors,
@@ -34,14 +35,6 @@ import {
   unevenRates,
   vanishedGradients,
 } from "./uneven-parts";
-
-export interface LooseEnd {
-  cell: SheetCell;
-  /** Completes "The cell …". */
-  reason: string;
-  /** Otherwise it only keeps the network from passing. */
-  isFault: boolean;
-}
 
 /** How far apart the like cells of two units may lie. */
 const LONGEST_PERIOD = 4;

@@ -1,6 +1,6 @@
 // What the audit says of a workbook. It is plain data, so that a Worker can return it.
 import type { Area, CellError, CellValue } from "../core/cells";
-import type { WorkbookSnapshot } from "../formulas/workbook-snapshot";
+import type { SheetCell, WorkbookSnapshot } from "../formulas/workbook-snapshot";
 
 export interface AuditChoices {
   /** The sheet to check, by name. By default, all of them. */
@@ -68,4 +68,13 @@ export interface NetworkAudit {
   findings: AuditFinding[];
   /** The verdict rests on which cell is the loss, and these could each be it. */
   lossChoices?: string[];
+}
+
+/** A cell that is out of place, though the gradients agree. */
+export interface LooseEnd {
+  cell: SheetCell;
+  /** Completes "The cell …". */
+  reason: string;
+  /** Otherwise it only keeps the network from passing. */
+  isFault: boolean;
 }

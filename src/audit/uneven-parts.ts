@@ -5,9 +5,9 @@ import { groupedBy, inReadingOrder, NEIGHBOURS, offsetBetween, shifted } from ".
 import { filledInto, isSameFormula } from "./edited-graph";
 import { shapeOf } from "./edits";
 import { placeOfPass } from "./examination";
-import type { LooseEnd } from "./loose-ends";
 import type { Naming } from "./naming";
 import { errorsOf } from "./objectives";
+import type { LooseEnd } from "./result";
 import { isClose } from "./signatures";
 
 /** Two weights of one layer with different rates, where a rate is typed into the formula. */
