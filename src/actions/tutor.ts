@@ -1,10 +1,9 @@
-// Explaining, pointing at and gradient-checking the blocks of an iteration sheet.
-import { requireArea } from "../core/sheet/reading";
+// Explaining and gradient-checking the blocks of an iteration sheet.
 import type { Workbook } from "../hosts/workbook";
 import { blockAt, blocksToExplain, explainCell, type Explanation, type Parameter } from "../lesson/explain/explain";
 import { blocksNamed, type OpenSheet, openSheet } from "./open-sheet";
 
-export { labelAndName, labelOf } from "../lesson/blocks/labels";
+export { labelOf } from "../lesson/blocks/labels";
 export { hintsFor } from "../lesson/explain/hints";
 export { walkThrough } from "../lesson/explain/walk";
 
@@ -17,11 +16,6 @@ export async function explainSelection(workbook: Workbook, known?: OpenSheet): P
   const { sheet, design } = await openSheet(workbook, sheetId, blocksNamed(blocksToExplain(block, outline.design)));
   // The blocks may have moved between the two reads.
   return blockAt(sheet, design, area)?.name === block.name ? explainCell(sheet, design, block, area) : undefined;
-}
-
-export async function selectBlock(workbook: Workbook, sheetId: string, name: string): Promise<void> {
-  const { sheet } = await openSheet(workbook, sheetId);
-  await workbook.select({ sheetId, area: requireArea(sheet, name) });
 }
 
 export async function addGradientCheck(workbook: Workbook, sheetId: string, parameter: Parameter): Promise<string> {

@@ -7,7 +7,8 @@ import { redraw, reset, runIterations, saveRun, stepSheet } from "../../src/acti
 import { addPredictions, loadModel, saveModel } from "../../src/actions/model";
 import { overview } from "../../src/actions/overview";
 import { repair } from "../../src/actions/repair";
-import { addGradientCheck, explainSelection, selectBlock } from "../../src/actions/tutor";
+import { selectBlock } from "../../src/actions/select-block";
+import { addGradientCheck, explainSelection } from "../../src/actions/tutor";
 import { addWhatIf } from "../../src/actions/what-if";
 import { UserError } from "../../src/core/errors";
 import { valuesOf } from "../../src/data/detect/grid-values";

@@ -12,7 +12,7 @@ import {
   TOLERANCE_BY_HAND,
 } from "../../../actions/exercise";
 import { buildLesson, preset } from "../../../actions/new-sheet";
-import { labelAndName } from "../../../actions/tutor";
+import { labelAndName } from "../../../actions/select-block";
 import { UserError } from "../../../core/errors";
 import { counted } from "../../../core/wording";
 import type { ExerciseMode } from "../../../lesson/design";

@@ -1,7 +1,7 @@
 import { type ReactElement, useState } from "react";
 import { summaryOf } from "../../../actions/iteration";
 import { repair, type Repaired } from "../../../actions/repair";
-import { labelAndName, selectBlock } from "../../../actions/tutor";
+import { labelAndName, selectBlock } from "../../../actions/select-block";
 import { cellAddress, singleCell } from "../../../core/cells";
 import type { BlockResult, CheckResult, Finding, Status } from "../../../lesson/check/findings";
 import { ActionButton } from "../components/ActionButton";

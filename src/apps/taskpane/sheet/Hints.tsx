@@ -1,7 +1,8 @@
 import { Button } from "@fluentui/react-components";
 import { type ReactElement, useState } from "react";
 import type { Overview } from "../../../actions/overview";
-import { hintsFor, labelAndName, selectBlock } from "../../../actions/tutor";
+import { labelAndName, selectBlock } from "../../../actions/select-block";
+import { hintsFor } from "../../../actions/tutor";
 import { ActionButton } from "../components/ActionButton";
 import { Choice } from "../components/fields";
 import { Code, Columns, Paragraph, Section, Stack } from "../components/layout";

@@ -1,6 +1,7 @@
 import { lazy, type ReactElement, Suspense, useEffect, useState } from "react";
 import { inBackground } from "../../../actions/open-sheet";
-import { explainSelection, labelAndName } from "../../../actions/tutor";
+import { labelAndName } from "../../../actions/select-block";
+import { explainSelection } from "../../../actions/tutor";
 import { hasCode, messageOf } from "../../../core/errors";
 import type { Explanation } from "../../../lesson/explain/explain";
 import { NetworkDiagram } from "../charts/NetworkDiagram";

@@ -1,6 +1,7 @@
 import type { ReactElement } from "react";
 import type { Overview } from "../../../actions/overview";
-import { labelAndName, selectBlock, walkThrough } from "../../../actions/tutor";
+import { labelAndName, selectBlock } from "../../../actions/select-block";
+import { walkThrough } from "../../../actions/tutor";
 import { ActionButton } from "../components/ActionButton";
 import { Columns, Hint, Paragraph, Section } from "../components/layout";
 import { usePane } from "../pane";
