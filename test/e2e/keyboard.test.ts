@@ -108,6 +108,7 @@ test("setting a class, marking it and practising", async () => {
   await tabTo(/^Tolerance/, "Shift+Tab");
   await keyboard.type("0.01");
   await enter("A practice exercise");
+  await sees("Give a hint");
   await tabTo(/^Give a hint/);
   await enter("Another hint");
 });
