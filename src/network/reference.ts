@@ -12,7 +12,7 @@ import { type IterationGraph, iterationGraph } from "./iteration-graph";
 import { type AnyLayer, configOf, mapParameters, parametersOf } from "./layers/kinds";
 import { type Shape, sizeOf } from "./layers/shape";
 import { lossGraph } from "./loss-graph";
-import type { AnyNetwork, ByParameter, Examples, Network, Reduction, TrainingState } from "./network";
+import type { AnyNetwork, ByParameter, Examples, Network, TrainingState } from "./network";
 import { DEFAULT_SEED } from "./spec";
 
 export interface Iteration<Kind extends AnyLayer> {
@@ -23,10 +23,6 @@ export interface Iteration<Kind extends AnyLayer> {
   gradients: ByParameter<Matrix>[];
   loss: number;
   updated: Network<Kind>;
-}
-
-export function divisorOf(reduction: Reduction, rows: number): number {
-  return reduction === "mean" ? rows : 1;
 }
 
 function forwardGivens(

@@ -130,9 +130,9 @@ export interface CalculatedKind<Part extends string = string, Optional extends s
   substitute(read: OperandReader<Part | Optional>, cell: Subject & { row: number; column: number }): string;
   /**
    * The size of what goes into a cell, given the operands' absolute values. Rounding scales with that, not with a
-   * result in which terms cancel. `terms` is for a sum of products, and `operands` for a cell-by-cell step.
+   * result in which terms cancel. `terms` is for a sum of products.
    */
-  roundingScale?: "terms" | "operands" | ((sizes: Parts<Matrix, Part, Optional>, subject: Subject) => CellSize);
+  roundingScale?: "terms" | ((sizes: Parts<Matrix, Part, Optional>, subject: Subject) => CellSize);
   /** The operands whose rounding errors this step multiplies, so that an answer worked by hand is allowed more. */
   magnifies?: readonly (Part | Optional)[];
   /** It only copies cells, so an exercise does not ask for it. */

@@ -1,7 +1,6 @@
-import { combine, largestSize, map, type Matrix, maximum } from "../../core/matrix";
+import { combine, largestSize, map, type Matrix } from "../../core/matrix";
 import { type CalculatedBlock, type CellSize, isGiven, type Operands } from "../blocks/block";
 import { blocksOf } from "../blocks/blocks";
-import { entry } from "../blocks/broadcast";
 import { expectedValues } from "../blocks/expected";
 import type { Design } from "../design";
 import { errorOfOwnDigits } from "./typed-answers";
@@ -23,8 +22,6 @@ function operandSize(block: CalculatedBlock, operands: Operands, design: Design)
   const { roundingScale } = block.kind;
   if (!roundingScale) return () => 0;
   const sizes = Object.fromEntries(Object.entries(operands).map(([part, values]) => [part, map(values, Math.abs)]));
-  if (roundingScale === "operands")
-    return (row, column) => maximum(Object.values(sizes).map((values) => entry(values, row, column)));
   if (roundingScale !== "terms") return roundingScale(sizes, { block, design });
   const sumOfTerms = expectedValues(block, sizes, design);
   return (row, column) => Math.abs(sumOfTerms[row][column]);

@@ -50,11 +50,6 @@ export function placesOfEach(examples: Axis, places: Axis): Axis {
   return { of: "positions", examples, size: examples.size * places.size, noun: places.noun, label };
 }
 
-/** How many examples these rows belong to. */
-export function exampleCount(rows: Axis): number {
-  return rows.of === "positions" ? (rows.examples?.size ?? 1) : rows.size;
-}
-
 export function cellCount({ rows, columns }: Axes): number {
   return rows.size * columns.size;
 }
