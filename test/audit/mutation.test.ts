@@ -1,5 +1,6 @@
 import { trial } from "./mutations";
 import { generated, varied } from "./subjects";
+import { mutateWidely } from "./wide-mutations";
 
 /** `npm run bench:mutations` takes a larger sample. */
 const count = 24;
@@ -32,6 +33,8 @@ test.each([
   ["a number typed over one part of the loss", 1102],
   ["an error over the only loss", 1244],
   ["a last gradient that adds", 2020],
+  ["a number typed over the only output", 700467],
+  ["a number typed over one example's sum", 641101],
 ])("%s is placed", async (_, seed) => {
   expect(await trial(seed, 1)).toMatchObject({ outcome: "placed" });
 });
@@ -109,6 +112,12 @@ test.each([
   ["text over the gradient of a bias", 610670],
   ["a number typed over an activation that both passes read", 900008],
   ["an update that reads its input for the rate", 900518],
+  ["a shown loss that reads a bias for the output", 611684],
+  ["a slope that cancels to 1", 650328],
+  ["a shown loss that reads an empty cell in the second sheet", 650728],
+  ["a total that reads a label in the later sheets", 650676],
+  ["a loss that adds its half, after softplus units", 700425],
+  ["a last velocity that is pinned", 800232],
 ])("%s is placed, or else the check says that it can't tell", async (_, seed) => {
   expect(["placed", "can't tell"]).toContain((await trial(seed, 1))!.outcome);
 });
@@ -127,6 +136,35 @@ test.each([
   ["a filter that reads a later sample", 10034],
 ])("%s is neither passed nor harmed", async (_, seed) => {
   expect(["passed", "harmed"]).not.toContain((await trial(seed, 1, varied))!.outcome);
+});
+
+test.each([
+  ["a shown loss against a number", 1000049],
+  ["an example's sum that was deleted", 1000099],
+  ["a shown error against a complement", 1000121],
+  ["a delta that cancels to 0", 1000132],
+  ["a deleted delta that three gradients read", 1000236],
+  ["an output of a number, under a Huber loss", 1000489],
+  ["a hidden unit of a number", 1000560],
+  ["a gradient that is only its input", 1000688],
+  ["a total that counts one output twice", 1002466],
+  ["an error that has lost its output", 1002526],
+  ["two weights exchanged in a sum", 1003101],
+])("%s is neither passed nor harmed", async (_, seed) => {
+  expect(["passed", "harmed"]).not.toContain((await trial(seed, 1, generated, mutateWidely))!.outcome);
+});
+
+test.each([
+  ["a filter that squares an input", 40274],
+  ["a perceptron that negates a weight", 40311],
+  ["an update that adds its tolerance", 40376],
+  ["an update that has 1 for its gradient", 42212],
+  ["an error against 1, which leaves only decibels for a loss", 42224],
+  ["an error against a complement", 42636],
+  ["two references exchanged in an expanded square", 43003],
+  ["a plain function that lost a variable", 43338],
+])("%s is neither passed nor harmed", async (_, seed) => {
+  expect(["passed", "harmed"]).not.toContain((await trial(seed, 1, varied, mutateWidely))!.outcome);
 });
 
 test(

@@ -121,6 +121,7 @@ export async function trial(
   seed: number,
   edits: number,
   subjectOf = generated,
+  edit = mutate,
 ): Promise<{ outcome: Outcome; story: string; isCorrected: boolean; sheets: Sheets } | undefined> {
   const subject = await subjectOf(seed);
   const random = seededRandom(7919 * seed + edits);
@@ -128,7 +129,7 @@ export async function trial(
   for (let attempt = 0; attempt < 5; attempt++) {
     const sheets = structuredClone(subject.sheets);
     const made: NonNullable<ReturnType<typeof mutate>>[] = [];
-    while (made.length < edits) made.push(...[mutate(sheets, subject, random) ?? []].flat());
+    while (made.length < edits) made.push(...[edit(sheets, subject, random) ?? []].flat());
     const { workbook, numbers } = await numbersOf(sheets, subject.runs);
     if (areSame(original, numbers)) continue;
     const { networks, findings, verdicts } = await audited(workbook);

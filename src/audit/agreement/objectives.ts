@@ -243,11 +243,33 @@ export function isLossLike(program: Program, objective: Objective): boolean {
     const adjoints = adjointsOf(program, seeds, values);
     return largest(program.weights.map((weight) => adjoints[weight]));
   };
-  if (isLogarithmic(program, forward)) return !(steepness(met) > 1e-5 * steepness(probe));
+  // A softplus unit has a logarithm too.
+  const beforeOutputs = program.upstreamOf(errors.map(({ output }) => output));
+  if (
+    isLogarithmic(
+      program,
+      forward.map((flag, node) => flag & ~beforeOutputs[node]),
+    )
+  )
+    return !(steepness(met) > 1e-5 * steepness(probe));
   const [least, own, reversed] = [met, probe, withErrorsScaled(program, probe, -1)].map((values) =>
     totalOf(program, objective, values),
   );
   return !(Math.abs(least) > 1e-7 * own) && !(reversed < 0);
+}
+
+/** Whether a cell is 0, least or greatest where the outputs meet their targets. */
+export function isMeasureOfError(program: Program, cell: number): boolean {
+  const isLeast = program.probes.slice(0, 2).every((probe) => {
+    const [below, met, above] = [-1e-4, 0, 1e-4].map((times) => withErrorsScaled(program, probe, times)[cell]);
+    return !(Math.abs(met) > 1e-9) || (below - met) * (above - met) > 0;
+  });
+  // A cross-entropy is a straight line in its target, so only its slopes show where it is least.
+  const isEntropy = (): boolean =>
+    isLogarithmic(program, program.upstreamOf([cell])) &&
+    withErrorsScaled(program, program.probes[1], 0)[cell] !== program.probes[1][cell] &&
+    isLossLike(program, { kind: "cells", cells: [program.origins[cell]] });
+  return isLeast || isEntropy();
 }
 
 /** The candidates that cells hold. Those that feed no update come first, as a loss seldom does. */

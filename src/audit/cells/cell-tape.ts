@@ -166,6 +166,12 @@ export class CellTape {
     return [...this.ancestors(this.operands(cell), (node) => this.isCell(node))].filter((node) => this.isCell(node));
   }
 
+  /** The nodes of a cell's own formula that have operands. */
+  operationsIn(cell: number): number[] {
+    const nodes = reachable([cell], (node) => this.operands(node).filter((operand) => !this.isCell(operand)));
+    return [...nodes].filter((node) => this.operands(node).length > 0);
+  }
+
   /** The roots and all that they are made from, as far as the nodes that `stopsAt` picks, which are included. */
   ancestors(roots: Iterable<number>, stopsAt: (node: number) => boolean = () => false): Set<number> {
     return reachable(roots, (node) => (stopsAt(node) ? [] : this.operands(node)));

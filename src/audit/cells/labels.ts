@@ -47,7 +47,7 @@ export function cellLabelOf(graph: FormulaGraph, cell: SheetCell, along?: LabelA
 
 /** Labels only break ties between readings that the numbers allow. */
 export const LABELS = {
-  loss: /loss|c[ou]st|err|total|objective|entrop|verlust|fehler|perte|coût|p[eé]rd|galat|hata|[損损]失|[誤误]差|ошибк|потер|\b(r?mse|sse|ssr|rss|b?ce|nll|[EJL][\d_]*)\b/i,
+  loss: /loss|c[ou]st|err|total|objective|entrop|verlust|fehler|perte|coût|p[eé]rd|galat|hata|[損损]失|[誤误]差|ошибк|потер|^e ?(²|\^2)$|\b(r?mse|sse|ssr|rss|b?ce|nll|[EJL][\d_]*|E_t)\b/i,
   /** Training raises it. */
   reward: /likelihood|reward|profit|utility|\bLL\b/i,
   rate: /rate|^step|\bta(sa|xa|ux)\b|学[習习]率|скорост|шаг|^(lr|eta|alpha|[ηαμ])$/i,
@@ -55,12 +55,13 @@ export const LABELS = {
   derivative: /[∂∇]|grad|deriv|slope of|\b[dδ] ?\w+ ?\/ ?[dδ]|^[dg]_?[wb]/i,
 };
 
+export function isCalledRate(graph: FormulaGraph, cell: SheetCell): boolean {
+  return LABELS.rate.test(cellLabelOf(graph, cell) ?? "");
+}
+
 /** The typed numbers at the top of a sheet that are called a rate. */
 export function ratesAtTop(graph: FormulaGraph, sheet: number): SheetCell[] {
   return cellsOf(graph.clipped({ sheet, row: 0, column: 0, rows: TOP_SIZE, columns: TOP_SIZE })).filter(
-    (cell) =>
-      typeof graph.shown(cell) === "number" &&
-      !graph.formulaAt(cell) &&
-      LABELS.rate.test(cellLabelOf(graph, cell) ?? ""),
+    (cell) => typeof graph.shown(cell) === "number" && !graph.formulaAt(cell) && isCalledRate(graph, cell),
   );
 }

@@ -63,7 +63,7 @@ export function costOf(change: Change): number {
 }
 
 /** Nobody means to add a cell to itself, to take it from itself, or to multiply by 0. */
-const IDLE = /[(=+,](\$?[A-Z]+\$?\d+)[-+]\1(?:$|[-+),])|[-+(=,]0\*|[*^]0(?![.\d])/;
+const IDLE = /[(=+,](\$?[A-Z]+\$?\d+)[-+]\1(?:$|[-+),])|[-+(=,]0\*|\(1\*|[*^]0(?![.\d])/;
 const MOST_ALTERNATIVES = 40;
 const LIKELIEST = 6;
 const MOST_FELLOWS = 4;

@@ -85,7 +85,7 @@ export function assign(
   const byLabel = groupedBy(program.weights, (weight) => labelOf(program, origins[weight]).toLowerCase());
   for (const cell of program.cells.filter((own) => program.varies[own] && !forward[own])) {
     const label = labelOf(program, origins[cell]);
-    const [, name = ""] = /(?:\/ ?[∂dδ]|^(?:∇|grad(?:ient)?(?: of)?|d))[ _]?(.+)$/i.exec(label) ?? [];
+    const [, name = ""] = /^(?:.*\/ ?[∂dδ]|∇|grad(?:ient)?(?: of)?|d)[ _]?(.+)$/i.exec(label) ?? [];
     const weights = name ? byLabel.get(name.toLowerCase()) : [];
     const isWhole = /^(?![∂dδ] ?(?:net|out|[zahoy])).*/i.test(label) || !label.includes("/");
     if (
@@ -124,7 +124,13 @@ export function assign(
             program.operation(user) === "*" &&
             program.operands(user).some((other) => gradients.has(other)),
         );
-    const proposals = besideEach(program, gradients).filter(({ weight }) => !gradients.has(weight) && !isInput(weight));
+    const isAnothers = (weight: number, place: SheetCell): boolean => {
+      const [cell, own] = [program.indexOf(tape.nodeAt(place) ?? -1) ?? -1, matches.get(weight)];
+      return !!own && !own.includes(cell) && biases.some(([, cells]) => cells.includes(cell));
+    };
+    const proposals = besideEach(program, gradients).filter(
+      ({ weight, place }) => !gradients.has(weight) && !isInput(weight) && !isAnothers(weight, place),
+    );
     const isIdle = (place: SheetCell): boolean =>
       !tape.isRead(tape.nodeAt(place) ?? -1) &&
       (typeof tape.graph.shown(place) === "number" || !!tape.formulaAt(place));
@@ -153,7 +159,14 @@ export function assign(
         ))
     );
   };
-  const loose = backward.filter((cell) => program.users(cell).length === 0 && !later.has(cell) && isGradientLike(cell));
+  // A table of the sigmoid's derivative, for a chart, reads nothing of the network.
+  const inNetwork = reachable(
+    program.weights.filter((weight) => forward[weight]),
+    (node) => program.users(node),
+  );
+  const loose = backward.filter(
+    (cell) => program.users(cell).length === 0 && inNetwork.has(cell) && !later.has(cell) && isGradientLike(cell),
+  );
   const readings = groupedBy(
     loose,
     (cell) => `${weightsReadBy(program, cell, forward, holders).filter((weight) => !gradients.has(weight))}`,

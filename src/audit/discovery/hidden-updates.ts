@@ -4,7 +4,7 @@ import { type CellTape } from "../cells/cell-tape";
 import { groupedBy } from "../cells/collections";
 import { distance, NEIGHBOURS, offsetBetween, placeKey, shifted } from "../cells/geometry";
 import { type Network } from "./network";
-import { commonOffset, type Updates } from "./update-finder";
+import { commonOffset, firstCellIn, type Updates } from "./update-finder";
 
 /** A slip can hide an update's form, but not its place beside the others. Returns the places that hold typed numbers. */
 export function addByPlace(
@@ -33,6 +33,7 @@ export function addByPlace(
       const isProduct = tape.operation(user) === "*" && sources.some((source) => updates.has(source));
       return sources.includes(node) && (isProduct || ["-", "=", "<>"].includes(tape.operation(user)));
     });
+  const later = tape.propagate(new Map([...updates.values()].map((update) => [update, 0])));
   const unmatched: number[] = [];
   const typedOver: Network["typedOver"] = [];
   for (const [, beside] of pairs) {
@@ -62,8 +63,9 @@ export function addByPlace(
       if (isData(weight) && tape.source(update) === weight) continue;
       const isAlike = shapeAt(update) === shapeAt(beside);
       const isOwn = isAlike && tape.cellsRead(update).includes(read);
-      if (!hasGradient && !isOwn && !(varies[update] >= 0 && (isAlike || (isShared(weight) && !isData(weight)))))
-        continue;
+      // The loss after the step may stand below the new weights, as the rate does below the old.
+      const mayBeWeight = (): boolean => later[update] < 0 && isShared(weight) && !isData(weight);
+      if (!hasGradient && !isOwn && !(varies[update] >= 0 && (isAlike || mayBeWeight()))) continue;
       updates.set(weight, update);
       pairs.push([weight, update]);
       offsets.set(update, offset);
@@ -120,9 +122,7 @@ export function addCutOff(
       !sheets.has(tape.cellOf(cell).sheet)
     )
       continue;
-    let first = cell;
-    while (first >= 0 && (!tape.isCell(first) || first === cell)) first = tape.operands(first)[0] ?? -1;
-    const old = first < 0 ? first : tape.source(first);
+    const old = firstCellIn(tape, cell);
     if (old < 0 || !tape.isTyped(old) || taken.has(old) || copies.has(old) || rates.has(old)) continue;
     const isAlike = shapes.has(tape.shapeOf(cell));
     const isInLine = !!offset && distance(shifted(tape.cellOf(old), offset), tape.cellOf(cell)) === 0;

@@ -54,12 +54,15 @@ function matchesOf(program: Program, objective: Objective, cellsByKey: Map<strin
   const seeds = seedsOf(program, objective);
   const forward = program.upstreamOf(seeds.map(([node]) => node));
   const adjoints = program.probes.map((values) => adjointsOf(program, seeds, values));
+  // A rounded error is the error.
+  const isForward = (cell: number): boolean =>
+    !!forward[program.source(cell)] || (program.operation(cell) === "copy" && !!forward[program.operands(cell)[0]]);
   const matches = new Map<number, number[]>();
   for (const weight of program.weights) {
     const gradients = adjoints.map((own) => own[weight]);
     const cells =
       largest(gradients) > 0 && Number.isFinite(largest(gradients))
-        ? cellsByKey.get(directionKey(gradients))?.filter((cell) => !forward[program.source(cell)])
+        ? cellsByKey.get(directionKey(gradients))?.filter((cell) => !isForward(cell))
         : [];
     if (cells?.length) matches.set(weight, cells);
   }

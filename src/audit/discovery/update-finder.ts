@@ -21,6 +21,13 @@ export function commonOffset(tape: CellTape, pairs: Iterable<[number, number]>):
   return offsets.find((offset) => placeKey(offset) === key);
 }
 
+/** The cell that a formula starts with, past any links, or −1. */
+export function firstCellIn(tape: CellTape, cell: number): number {
+  let first = cell;
+  while (first >= 0 && (!tape.isCell(first) || first === cell)) first = tape.operands(first)[0] ?? -1;
+  return first < 0 ? first : tape.source(first);
+}
+
 /** For each cell, the formulas that add something to it or to a multiple of it, as `old - step` does. */
 export function sumsByTerm(tape: CellTape): Map<number, number[]> {
   const sums = new Map<number, number[]>();
@@ -108,6 +115,7 @@ export class UpdateFinder {
       const isAlike = (other: number): boolean => !behind[other] && tape.shapeOf(other) === tape.shapeOf(update);
       if (behind[update] && !isInLine && ![...updates.values()].some(isAlike)) updates.delete(weight);
     }
+    this.dropSecondPass(updates);
     this.addRetyped(updates, starts);
     if (updates.size === 0) return this.fromFormulas();
     return updates;
@@ -153,6 +161,17 @@ export class UpdateFinder {
     const real = new Set(continued);
     for (const [weight, update] of updates)
       if (!real.has(update) && (before[update] || after[update] === 0 || isError(weight, update)))
+        updates.delete(weight);
+  }
+
+  /** A weighted sum of the new weights reads a frozen bias twice, as an update would. It adds that last. */
+  private dropSecondPass(updates: Updates): void {
+    const { tape } = this;
+    const later = tape.propagate(new Map([...updates.values()].map((update) => [update, 0])));
+    const isSecond = (update: number): boolean => tape.operands(update).some((operand) => later[operand] === 0);
+    const shapes = new Set([...updates.values()].flatMap((own) => (isSecond(own) ? [] : tape.shapeOf(own))));
+    for (const [weight, update] of updates)
+      if (isSecond(update) && !shapes.has(tape.shapeOf(update)) && firstCellIn(tape, update) !== weight)
         updates.delete(weight);
   }
 
@@ -229,6 +248,7 @@ export class UpdateFinder {
       tape,
       open.flatMap(([weight, updates]) => updates.map((update): [number, number] => [weight, update])),
     );
+    const shape = mostCommon(open.flatMap(([, [only, other]]) => (other === undefined ? tape.shapeOf(only) : [])));
     const taken = new Set<number>();
     return new Map(
       open.flatMap(([weight, found]): [number, number][] => {
@@ -243,6 +263,7 @@ export class UpdateFinder {
           const [isUsual, isInLine] = [usual && distance(offset, usual) === 0, !offset.row || !offset.column];
           return (
             2 * Number(this.sums.has(update)) +
+            1.5 * Number(tape.shapeOf(update) === shape) +
             Number(tape.isRead(update)) +
             0.6 * Number(isUsual) +
             0.3 * Number(isInLine)

@@ -18,6 +18,7 @@ type Range = Extract<Expression, { type: "range" | "name" }>;
 
 const ARITHMETIC = /^([-+*/^]|unary .|EXP|LN|LOG|TANH|SQRT|ABS|POWER|MMULT)$/;
 const SUMS = /^(SUM\w*|PRODUCT|AVERAGE|MAX|MIN)$/;
+const ARROW = /^[←-⇿]+$/;
 const LONGEST_CHAIN = 200;
 const ERROR_TEXT = /(?:'[^']+'!|\w+!)?#(?:REF!|N\/A|VALUE!|NAME\?|DIV\/0!|NUM!)|\bNA\(\)/g;
 
@@ -111,7 +112,9 @@ export function brokenCells(tape: CellTape, formulaCells: readonly SheetCell[]):
           cause: "broken",
           isPlaceholder: !isNumeral,
           reader:
-            isText && (direction || !isEntry(tape, read)) ? (patches.get(placeKey(read))?.reader ?? reader) : undefined,
+            isText && (direction || ARROW.test(value) || !isEntry(tape, read))
+              ? (patches.get(placeKey(read))?.reader ?? reader)
+              : undefined,
         });
       }
     }

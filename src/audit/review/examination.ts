@@ -128,6 +128,16 @@ function* questionLoss(best: Agreement, ranked: readonly Agreement[]): Task<neve
   const named = objective.kind === "squared" && !agreeing.some(isCalledLoss) ? all.filter(isCalledLoss) : [];
   if (named.length > 0 && !named.some((own) => isErrorSize(program, own.objective) && areParallel(best, own)))
     return { disputedLoss: named[0] };
+  // A loss of the kind that the updates lower, and of the same data, was meant to be that loss.
+  const isRival = ({ forward }: Agreement): boolean =>
+    program.kinds.every((kind, node) => kind !== "data" || !forward[node] || program.owners[node] !== -1) &&
+    forward.some(
+      (flag, node) =>
+        flag && program.owners[node] === -1 && program.operation(node) === (objective.kind === "squared" ? "^" : "LN"),
+    );
+  const [whole] = claimants;
+  if (whole && (whole.right > 0 || objective.kind !== "cells") && isRival(whole) && !areParallel(best, whole))
+    return { disputedLoss: whole };
   const claimant = claimants.find(({ objective: own }) => own.kind === "cells" && hasLossLabel(program, own.cells[0]));
   if (!claimant) return {};
   const isPercentage =

@@ -153,7 +153,8 @@ function* openingOf(
     const opened = yield* refined([...known.filter(({ model }) => !model || !places.has(placeKey(model))), ...cut]);
     const fixed = opened.patches.filter(({ cause }) => cause === "fix");
     const isRestored = ({ area, change }: Patch): boolean =>
-      places.has(placeKey(area)) && (change?.kind === "reference" || change?.kind === "fill");
+      places.has(placeKey(area)) &&
+      (change?.kind === "fill" || (change?.kind === "reference" && !Number.isFinite(Number(change.to))));
     if (isClear(opened) && fixed.length > 0 && fixed.every(isRestored)) return cut;
     if (isEvident && !cuts[1]?.isEvident && !hasCircle(opened.patched) && opened.examinations.length > 0) return cut;
   }

@@ -1,16 +1,20 @@
 // Whether the patches are surely what the author meant. A wrong correction is worse than none.
 //
-// Many edits make the numbers agree, so a correction must pass four tests: it has no rival, it takes nothing away, it
-// makes nothing up, and it leaves nothing wrong.
+// Many edits make the numbers agree, so a correction must pass five tests: it has support, it has no rival, it takes
+// nothing away, it makes nothing up, and it leaves nothing wrong.
 import { isError } from "../../core/cells";
+import { cellsOf, type SheetCell } from "../../formulas/workbook-snapshot";
 import { isUsualFactor } from "../agreement/agreement";
 import { isClose } from "../agreement/signatures";
 import { groupedBy } from "../cells/collections";
 import { type Change, roundingOf } from "../cells/edits";
-import { cellLabelOf, LABELS } from "../cells/labels";
+import { isCalledRate } from "../cells/labels";
 import { type Diagnosis } from "../diagnosis/diagnosis";
 import { strangenessOf } from "../diagnosis/irregularities";
+import { isRange } from "../diagnosis/references";
 import { isTotal } from "../diagnosis/trials";
+import { sheetsOf } from "../discovery/network";
+import { type Examination } from "../review/examination";
 import { isFault, type Patch, PLACEHOLDER } from "../review/patch";
 import { closeRivalsOf, unconfirmedIn } from "./diagnosis-doubts";
 import { type Evidence } from "./evidence";
@@ -22,6 +26,7 @@ import {
   leavesUncheckedCopy,
   partsFromCopies,
 } from "./side-effects";
+import { lacksSupport } from "./support";
 
 /** Another explanation is nearly as likely, or the slip could be on the other side though no edit there was found. */
 function hasRival(evidence: Evidence, diagnosis: Diagnosis, rivals = diagnosis.rivals): boolean {
@@ -44,7 +49,7 @@ function bypassedBy(evidence: Evidence, patch: Patch): number[] {
   const { area, cause, change } = patch;
   const meant =
     (change?.kind === "reference" || change?.kind === "anchor") && original.areaOfReference(change.to, area);
-  const isRate = !!meant && LABELS.rate.test(cellLabelOf(original.graph, meant) ?? "");
+  const isRate = !!meant && isCalledRate(original.graph, meant);
   return cause !== "fix" || isRate ? [] : abandonedBy(evidence, patch);
 }
 
@@ -60,7 +65,12 @@ function takesAway(evidence: Evidence, patch: Patch): boolean {
   const [before, after] = [evidence.review.original, evidence.review.patched].map((tape) => tape.shapeAt(patch.area));
   const references = (shape: string): number => new Set(shape.match(/[_:]\d+/g)).size;
   const isShorter = patch.cause === "fix" && after.length < before.length && references(after) < references(before);
-  return isShorter || bypassedBy(evidence, patch).length > 0;
+  const { original } = evidence.review;
+  // Writing out a formula that was deleted leaves its cell empty.
+  const goesRoundBlank =
+    /rewrite|form/.test(patch.change?.kind ?? "") &&
+    original.graph.precedents(patch.area).some((area) => !isRange(area) && original.graph.shown(area) === null);
+  return isShorter || goesRoundBlank || bypassedBy(evidence, patch).length > 0;
 }
 
 /** With no right gradient to compare it with, a new formula may keep a factor that its author dropped. */
@@ -123,15 +133,26 @@ function leavesFault(evidence: Evidence): boolean {
     typeof entry !== "number" &&
     entry.key.includes(`${PLACEHOLDER}`) &&
     /#|NA\(/.test(original.formulaAt(area)?.key ?? "");
-  const readsEmpty = ({ area, cause }: Patch): boolean =>
-    cause === "fix" &&
-    patched
-      .cellsRead(patched.nodeAt(area) ?? 0)
-      .some((read) => patched.isTyped(read) && patched.graph.shown(patched.cellOf(read)) === null);
+  const readsEmpty = ({ area, cause, change }: Patch): boolean => {
+    const isEmpty = (cell: SheetCell): boolean => patched.graph.shown(cell) === null && !patched.formulaAt(cell);
+    // Its author's range may have a gap, but one that was borrowed from another formula has none.
+    const reads = patched.graph.precedents(area).filter((read) => !isRange(read) || change?.kind === "form");
+    return (
+      cause === "fix" &&
+      (reads.some((read) => cellsOf(patched.graph.clipped(read)).some(isEmpty)) ||
+        patched
+          .cellsRead(patched.nodeAt(area) ?? 0)
+          .some((read) => patched.isTyped(read) && isEmpty(patched.cellOf(read))))
+    );
+  };
+  // Another network in the same cells may be the rest of this one.
+  const isUnsound = (other: Examination): boolean =>
+    other !== examination && !!other.diagnosis && sheetsOf(other.network).some((sheet) => sheets.has(sheet));
   // In blocks or sheets, the last copy of a formula may read a heading unnoticed.
   const mayReadHeading = !!stride && stride.row + stride.column !== 1 && patches.some(({ heading }) => heading);
   return (
     review.patches.some(isUnmended) ||
+    (evidence.diagnoses.length > 0 && review.examinations.some(isUnsound)) ||
     firstsOf(patches).some((patch) => keepsStandIn(patch) || readsEmpty(patch)) ||
     mayReadHeading ||
     patches.some((patch) => patch.cause === "fix" && partsFromCopies(evidence, patch)) ||
@@ -148,7 +169,7 @@ function firstsOf(patches: readonly Patch[]): Patch[] {
 export function areSure(evidence: Evidence): boolean {
   const { patches, diagnoses } = evidence;
   return (
-    !diagnoses.some((own) => hasRival(evidence, own) || makesUpScale(own)) &&
+    !diagnoses.some((own) => lacksSupport(own) || hasRival(evidence, own) || makesUpScale(own)) &&
     !firstsOf(patches).some((patch) => takesAway(evidence, patch) || isMadeUp(evidence, patch)) &&
     !leavesFault(evidence)
   );

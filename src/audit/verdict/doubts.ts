@@ -1,6 +1,7 @@
 // The reasons to withhold a verdict or a correction. Each completes "It has not passed: …".
 import { CODES } from "../../formulas/operations";
 import { type SheetCell } from "../../formulas/workbook-snapshot";
+import { seedsOf } from "../agreement/objectives";
 import { Program } from "../agreement/program";
 import { isClose } from "../agreement/signatures";
 import { type CellTape } from "../cells/cell-tape";
@@ -57,12 +58,12 @@ export function doubtAboutPatches(evidence: Evidence): string | undefined {
     if (doubt) return doubt;
   }
   if (areContrived(evidence) || (diagnoses.length > 0 && examination.disputedLoss))
-    return "its updates do not follow the true slope of the loss, and no one set of corrections puts them all right";
+    return `its ${examination.network.kind}s do not follow the true slope of the loss, and no one set of corrections puts them all right`;
   // A fix that leans on a stand-in for a broken cell may only be making up for it. Any number will do for an empty rate.
   const isStandIn = ({ isPlaceholder, cause, area, guessedFor }: Patch): boolean =>
     !!guessedFor || (!!isPlaceholder && cause === "broken" && review.original.graph.shown(area) !== null);
   if ((diagnosis || diagnoses.length > 0) && patches.some(isStandIn))
-    return "its updates can't be judged until every cell holds a number";
+    return `its ${examination.network.kind}s can't be judged until every cell holds a number`;
   return (
     undecided[0] &&
     `${naming.place(undecided[0].area)} differs from the filled formula next to it, and either could be the one meant`
@@ -70,17 +71,17 @@ export function doubtAboutPatches(evidence: Evidence): string | undefined {
 }
 
 export function doubtAboutExamination(
-  { network, disputedLoss, hasNoObjective, latest, diagnosis }: Examination,
+  { network, disputedLoss, hasNoObjective, latest, diagnosis, confirmed }: Examination,
   naming: Naming,
 ): string | undefined {
-  const { tape, passes, kind, unmatched } = network;
+  const { tape, passes, kind, unmatched, chosen } = network;
   if (hasNoObjective)
     return `${naming.node(passes[0].results[0])} seems to update a weight, but no loss or error was found for it`;
   if (diagnosis) return doubtAboutDiagnosis(diagnosis, naming);
   if (disputedLoss?.objective.kind === "cells") {
     const loss = namesOf(naming, disputedLoss.objective.cells);
     return disputedLoss.wrong > 0
-      ? `the updates lower a usual loss, but not the one in ${loss}`
+      ? `the ${kind}s follow a usual loss, but not the one in ${loss}`
       : `${loss} is not least where the outputs meet their targets`;
   }
   if (!latest) return "no weight ever moves";
@@ -88,6 +89,15 @@ export function doubtAboutExamination(
     return kind === "update" || tape.isTyped(unmatched[0])
       ? `no formula was found for the ${kind} of ${namesOf(naming, unmatched)}`
       : `it could not be told which weight's gradient is in ${namesOf(naming, unmatched)}`;
+  const reached = latest.program.upstreamOf(seedsOf(latest.program, latest.objective).map(([node]) => node));
+  const cutOff = latest.program.weights.filter(
+    (weight) => !reached[weight] && !confirmed.has(weight) && chosen?.has(weight) !== false,
+  );
+  if (cutOff.length > 0)
+    return `the loss does not depend on ${namesOf(
+      naming,
+      cutOff.map((weight) => passes[0].weights[weight]),
+    )}`;
   if (kind === "update") return undefined;
   const program = new Program(passes[0]);
   const later = tape.propagate(new Map(passes[0].results.map((result) => [result, 0])));

@@ -56,7 +56,11 @@ function patchesIn(
     const node = tape.nodeAt(patch.area) ?? -1;
     // A side column may read a heading in its first row, and does no harm.
     if (patch.cause === "broken")
-      return behind[node] || wasRead(patch) || (!patch.reader && !patch.heading && (used[node] || isNextTo(patch)));
+      return (
+        behind[node] ||
+        wasRead(patch) ||
+        (patch.heading ? generations[node] > 0 : !patch.reader && (used[node] || isNextTo(patch)))
+      );
     return behind[node] || after[node] === 0 || (patch.cause === "odd" && generations[node] < 0 && isBeside(patch));
   });
 }

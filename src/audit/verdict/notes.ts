@@ -4,6 +4,7 @@ import { type Agreement } from "../agreement/agreement";
 import { errorsOf } from "../agreement/objectives";
 import { isClose } from "../agreement/signatures";
 import { decayOf, hasMomentum } from "../agreement/update-rule";
+import { groupedBy } from "../cells/collections";
 import { inReadingOrder } from "../cells/geometry";
 import { type NetworkParts } from "../result";
 import { type Examination } from "../review/examination";
@@ -67,6 +68,28 @@ function ruleNotes({ claims }: Agreement): string[] {
   else if (moving) notes.push("The updates have momentum. That is a convention, and it passes.");
   if (rules.some((rule) => decayOf(rule) > 1e-12))
     notes.push("The updates shrink the weights, as weight decay does. That is a convention, and it passes.");
+  return notes;
+}
+
+/** What a verdict of sound says nothing about. */
+export function unjudgedNotes({ network, first, confirmed }: Examination, naming: Naming): string[] {
+  const { tape, passes, kind, chosen } = network;
+  const losses = first?.objective.kind === "cells" ? first.objective.cells : [];
+  const judged = tape.upstreamOf([...passes.flatMap(({ results }) => results), ...losses]);
+  const unread = (first?.program.pass.cells ?? []).filter((cell) => !judged[tape.source(cell)]);
+  unread.sort((a, b) => inReadingOrder(tape.cellOf(a), tape.cellOf(b)));
+  // The first cell of a filled formula stands for its copies.
+  const asides = [...groupedBy(unread, (cell) => tape.formulaOf(cell)).values()].map(([cell]) => cell);
+  const idle = passes[0].weights.filter((_, claim) => !confirmed.has(claim) && chosen?.has(claim) !== false);
+  const notes = [];
+  if (asides.length > 0)
+    notes.push(
+      `${namesOf(naming, asides)} ${asides.length > 1 ? "were not judged: they feed" : "was not judged: it feeds"} neither the loss nor any ${kind}.`,
+    );
+  if (idle.length > 0)
+    notes.push(
+      `The slope for ${namesOf(naming, idle)} was 0 wherever it was tried, so a wrong ${kind} could not show.`,
+    );
   return notes;
 }
 

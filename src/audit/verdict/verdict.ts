@@ -18,9 +18,9 @@ import { doubtAboutExamination, doubtAboutFormulas, doubtAboutPatches } from "./
 import { type Evidence, evidenceOf } from "./evidence";
 import { findingAt, findingsOf, namesOf } from "./findings";
 import { looseEndsOf } from "./loose-ends/loose-ends";
-import { emptyReads, typedAmongFormulas } from "./loose-ends/typed-cells";
+import { emptiedCells, emptyReads, typedAmongFormulas } from "./loose-ends/typed-cells";
 import { Naming } from "./naming";
-import { describe } from "./notes";
+import { describe, unjudgedNotes } from "./notes";
 import { hasActivation, looksLikeNetwork, speaksOfTraining } from "./resemblance";
 
 const MOST_LOSS_CHOICES = 4;
@@ -101,7 +101,11 @@ function plainCauses(
       original.formulaAt(suspect.areas[0]) && (fixes.length > 1 || /rewrite|missing/.test(change.kind)),
   );
   const typed =
-    network.passes.length === 1 ? typedAmongFormulas(original, sheet, isWrong || isRoundabout).filter(isOpen) : [];
+    network.passes.length === 1
+      ? [...emptiedCells(original, sheet), ...typedAmongFormulas(original, sheet, isWrong || isRoundabout)].filter(
+          isOpen,
+        )
+      : [];
   const mayBeEmpty =
     typed.length === 0 && (isWrong || fixes.length > 0) && patches.every(({ cause }) => cause === "fix");
   return mayBeEmpty ? emptyReads(network, original, naming).filter(isOpen) : typed;
@@ -170,7 +174,10 @@ export function auditOf(review: Review, examination: Examination, isChosen: bool
     const summary = `${counted(findings.length, "faulty formula")} found.${doubt ? ` The rest has not passed: ${doubt}.` : ""}`;
     return { verdict: "faulty", summary, ...description, findings };
   }
-  if (!doubt) return { verdict: "sound", summary: soundSummary(examination), ...description, findings };
+  if (!doubt) {
+    const notes = [...description.notes, ...unjudgedNotes(examination, evidence.naming)];
+    return { verdict: "sound", summary: soundSummary(examination), ...description, notes, findings };
+  }
   return {
     ...unjudged([], "unsure", doubt),
     ...description,

@@ -7,6 +7,7 @@ import { isClose, largest, ratioOf } from "../../agreement/signatures";
 import { ACROSS, distance, DOWN, NEIGHBOURS, placeKey, shifted } from "../../cells/geometry";
 import { LABELS } from "../../cells/labels";
 import { offsetOfPass } from "../../discovery/network";
+import { firstCellIn } from "../../discovery/update-finder";
 import { type LooseEnd } from "../../result";
 import { headingDirection } from "../../review/broken-cells";
 import { type Naming } from "../naming";
@@ -131,20 +132,25 @@ export function strayGradients({ program, forward, probes, adjoints }: Agreement
 /** A sum like the network's own and of the same inputs, but of other weights, which nothing reads. */
 export function strandedSums({ program, forward }: Agreement): LooseEnd[] {
   const { cellTape: tape, origins, pass } = program;
-  if (pass.network.passes.length > 1 || pass.network.chosen) return [];
+  const { passes, generations, chosen } = pass.network;
+  if (chosen) return [];
   const sums = program.cells.filter((cell) => forward[cell] && program.cellsRead(cell).length > 3);
   const shapes = new Set(sums.map((cell) => tape.shapeOf(origins[cell])));
   const inputs = tape.upstreamOf(sums.map((cell) => origins[cell]));
   const isStranded = (cell: number): boolean => {
     const reads = tape.cellsRead(cell);
+    const others = reads.filter((read) => !inputs[read]);
+    // Beside a table, it may be a fitted line to compare with. Then no update starts from its weights.
+    const isUpdated = (): boolean => pass.cells.some((own) => others.includes(firstCellIn(tape, own)));
     return (
-      reads.some((read) => inputs[read]) &&
+      others.length < reads.length &&
       !reads.some((read) => pass.weights.includes(tape.source(read))) &&
-      shapes.has(tape.shapeOf(cell))
+      (passes.length === 1 || isUpdated())
     );
   };
   return tape.cells
-    .filter((cell) => !tape.isRead(cell) && !program.cells.includes(program.indexOf(cell) ?? -1) && isStranded(cell))
+    .filter((cell) => !tape.isRead(cell) && generations[cell] < 0 && shapes.has(tape.shapeOf(cell)))
+    .filter(isStranded)
     .map((cell) => ({
       cell: tape.cellOf(cell),
       reason: "is a weighted sum that the loss does not depend on",
@@ -248,6 +254,15 @@ export function unusedGradients({ program, forward, probes, adjoints, claims }: 
     [1, ...claims.flatMap(({ rule }) => (rule ? [rule.gain, rule.gradient?.scale ?? 1] : []))].map(Math.abs),
   );
   const targets = new Set(errorsOf(program).map(({ target }) => target));
+  const linked = new Set(tape.cells.flatMap((cell) => (tape.source(cell) === cell ? [] : tape.source(cell))));
+  // Where every bias is one fixed cell, there is no place for an update, and its gradient is only for show.
+  const isFixedBias = (node: number): boolean =>
+    !claims.some(({ isBias }) => isBias) &&
+    program.users(node).every((user) => program.operation(user) === "+") &&
+    !linked.has(origins[node]) &&
+    (pass.network.passes[pass.index + 1]?.cells ?? pass.cells).some((cell) =>
+      tape.cellsRead(cell).includes(origins[node]),
+    );
   const frozen = [...forward.keys()].filter(
     (node) => forward[node] && program.kinds[node] === "data" && !program.multipliesWeight(node) && !targets.has(node),
   );
@@ -266,7 +281,7 @@ export function unusedGradients({ program, forward, probes, adjoints, claims }: 
       return [...scales].some((scale) => isClose(ratio, scale));
     };
     const cell = unread.find(isGradient);
-    return cell === undefined ? [] : [{ cell, node }];
+    return cell === undefined || isFixedBias(node) ? [] : [{ cell, node }];
   });
   if (unused.length > claims.length) return [];
   return unused.map(({ cell, node }) => ({

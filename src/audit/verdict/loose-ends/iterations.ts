@@ -1,7 +1,8 @@
 // Iterations that are typed or copied one by one, held to one another by the cells that they read.
 import { mostCommon } from "../../../core/statistics";
 import { type Agreement } from "../../agreement/agreement";
-import { offsetBetween, placeKey, shifted } from "../../cells/geometry";
+import { distance, offsetBetween, placeKey, shifted } from "../../cells/geometry";
+import { isRange } from "../../diagnosis/references";
 import { offsetOfPass } from "../../discovery/network";
 import { type LooseEnd } from "../../result";
 import { type Naming } from "../naming";
@@ -72,6 +73,41 @@ export function leftOut({ program: { pass } }: Agreement, naming: Naming): Loose
       if (!likes.every((like) => working[like] && tape.shapeOf(like) === tape.shapeOf(cell))) continue;
       const reason = `is read by no formula, though an update is made from ${naming.node(likes[0])}`;
       return [{ cell: tape.cellOf(cell), reason, isFault: false }];
+    }
+  }
+  return [];
+}
+
+/** A formula that reads a cell of its own iteration, while its like in the next reads some other cell than the next one. */
+export function strayReads({ program: { pass } }: Agreement, naming: Naming): LooseEnd[] {
+  const { network } = pass;
+  const { tape, passes, generations, kind } = network;
+  const working = tape.upstreamOf(passes.flatMap(({ results }) => results));
+  for (const { index, cells, weights } of kind === "update" && passes.length > 1 ? passes : []) {
+    const step = offsetOfPass(network, index, index + 1);
+    for (const cell of cells) {
+      const [place, next] = [0, 1].map((times) => shifted(tape.cellOf(cell), step, times));
+      const isFilled = index + 1 < passes.length && tape.formulaAt(next) === tape.formulaAt(place);
+      if (isFilled || !tape.formulaAt(next) || tape.shapeAt(next) !== tape.shapeAt(place)) continue;
+      // Two formulas may be alike by chance.
+      const isSeries = [-1, 2].some((times) => {
+        const other = shifted(place, step, times);
+        return tape.exists(other) && tape.shapeAt(other) === tape.shapeAt(place);
+      });
+      if (!isSeries || tape.source(cell) !== cell) continue;
+      const [reads, later] = [place, next].map((own) => tape.graph.precedents(own));
+      for (const [at, read] of reads.length === later.length ? reads.entries() : []) {
+        const expected = shifted(read, step);
+        const node = tape.nodeAt(read) ?? -1;
+        if (isRange(read) || generations[node] !== index || weights.includes(node) || !tape.formulaAt(expected))
+          continue;
+        // A loss may be shown as a share of the first one.
+        const mayStay = !working[cell] && distance(later[at], read) === 0;
+        const isRead = later.some((own) => distance(own, expected) === 0);
+        if (isRead || mayStay || tape.shapeAt(expected) !== tape.shapeAt(read)) continue;
+        const reason = `reads ${naming.address(later[at])}, where the iteration before would have it read ${naming.address(expected)}`;
+        return [{ cell: next, reason, isFault: false }];
+      }
     }
   }
   return [];

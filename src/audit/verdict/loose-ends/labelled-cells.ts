@@ -54,11 +54,19 @@ export function partialTotals({ program, objective }: Agreement): LooseEnd[] {
     }));
 }
 
-/** Where no step has a rate, a number that is called the rate. */
-export function idleRates({ program: { cellTape: tape, pass }, claims }: Agreement): LooseEnd[] {
-  if (pass.network.kind !== "update" || claims.some(({ rates }) => rates.length > 0)) return [];
+/** A number that is called the rate, where the steps have no rate, or another one typed into them. */
+export function idleRates({ program, claims }: Agreement): LooseEnd[] {
+  const { cellTape: tape, pass } = program;
+  const rates = claims.flatMap((claim) => claim.rates);
+  if (pass.network.kind !== "update" || rates.some((rate) => program.kinds[rate] !== "literal")) return [];
+  // Adam's rate is often a fraction of the plain one.
+  const hasOneRate = claims.every(({ rate, rule }) => rule?.isLinear && rate === claims[0].rate);
+  const working = tape.upstreamOf(pass.results);
+  const isTypedIn = (value: unknown): boolean =>
+    program.kinds.some((kind, node) => kind === "literal" && program.value(node) === value);
   return ratesAtTop(tape.graph, tape.cellOf(pass.results[0]).sheet)
-    .filter((cell) => !Number.isInteger(tape.graph.shown(cell)) && !tape.isRead(tape.nodeAt(cell) ?? -1))
+    .filter((cell) => !Number.isInteger(tape.graph.shown(cell)) && !working[tape.nodeAt(cell) ?? -1])
+    .filter((cell) => rates.length === 0 || (!isTypedIn(tape.graph.shown(cell)) && hasOneRate))
     .map((cell) => ({ cell, reason: "is called the rate, but no update reads it", isFault: false }));
 }
 

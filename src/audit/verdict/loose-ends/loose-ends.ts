@@ -16,7 +16,8 @@ import {
   unfollowedWeights,
   unusedGradients,
 } from "./cut-offs";
-import { laterUpdates, leftOut, strayReferences } from "./iterations";
+import { cancelledReads, constantDeltas, linearLoss } from "./dead-parts";
+import { laterUpdates, leftOut, strayReads, strayReferences } from "./iterations";
 import { idleRates, idleTargets, partialTotals, typedLosses } from "./labelled-cells";
 import {
   detachedErrors,
@@ -45,7 +46,8 @@ const FINDERS = [
   ...[failingLosses, mixedIterations, strayErrors, detachedErrors, driftingCells, uncheckedTail],
   ...[unverifiedParts, droppedBiases, unevenRates, coarseRounding, unusualFactor],
   ...[typedLosses, partialTotals, idleRates, idleTargets],
-  ...[strayReferences, laterUpdates, leftOut],
+  ...[strayReferences, strayReads, laterUpdates, leftOut],
+  ...[cancelledReads, constantDeltas, linearLoss],
 ];
 
 /** `first` and `latest` are of the first and the last pass that showed anything. */

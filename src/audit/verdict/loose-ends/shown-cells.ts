@@ -2,8 +2,9 @@
 import { mostCommon } from "../../../core/statistics";
 import { type SheetCell } from "../../../formulas/workbook-snapshot";
 import { type Agreement } from "../../agreement/agreement";
-import { errorsOf, hasLossLabel, labelOf } from "../../agreement/objectives";
-import { groupedBy } from "../../cells/collections";
+import { errorsOf, hasLossLabel, isMeasureOfError, labelOf } from "../../agreement/objectives";
+import { type Program } from "../../agreement/program";
+import { groupedBy, reachable } from "../../cells/collections";
 import { filledInto, isSameFormula } from "../../cells/edited-graph";
 import { distance, NEIGHBOURS, shifted } from "../../cells/geometry";
 import { behaviourOf } from "../../diagnosis/fellows";
@@ -11,35 +12,47 @@ import { offsetOfPass } from "../../discovery/network";
 import { type LooseEnd } from "../../result";
 import { type Naming } from "../naming";
 
-/** An error that is only there to be looked at, and that sets an output against something other than its target. */
+function isNamedOtherwise(program: Program, origin: number): boolean {
+  return labelOf(program, origin) !== "" && !hasLossLabel(program, origin);
+}
+
+/**
+ * A measure of error that is only there to be looked at. Whatever its form, it is 0 or least where the outputs meet their
+ * targets.
+ */
 export function strayErrors({ program, forward }: Agreement): LooseEnd[] {
+  const { cellTape: tape, origins, owners, kinds } = program;
   const errors = errorsOf(program);
-  const isError = (cell: number): boolean =>
-    program.operation(cell) === "-" &&
-    errors.some((error) =>
-      [error.output, error.target].every((own) => program.operands(cell).some((read) => program.source(read) === own)),
+  const [outputs, targets] = (["output", "target"] as const).map((side) => new Set(errors.map((own) => own[side])));
+  const isShown = (node: number): boolean => owners[node] === -1 && !forward[node];
+  const readsOf = (cell: number): number[] => program.cellsRead(cell).map((read) => program.source(read));
+  // A predicted class, an earlier iteration and a second forward pass are other matters.
+  const isOtherwise = (node: number): boolean =>
+    program.isWeight(node) ||
+    kinds[node] === "state" ||
+    (isShown(node) && !/^([-+*/^]|unary -|copy|input|ABS|LN|LOG|SQRT)$/.test(program.operation(node)));
+  const measures = program.cells.filter((cell) => {
+    if (!isShown(cell) || !program.varies[cell] || program.source(cell) !== cell) return false;
+    if (isNamedOtherwise(program, origins[cell])) return false;
+    const isLoneOperation = !tape.isRead(origins[cell]) && program.operands(cell).every((own) => program.isCell(own));
+    const mayLackTarget =
+      (isLoneOperation && readsOf(cell).length === 2) ||
+      tape
+        .operationsIn(origins[cell])
+        .some((own) => tape.operation(own) === "-" && tape.value(tape.operands(own)[0]) !== 1);
+    return (
+      readsOf(cell).some((read) => targets.has(read) || (mayLackTarget && outputs.has(read))) &&
+      ![...reachable([cell], (node) => (isShown(node) ? program.operands(node) : []))].some(isOtherwise)
     );
-  const { cellTape: tape, origins } = program;
-  const ends = program.cells.filter(
-    (cell) =>
-      !tape.isRead(origins[cell]) &&
-      program.owners[cell] === -1 &&
-      !forward[cell] &&
-      /^[-+*/]$/.test(program.operation(cell)) &&
-      program.operands(cell).every((read) => program.isCell(read) && program.kinds[read] !== "state"),
+  });
+  const { true: sound = [], false: stray = [] } = Object.fromEntries(
+    groupedBy(measures, (cell) => `${isMeasureOfError(program, cell)}`),
   );
-  const outputs = new Set(errors.map(({ output }) => output));
-  const sides = new Set([...outputs, ...errors.map(({ target }) => target)]);
-  const after = tape.propagate(new Map([...outputs].map((output) => [origins[output], 0])));
-  return ends.flatMap((cell): LooseEnd[] => {
-    const reads = program.operands(cell).map((read) => program.source(read));
-    const isNamedOtherwise = labelOf(program, origins[cell]) !== "" && !hasLossLabel(program, origins[cell]);
-    // A target may be compared with a rounded output.
-    const isDerived = reads.some((read) => !outputs.has(read) && after[origins[read]] === 0);
-    if (isError(cell) || isNamedOtherwise || isDerived || !reads.some((read) => sides.has(read))) return [];
+  return stray.map((cell) => {
     const place = tape.cellOf(origins[cell]);
-    const isFault = ends.some((other) => isError(other) && distance(tape.cellOf(origins[other]), place) === 1);
-    return [{ cell: place, reason: "is not the difference between an output and its target", isFault }];
+    const isBeside = (other: number): boolean =>
+      distance(tape.cellOf(origins[other]), place) === 1 && program.operation(other) === "-";
+    return { cell: place, reason: "does not measure an output against its target", isFault: sound.some(isBeside) };
   });
 }
 
@@ -47,10 +60,20 @@ export function strayErrors({ program, forward }: Agreement): LooseEnd[] {
 export function detachedErrors({ program }: Agreement): LooseEnd[] {
   const { cellTape: tape, origins, pass } = program;
   const targets = new Set(errorsOf(program).map(({ target }) => origins[target]));
+  const working = tape.upstreamOf(pass.results);
+  // 1 − t is a part of a cross-entropy, and the targets' mean is worked out.
+  const isDetached = (node: number): boolean => {
+    const [left, right] = tape.operands(node).map((operand) => tape.source(operand));
+    const isGiven = (own: number): boolean => tape.operands(own).length === 0 || targets.has(own);
+    return (
+      tape.operation(node) === "-" &&
+      ((targets.has(left) && isGiven(right)) || (targets.has(right) && isGiven(left) && tape.value(left) !== 1))
+    );
+  };
   return program.cells
     .flatMap((cell) => NEIGHBOURS.flatMap((step) => tape.nodeAt(shifted(tape.cellOf(origins[cell]), step)) ?? []))
-    .filter((cell) => pass.network.generations[cell] < 0 && !tape.isRead(cell) && tape.operation(cell) === "-")
-    .filter((cell) => tape.cellsRead(cell).some((read) => targets.has(tape.source(read))))
+    .filter((cell) => pass.network.generations[cell] < 0 && tape.operationsIn(cell).some(isDetached))
+    .filter((cell) => working[cell] || !isNamedOtherwise(program, cell))
     .map((cell) => ({ cell: tape.cellOf(cell), reason: "compares a target with no output", isFault: false }));
 }
 
@@ -195,7 +218,7 @@ export function mixedIterations({ program, forward }: Agreement, naming: Naming)
       tape.cellOf(read).sheet === place.sheet && tape.cellOf(read)[axis] === place[axis];
     const datum =
       stride[axis] === 1 && !first.some(isInRow)
-        ? tape.cellsRead(cell).find((read) => network.generations[read] < 0 && isInRow(read))
+        ? tape.cellsRead(cell).find((read) => network.generations[read] < 0 && behind[read] && isInRow(read))
         : undefined;
     const other = second && partsOf(first) !== partsOf(second) ? second[0] : second ? undefined : datum;
     if (other !== undefined)

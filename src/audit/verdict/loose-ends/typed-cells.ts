@@ -2,8 +2,8 @@
 import { type SheetArea, type SheetCell } from "../../../formulas/workbook-snapshot";
 import { type Agreement } from "../../agreement/agreement";
 import { type CellTape } from "../../cells/cell-tape";
-import { ACROSS, DOWN, NEIGHBOURS, shifted } from "../../cells/geometry";
-import { cellLabelOf, LABELS } from "../../cells/labels";
+import { ACROSS, distance, DOWN, NEIGHBOURS, shifted } from "../../cells/geometry";
+import { cellLabelOf, isCalledRate, LABELS } from "../../cells/labels";
 import { isRange } from "../../diagnosis/references";
 import { type Network } from "../../discovery/network";
 import { type LooseEnd } from "../../result";
@@ -13,6 +13,13 @@ import { type Naming } from "../naming";
 
 /** How far apart the like cells of two units may lie. */
 const LONGEST_PERIOD = 4;
+
+/** The book's answer may be typed beside a formula, to be compared with it. */
+function isAnswer(tape: CellTape, cell: SheetCell): boolean {
+  const value = tape.graph.shown(cell) as number;
+  const beside = NEIGHBOURS.map((step) => shifted(cell, step)).filter((other) => tape.formulaAt(other));
+  return !Number.isInteger(value) && beside.some((other) => isRounding(value, Number(tape.graph.shown(other))));
+}
 
 /**
  * Between two formulas of a single pass, one of which is only shown, an entry that no gradient reads. It is no label, and
@@ -47,7 +54,9 @@ export function idleEntries({ program }: Agreement): LooseEnd[] {
         isText(cell) && (headingDirection(tape, cell) || [2, -2].some((times) => isText(shifted(cell, step, times))));
       const isMeant =
         typeof value === "number"
-          ? (isCopy(value) && tape.nodeAt(cell) === undefined) || (!isLoss && Number.isInteger(value))
+          ? (isCopy(value) && tape.nodeAt(cell) === undefined) ||
+            isAnswer(tape, cell) ||
+            (!isLoss && Number.isInteger(value))
           : isLabel;
       if (isMeant || (!isLoss && feeds(before) && feeds(next) && !isResult(next))) return [];
       return [{ cell, reason: "is typed in, where a formula belongs", isFault: isLoss && typeof value === "string" }];
@@ -80,7 +89,7 @@ export function typedAmongFormulas(tape: CellTape, sheet: number, isDoubted: boo
     if (!tape.isTyped(node) || !tape.isRead(node)) return [];
     const cell = tape.cellOf(node);
     if (cell.sheet !== sheet || tape.formulaAt(cell) || typeof tape.graph.shown(cell) !== "number") return [];
-    return LABELS.rate.test(cellLabelOf(tape.graph, cell) ?? "") ? [] : [cell];
+    return isAnswer(tape, cell) || isCalledRate(tape.graph, cell) ? [] : [cell];
   });
   const flanked = typed.flatMap((cell) => {
     const isWorking = (place: SheetCell): boolean => {
@@ -119,6 +128,28 @@ export function typedAmongFormulas(tape: CellTape, sheet: number, isDoubted: boo
     : [];
 }
 
+/** An empty cell between two formulas of a single pass. It is read, and has a label or a second reader. */
+export function emptiedCells(tape: CellTape, sheet: number): LooseEnd[] {
+  const { graph } = tape;
+  const isWorking = (cell: SheetCell): boolean =>
+    !!tape.formulaAt(cell) && !tape.isTyped(tape.source(tape.nodeAt(cell) ?? 0));
+  const isText = (cell: SheetCell): boolean => tape.exists(cell) && typeof graph.shown(cell) === "string";
+  const blanks = tape.cells.filter((node) => tape.isTyped(node) && graph.shown(tape.cellOf(node)) === null);
+  return blanks.flatMap((node): LooseEnd[] => {
+    const cell = tape.cellOf(node);
+    const along = [DOWN, ACROSS].find((step) => [1, -1].every((times) => isWorking(shifted(cell, step, times))));
+    if (cell.sheet !== sheet || !along) return [];
+    // A range may span a gap.
+    const readers = tape.cells.filter((own) =>
+      graph.precedents(tape.cellOf(own)).some((area) => !isRange(area) && distance(area, cell) === 0),
+    );
+    const isLabelled = isText(shifted(cell, along === DOWN ? ACROSS : DOWN, -1));
+    const isMeant =
+      readers.length > Number(!isLabelled) && !readers.some((own) => /""|IS[BN]/i.test(tape.shapeOf(own)));
+    return isMeant ? [{ cell, reason: "is empty, where a formula belongs", isFault: true }] : [];
+  });
+}
+
 /** In a network that has not passed, the first formula on the way to the results that reads an empty cell. */
 export function emptyReads({ tape: patched, passes }: Network, tape: CellTape, naming: Naming): LooseEnd[] {
   const inOriginal = (node: number): number[] => [tape.nodeAt(patched.cellOf(node)) ?? []].flat();
@@ -138,7 +169,14 @@ export function emptyReads({ tape: patched, passes }: Network, tape: CellTape, n
   const blank = tape.nodeAt(blanksOf(first)[0]);
   const sharers = tape.cells.filter((cell) => !behind[cell] && tape.cellsRead(cell).includes(blank ?? -1));
   const shapes = new Set([...readers, ...sharers].map((cell) => tape.shapeOf(cell)));
-  if (shapes.size > 1 || readers.length > passes.length || readers.length < passes.length - 1) return [];
-  const reason = `reads ${naming.address(blanksOf(first)[0])}, which is empty`;
-  return [{ cell: tape.cellOf(first), reason, isFault: true }];
+  if (shapes.size > 1) return [];
+  const [cell] = blanksOf(first);
+  const label = [DOWN, ACROSS]
+    .map((step) => shifted(cell, step, -1))
+    .find((own) => tape.exists(own) && graph.shown(own) === naming.label(cell));
+  // A label of its own shows that something stood there.
+  if (label && passes.length === 1)
+    return [{ cell, reason: `is empty, though ${naming.place(tape.cellOf(first))} reads it`, isFault: true }];
+  if (readers.length > passes.length || readers.length < passes.length - 1) return [];
+  return [{ cell: tape.cellOf(first), reason: `reads ${naming.address(cell)}, which is empty`, isFault: true }];
 }

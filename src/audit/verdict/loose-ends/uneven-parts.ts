@@ -12,12 +12,13 @@ import { irregularitiesOf } from "../../diagnosis/irregularities";
 import { type LooseEnd } from "../../result";
 import { type Naming } from "../naming";
 
-/** Two weights of one layer with different rates, where a rate is typed into the formula. */
+/** Two rates in one layer, where one is typed into the formula. Its biases may have their own, if that is typed too. */
 export function unevenRates({ program, claims }: Agreement, naming: Naming): LooseEnd[] {
   const { cellTape: tape, pass } = program;
   const right = [...claims.keys()].filter((claim) => claims[claim].status === "right");
   const isTypedIn = (claim: number): boolean => !claims[claim].rates.some((node) => program.isCell(node));
-  return [...groupedBy(right, (claim) => `${claims[claim].layer} ${claims[claim].isBias}`).values()].flatMap(
+  const isMixed = new Set(right.map(isTypedIn)).size > 1;
+  return [...groupedBy(right, (claim) => `${claims[claim].layer} ${isMixed || claims[claim].isBias}`).values()].flatMap(
     ([first, ...others]) => {
       const odd = others.find(
         (claim) => !isClose(claims[claim].rate, claims[first].rate) && (isTypedIn(claim) || isTypedIn(first)),
