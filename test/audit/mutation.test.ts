@@ -1,5 +1,5 @@
-import { trial } from "./mutations";
-import { generated, varied } from "./subjects";
+import { mutate, trial } from "./mutations";
+import { generated, subjectIn, varied } from "./subjects";
 import { mutateWidely } from "./wide-mutations";
 
 /** `npm run bench:mutations` takes a larger sample. */
@@ -165,6 +165,23 @@ test.each([
   ["a plain function that lost a variable", 43338],
 ])("%s is neither passed nor harmed", async (_, seed) => {
   expect(["passed", "harmed"]).not.toContain((await trial(seed, 1, varied, mutateWidely))!.outcome);
+});
+
+test.each([
+  ["a half typed over an output in its slope", "momentum-across", 3161, mutateWidely],
+  ["a first velocity typed over", "momentum-across", 3093, mutateWidely],
+  ["the rate's value typed over an input", "xor-in-sheets", 3890, mutateWidely],
+  ["an update that reads a later weight, through 24 rows", "rmsprop-with-accuracy", 3775, mutateWidely],
+  ["an error that cancels in the last rows", "relative-errors", 3083, mutateWidely],
+  ["a loss that loses its output half-way", "loss-curve", 3094, mutateWidely],
+  ["one update with no rate", "recurrent", 3327, mutateWidely],
+  ["an old weight that is #REF!", "adaline-with-lookups", 1269, mutate],
+  ["a pinned target that a side column still reads", "relative-errors", 1995, mutate],
+  ["a shown loss with #REF! for its targets", "xor-in-matrices", 1077, mutate],
+  ["#N/A for the loss, on another sheet than the weights", "a-sheet-for-each-pass", 1087, mutate],
+])("%s is neither passed nor harmed", async (_, name, seed, edit) => {
+  const { outcome } = (await trial(seed, 1, () => subjectIn(`cluttered/${name}.xlsx`), edit))!;
+  expect(["passed", "harmed"]).not.toContain(outcome);
 });
 
 test(

@@ -161,3 +161,9 @@ test("a decay curve, whose whole range is multiplied by one negated weight, is s
   };
   expect((await checked(curve)).verdicts).toEqual(["sound"]);
 });
+
+test("a sound verdict names a weight whose input is always 0", async () => {
+  const { networks } = await checked({ ...unit, A2: 0 });
+  expect(networks).toMatchObject([{ verdict: "sound" }]);
+  expect(networks[0].notes.join()).toMatch(/The slope for .*A4.* was 0 wherever it was tried/);
+});

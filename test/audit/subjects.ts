@@ -61,13 +61,16 @@ export async function generated(seed: number): Promise<Subject> {
   };
 }
 
-const FOLDER = "test/fixtures/hand-built/varied";
+const FOLDER = "test/fixtures/hand-built";
+
+export function varied(seed: number): Promise<Subject> {
+  // A workbook is rebuilt from its cells, which would lose its names.
+  const names = readdirSync(`${FOLDER}/varied`).filter((name) => !/defined-names|matrices-one-step/.test(name));
+  return subjectIn(`varied/${names[seed % names.length]}`);
+}
 
 /** Its runs are the formulas between the weights and the updates or the loss. Others make another sound sheet, or only a note. */
-export async function varied(seed: number): Promise<Subject> {
-  // A workbook is rebuilt from its cells, which would lose its names.
-  const names = readdirSync(FOLDER).filter((name) => !/defined-names|matrices-one-step/.test(name));
-  const name = names[seed % names.length];
+export async function subjectIn(name: string): Promise<Subject> {
   const graph = new FormulaGraph(await openXlsx(readFileSync(`${FOLDER}/${name}`), name).readWorkbook());
   const sheets: Sheets = {};
   // A new workbook has a Sheet1 of its own.

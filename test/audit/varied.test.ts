@@ -14,6 +14,17 @@ test.each(filesIn("varied"))("%s is sound", async (name) => {
   expect((await audited(openXlsx(bytesOf(`varied/${name}`), name))).verdicts).toEqual(["sound"]);
 });
 
+test.each(filesIn("cluttered"))("%s is sound, whatever stands beside its network", async (name) => {
+  expect((await audited(openXlsx(bytesOf(`cluttered/${name}`), name))).verdicts).toEqual(["sound"]);
+});
+
+test("a sound verdict names the formulas that it did not judge", async () => {
+  const [{ notes }] = (await audited(openXlsx(bytesOf("cluttered/loss-curve.xlsx"), "loss-curve.xlsx"))).networks;
+  expect(notes).toContain(
+    "pure error (D7), rise over run (F7) and tangent at start (L7) were not judged: they feed neither the loss nor any update.",
+  );
+});
+
 test.each(filesIn("no-network"))("%s is neither faulted nor passed", async (name) => {
   const { verdicts } = await audited(openXlsx(bytesOf(`no-network/${name}`), name));
   expect(verdicts.filter((verdict) => verdict !== "untrained")).toEqual([]);

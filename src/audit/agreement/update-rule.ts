@@ -37,13 +37,20 @@ export function hasMomentum({ response }: UpdateRule): boolean {
 export function dominatorsOf(program: Program, claim: number, forward: Uint8Array): number[] {
   const dominators: number[] = [];
   const weight = program.weights[claim];
-  const isOwn = (node: number): boolean =>
-    !program.varies[node] ||
-    program.source(node) === weight ||
-    (program.kinds[node] === "operation" &&
-      program.owners[node] === claim &&
-      !forward[node] &&
-      program.operands(node).every(isOwn));
+  const isLeaf = (node: number): boolean => !program.varies[node] || program.source(node) === weight;
+  const isPrivate = (node: number): boolean =>
+    program.kinds[node] === "operation" && program.owners[node] === claim && !forward[node];
+  // Made from the weight and from constants alone, as a decay is.
+  const isOwn = (root: number): boolean => {
+    if (isLeaf(root) || !isPrivate(root)) return isLeaf(root);
+    const nodes = new Set([root]);
+    for (const node of nodes) {
+      if (isLeaf(node)) continue;
+      if (!isPrivate(node)) return false;
+      for (const operand of program.operands(node)) nodes.add(operand);
+    }
+    return true;
+  };
   const cut = [program.results[claim]];
   while (cut.length > 0 && cut.length <= WIDEST_CUT) {
     const node = cut.sort((a, b) => a - b).pop() as number;

@@ -7,7 +7,7 @@ import { cellsOf, type SheetCell } from "../../formulas/workbook-snapshot";
 import { isUsualFactor } from "../agreement/agreement";
 import { isClose } from "../agreement/signatures";
 import { groupedBy } from "../cells/collections";
-import { type Change, roundingOf } from "../cells/edits";
+import { type Change, roundingOf, tokensOf } from "../cells/edits";
 import { isCalledRate } from "../cells/labels";
 import { type Diagnosis } from "../diagnosis/diagnosis";
 import { strangenessOf } from "../diagnosis/irregularities";
@@ -22,6 +22,7 @@ import {
   abandonedBy,
   changesSoundPasses,
   differsFrom,
+  dropsRate,
   isPiecedTogether,
   leavesUncheckedCopy,
   partsFromCopies,
@@ -70,13 +71,15 @@ function takesAway(evidence: Evidence, patch: Patch): boolean {
   const goesRoundBlank =
     /rewrite|form/.test(patch.change?.kind ?? "") &&
     original.graph.precedents(patch.area).some((area) => !isRange(area) && original.graph.shown(area) === null);
-  return isShorter || goesRoundBlank || bypassedBy(evidence, patch).length > 0;
+  return isShorter || goesRoundBlank || dropsRate(evidence, patch) || bypassedBy(evidence, patch).length > 0;
 }
 
 /** With no right gradient to compare it with, a new formula may keep a factor that its author dropped. */
 function makesUpScale({ before, after, fixes: [first] }: Diagnosis): boolean {
   const [kind, factor] = [first?.change.kind, Math.abs(after.factor ?? 1)];
-  const isNewForm = kind === "rewrite" || (/derivative|form/.test(kind) && !isClose(factor, 1));
+  // A number in the formula may stand where the missing factor should.
+  const mayBeTypedOver = kind === "missing" && /[=*(-][\d.]+\*|[*/][\d.]/.test(first.suspect.text);
+  const isNewForm = kind === "rewrite" || ((/derivative|form/.test(kind) || mayBeTypedOver) && !isClose(factor, 1));
   return !isUsualFactor(factor) || (before.factor === undefined && isNewForm);
 }
 
@@ -107,7 +110,15 @@ function isMadeUp(evidence: Evidence, patch: Patch): boolean {
     !!review.diagnoses.get(patch)?.before.program.rounds &&
     typeof entry !== "number" &&
     !roundingOf(entry.textAt(area));
+  // Only a reference can stand where one was lost.
+  const lost = original.formulaAt(area)?.textAt(area) ?? "";
+  const outgrowsLost =
+    cause === "fix" &&
+    /.#REF!|#REF!./.test(lost.slice(1)) &&
+    typeof entry !== "number" &&
+    tokensOf(entry.textAt(area)).length > tokensOf(lost).length;
   return (
+    outgrowsLost ||
     mayLoseRounding ||
     isPiecedTogether(evidence, patch) ||
     // Writing out an update's gradient may only pass over the cell that should hold it.
@@ -168,7 +179,10 @@ function firstsOf(patches: readonly Patch[]): Patch[] {
 /** Whether the patches may be offered as corrections. */
 export function areSure(evidence: Evidence): boolean {
   const { patches, diagnoses } = evidence;
+  // If a pass needed explaining twice, the first explanation did not hold.
+  const passes = new Set(diagnoses.map(({ before }) => before.program.pass.index));
   return (
+    passes.size === diagnoses.length &&
     !diagnoses.some((own) => lacksSupport(own) || hasRival(evidence, own) || makesUpScale(own)) &&
     !firstsOf(patches).some((patch) => takesAway(evidence, patch) || isMadeUp(evidence, patch)) &&
     !leavesFault(evidence)

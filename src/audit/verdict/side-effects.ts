@@ -1,9 +1,12 @@
 // What the patches do to the whole workbook. A right correction undoes a slip, and disturbs nothing else.
 import { type SheetCell } from "../../formulas/workbook-snapshot";
+import { type CellTape } from "../cells/cell-tape";
 import { changeBetween } from "../cells/edits";
 import { NEIGHBOURS, shifted } from "../cells/geometry";
+import { isCalledRate } from "../cells/labels";
 import { type Diagnosis } from "../diagnosis/diagnosis";
 import { type Rival } from "../diagnosis/explanations";
+import { isRange } from "../diagnosis/references";
 import { patchesOf } from "../review/fix-patches";
 import { firstDifference, type Patch, valuesOf } from "../review/patch";
 import { type Evidence } from "./evidence";
@@ -20,6 +23,14 @@ export function abandonedBy({ review: { original, patched }, examination }: Evid
     const isResult = (): boolean => examination.network.passes.some(({ results }) => results.includes(now));
     return typeof original.graph.shown(cell) === "number" && !patched.isRead(now) && !isResult();
   });
+}
+
+/** Whether a fix takes the rate out of an update. A number that is typed into its gradient would pass for it. */
+export function dropsRate({ review: { original, patched }, examination }: Evidence, { area, cause }: Patch): boolean {
+  const isUpdate = examination.network.passes.some(({ results }) => results.includes(patched.nodeAt(area) ?? -1));
+  const readsRate = ({ graph }: CellTape): boolean =>
+    graph.precedents(area).some((read) => !isRange(read) && isCalledRate(graph, read));
+  return cause === "fix" && isUpdate && readsRate(original) && !readsRate(patched);
 }
 
 /** Whether a patch gives a formula another shape than the iteration before or after it keeps. */

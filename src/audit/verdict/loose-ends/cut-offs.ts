@@ -291,12 +291,13 @@ export function unusedGradients({ program, forward, probes, adjoints, claims }: 
   }));
 }
 
-/** A fixed reference into a column of data, whose later rows nothing reads. */
+/** A fixed reference into a column of data, whose later rows are never trained on. */
 export function pinnedData({ program }: Agreement, naming: Naming): LooseEnd[] {
   const { cellTape: tape, origins, pass, kinds } = program;
   const { stride, passes } = pass.network;
   if (!stride || stride.row + stride.column !== 1) return [];
   const axis = stride.row ? "row" : "column";
+  const working = tape.upstreamOf(passes.flatMap(({ results }) => results));
   return program.cells.flatMap((cell): LooseEnd[] => {
     const reader = tape.cellOf(origins[cell]);
     const next = tape.nodeAt(shifted(reader, stride));
@@ -304,7 +305,7 @@ export function pinnedData({ program }: Agreement, naming: Naming): LooseEnd[] {
       const place = tape.cellOf(read);
       const isUnread = (times: number): boolean => {
         const later = shifted(place, stride, times);
-        return typeof tape.graph.shown(later) === "number" && !tape.isRead(tape.nodeAt(later) ?? -1);
+        return typeof tape.graph.shown(later) === "number" && !working[tape.nodeAt(later) ?? -1];
       };
       const rows = Array.from({ length: Math.min(passes.length - 1, 8) }, (_, index) => index + 1);
       const isInRow =
@@ -320,7 +321,7 @@ export function pinnedData({ program }: Agreement, naming: Naming): LooseEnd[] {
       : [
           {
             cell: reader,
-            reason: `reads ${naming.node(pinned)} in every iteration, and nothing reads the data after it`,
+            reason: `reads ${naming.node(pinned)} in every iteration, and no update is made from the data after it`,
             isFault: false,
           },
         ];
@@ -350,7 +351,7 @@ export function unfollowedWeights({ program, forward }: Agreement): LooseEnd[] {
     }));
 }
 
-/** After the first pass, an empty cell that one formula reads on the way to an update, and that is no input. */
+/** After the first pass, an empty cell that one kind of formula reads on the way to an update, and that is no input. */
 export function lateBlanks({ program: { cellTape: tape, pass } }: Agreement, naming: Naming): LooseEnd[] {
   const { passes, generations } = pass.network;
   const working = tape.upstreamOf(passes.flatMap(({ results }) => results));
@@ -358,10 +359,10 @@ export function lateBlanks({ program: { cellTape: tape, pass } }: Agreement, nam
     tape.cells.filter((cell) => working[cell] && tape.isTyped(cell) && tape.graph.shown(tape.cellOf(cell)) === null),
   );
   if (blanks.size !== 1) return [];
-  const [reader, other] = tape.cells.filter(
+  const [reader, ...others] = tape.cells.filter(
     (cell) => working[cell] && tape.cellsRead(cell).some((read) => blanks.has(read)),
   );
-  if (other !== undefined || !(generations[reader] > 0)) return [];
+  if (others.some((other) => tape.shapeOf(other) !== tape.shapeOf(reader)) || !(generations[reader] > 0)) return [];
   return [
     {
       cell: tape.cellOf(reader),

@@ -31,11 +31,11 @@ function cancelledIn(tape: CellTape, cell: number): number | undefined {
   return reads.find((read) => Math.abs(valueOf(cell, read) - value) <= 1e-14 * Math.abs(value));
 }
 
-export function cancelledReads({ program: { cellTape: tape, cells, origins } }: Agreement, naming: Naming): LooseEnd[] {
-  const formulas = groupedBy(
-    cells.map((cell) => origins[cell]).filter((cell) => !tape.graph.arrayAt(tape.cellOf(cell))),
-    (cell) => tape.shapeOf(cell),
-  );
+export function cancelledReads({ program: { cellTape: tape, pass } }: Agreement, naming: Naming): LooseEnd[] {
+  const cells = pass.network.passes
+    .flatMap((own) => own.cells)
+    .filter((cell) => !tape.graph.arrayAt(tape.cellOf(cell)));
+  const formulas = groupedBy(cells, (cell) => tape.shapeOf(cell));
   return [...formulas.values()].flatMap(([cell]) => {
     const read = cancelledIn(tape, cell);
     const reason = read !== undefined && `reads ${naming.node(read)}, but gives the same whatever that holds`;

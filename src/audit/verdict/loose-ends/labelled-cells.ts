@@ -3,38 +3,40 @@ import { isError } from "../../../core/cells";
 import { cellsOf, type SheetCell } from "../../../formulas/workbook-snapshot";
 import { type Agreement } from "../../agreement/agreement";
 import { errorsOf, labelOf } from "../../agreement/objectives";
+import { groupedBy } from "../../cells/collections";
 import { ACROSS, DOWN, NEIGHBOURS, shifted } from "../../cells/geometry";
 import { cellLabelOf, LABELS, ratesAtTop } from "../../cells/labels";
 import { type LooseEnd } from "../../result";
 
 /** How far from the first pass its loss is looked for. */
-const MARGIN = 4;
+const MARGIN = 6;
 const MOST_CELLS = 20_000;
 /** A loss to aim at, or one copied from elsewhere, is typed on purpose. */
 const GIVEN_LOSS = /target|goal|max|min|toler|stop|limit|thresh|expect|book|slide|answer/i;
 
-/** Where no one cell holds the loss, a typed number or an error that is called the loss, and that nothing reads. */
+/** Where no one cell holds the loss, a typed number or an error that is called the loss, and that feeds no update. */
 export function typedLosses({ program: { cellTape: tape, pass }, objective }: Agreement): LooseEnd[] {
   if (objective.kind === "cells" && objective.cells.length === 1) return [];
   const { graph } = tape;
-  const { sheet } = tape.cellOf(pass.cells[0] ?? pass.results[0]);
-  const places = [...pass.cells, ...pass.results].map((cell) => tape.cellOf(cell)).filter((own) => own.sheet === sheet);
-  const [rows, columns] = (["row", "column"] as const).map(
-    (axis) => places.reduce((most, place) => Math.max(most, place[axis]), 0) + MARGIN,
-  );
-  if (rows * columns > MOST_CELLS) return [];
+  const working = tape.upstreamOf(pass.results);
   const isTypedLoss = (cell: SheetCell): boolean => {
     const value = graph.shown(cell);
     const isNumber = typeof value === "number" && !Number.isInteger(value) && !graph.anchorOf(cell);
-    const isLost = isError(value) && graph.precedents(cell).length === 0;
-    if (!(isNumber || isLost) || tape.isRead(tape.nodeAt(cell) ?? -1)) return false;
+    if (!(isNumber || isError(value)) || working[tape.nodeAt(cell) ?? -1]) return false;
     const label = cellLabelOf(graph, cell) ?? "";
     const isBesideLabel = [DOWN, ACROSS]
       .map((step) => shifted(cell, step, -1))
       .some((other) => tape.exists(other) && `${graph.shown(other)}`.includes(label));
     return isBesideLabel && LABELS.loss.test(label) && !LABELS.derivative.test(label) && !GIVEN_LOSS.test(label);
   };
-  return cellsOf(graph.clipped({ sheet, row: 0, column: 0, rows, columns }))
+  const places = [...pass.cells, ...pass.results].map((cell) => tape.cellOf(cell));
+  return [...groupedBy(places, ({ sheet }) => sheet)]
+    .flatMap(([sheet, own]) => {
+      const [rows, columns] = (["row", "column"] as const).map(
+        (axis) => own.reduce((most, place) => Math.max(most, place[axis]), 0) + MARGIN,
+      );
+      return rows * columns > MOST_CELLS ? [] : cellsOf(graph.clipped({ sheet, row: 0, column: 0, rows, columns }));
+    })
     .filter(isTypedLoss)
     .map((cell) => ({ cell, reason: "is called the loss, but is not worked out from the outputs", isFault: false }));
 }

@@ -26,6 +26,7 @@ import {
   mixedIterations,
   strayErrors,
   uncheckedTail,
+  vanishedLoss,
 } from "./shown-cells";
 import { idleEntries } from "./typed-cells";
 import { coarseRounding, droppedBiases, unevenRates, unusualFactor, unverifiedParts } from "./uneven-parts";
@@ -52,6 +53,10 @@ const FINDERS = [
 
 /** `first` and `latest` are of the first and the last pass that showed anything. */
 export function looseEndsOf(first: Agreement, latest: Agreement, naming: Naming): LooseEnd[] {
-  const found = [...FINDERS.flatMap((find) => find(first, naming)), ...unfollowedWeights(latest)];
+  const found = [
+    ...FINDERS.flatMap((find) => find(first, naming)),
+    ...unfollowedWeights(latest),
+    ...vanishedLoss(first, latest),
+  ];
   return [...groupedBy(found, ({ cell }) => placeKey(cell)).values()].map(([own]) => own);
 }

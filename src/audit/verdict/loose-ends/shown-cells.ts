@@ -20,7 +20,7 @@ function isNamedOtherwise(program: Program, origin: number): boolean {
  * A measure of error that is only there to be looked at. Whatever its form, it is 0 or least where the outputs meet their
  * targets.
  */
-export function strayErrors({ program, forward }: Agreement): LooseEnd[] {
+export function strayErrors({ program, forward, objective }: Agreement): LooseEnd[] {
   const { cellTape: tape, origins, owners, kinds } = program;
   const errors = errorsOf(program);
   const [outputs, targets] = (["output", "target"] as const).map((side) => new Set(errors.map((own) => own[side])));
@@ -36,6 +36,7 @@ export function strayErrors({ program, forward }: Agreement): LooseEnd[] {
     if (isNamedOtherwise(program, origins[cell])) return false;
     const isLoneOperation = !tape.isRead(origins[cell]) && program.operands(cell).every((own) => program.isCell(own));
     const mayLackTarget =
+      (objective.kind !== "cells" && hasLossLabel(program, origins[cell])) ||
       (isLoneOperation && readsOf(cell).length === 2) ||
       tape
         .operationsIn(origins[cell])
@@ -242,4 +243,14 @@ export function failingLosses({ program }: Agreement): LooseEnd[] {
     .filter((cell) => isFailing(cell) && !program.cellsRead(cell).some(isFailing))
     .filter((cell) => hasLossLabel(program, origins[cell]) || /\bLN\(/i.test(tape.shapeOf(origins[cell])))
     .map((cell) => ({ cell: tape.cellOf(origins[cell]), reason: "is an error whatever the weights", isFault: false }));
+}
+
+/** The cell in a later pass that stands where the first has its loss, if that no longer depends on the weights. */
+export function vanishedLoss(first: Agreement, latest: Agreement): LooseEnd[] {
+  const { cellTape: tape, pass } = first.program;
+  if (first.objective.kind !== "cells") return [];
+  const [offset, loss] = [offsetOfPass(pass.network, pass.index, latest.program.pass.index), first.objective.cells[0]];
+  const cell = shifted(tape.cellOf(loss), offset);
+  const isCutOff = !!tape.formulaAt(cell) && !(pass.network.generations[tape.nodeAt(cell) ?? -1] >= 0);
+  return isCutOff ? [{ cell, reason: "stands where the loss does, but depends on no weight", isFault: false }] : [];
 }

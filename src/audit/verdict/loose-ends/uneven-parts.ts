@@ -17,6 +17,11 @@ export function unevenRates({ program, claims }: Agreement, naming: Naming): Loo
   const { cellTape: tape, pass } = program;
   const right = [...claims.keys()].filter((claim) => claims[claim].status === "right");
   const isTypedIn = (claim: number): boolean => !claims[claim].rates.some((node) => program.isCell(node));
+  const lacking = right.filter((claim) => claims[claim].rates.length === 0);
+  if (lacking.length > 0 && lacking.length < right.length)
+    return [
+      { cell: tape.cellOf(pass.results[lacking[0]]), reason: "has no rate, unlike other updates", isFault: false },
+    ];
   const isMixed = new Set(right.map(isTypedIn)).size > 1;
   return [...groupedBy(right, (claim) => `${claims[claim].layer} ${isMixed || claims[claim].isBias}`).values()].flatMap(
     ([first, ...others]) => {
