@@ -153,6 +153,10 @@ export function labelOf({ cellTape }: Program, origin: number): string {
   return cached(known, origin, () => cellLabelOf(cellTape.graph, cellTape.cellOf(origin)) ?? "");
 }
 
+export function hasRateLabel(program: Program, origin: number): boolean {
+  return LABELS.rate.test(labelOf(program, origin));
+}
+
 export function hasLossLabel(program: Program, origin: number): boolean {
   const label = labelOf(program, origin);
   return (LABELS.loss.test(label) || LABELS.reward.test(label)) && !LABELS.derivative.test(label);

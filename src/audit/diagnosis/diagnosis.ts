@@ -27,6 +27,7 @@ const MOST_ROUNDS = 30;
 const MOST_RIVALS = 24;
 const MOST_PRUNED = 4;
 const MOST_FORWARD_SLIPS = 4;
+/** Up to this many nodes, the forward pass is searched even if a backward fix explains everything. */
 const TINY_PROGRAM = 60;
 
 /** Whether a new formula would put right more than the small edits to the same claims do. */

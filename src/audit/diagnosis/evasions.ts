@@ -1,11 +1,10 @@
 // Edits that make the numbers agree without putting anything right.
 import { cellsOf } from "../../formulas/workbook-snapshot";
 import { type Agreement, agreementOf } from "../agreement/agreement";
-import { labelOf } from "../agreement/objectives";
+import { hasRateLabel } from "../agreement/objectives";
 import { Program } from "../agreement/program";
 import { isClose, largest } from "../agreement/signatures";
 import { tokensOf } from "../cells/edits";
-import { LABELS } from "../cells/labels";
 import { type Suspect, type Trial } from "./candidates";
 import { isRange } from "./references";
 
@@ -46,7 +45,7 @@ export function isEvasive(
   const trusted = claims.filter(({ status }) => status === "right" || agreement.right === 0);
   const isRate = (origin: number): boolean =>
     (trusted.length > 1 && trusted.every(({ rates }) => rates.includes(before.indexOf(origin) ?? -1))) ||
-    (!agreement.forward[before.indexOf(origin) ?? -1] && LABELS.rate.test(labelOf(program, origin)));
+    (!agreement.forward[before.indexOf(origin) ?? -1] && hasRateLabel(program, origin));
   const weighsByRate =
     isForward &&
     program.origins.some(
@@ -81,7 +80,7 @@ function losesRate(agreement: Agreement, { origins: [origin] }: Suspect, { progr
   const kept = givenTo(program);
   const right = earlier.filter(({ status }) => status === "right");
   const hasRate = right.length > 0 && right.every(({ rates }) => rates.length > 0);
-  return givenTo(before).some((read) => !kept.includes(read) && (hasRate || LABELS.rate.test(labelOf(before, read))));
+  return givenTo(before).some((read) => !kept.includes(read) && (hasRate || hasRateLabel(before, read)));
 }
 
 /** Whether an edit agrees only because a datum that it reads is 0 or 1, though the other formulas hold for any. */

@@ -1,6 +1,6 @@
 // How unlikely an explanation is: the size of its edits, and how untidy a sheet they leave.
 import { type Agreement } from "../agreement/agreement";
-import { hasLossLabel, labelOf } from "../agreement/objectives";
+import { hasLossLabel, hasRateLabel, labelOf } from "../agreement/objectives";
 import { type Program } from "../agreement/program";
 import { isClose } from "../agreement/signatures";
 import { groupedBy } from "../cells/collections";
@@ -81,7 +81,7 @@ function untidiness(agreement: Agreement, fixes: readonly Fix[]): number {
     0.4 * keys.size +
     0.4 * new Set(program.cells.filter(isIdleLink).map((cell) => tape.formulaOf(program.origins[cell]))).size +
     1.2 * Number(claims.some(isMislabelled)) +
-    0.5 * Number(!rates.some((rate) => LABELS.rate.test(labelOf(program, program.origins[rate])))) +
+    0.5 * Number(!rates.some((rate) => hasRateLabel(program, program.origins[rate]))) +
     0.8 * new Set(gradients.map(({ scale }) => Math.sign(scale))).size +
     0.8 * Math.max(1, new Set(ownScales).size) +
     0.5 * Number(factor !== undefined && !isClose(Math.abs(factor), 1))

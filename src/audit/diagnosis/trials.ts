@@ -41,6 +41,7 @@ export interface Budget {
 
 /** In a larger program, the first edit that explains a claim is taken, and no rival is looked for. */
 export const SMALL_PROGRAM = 3000;
+/** Up to this many nodes, every likely edit is tried, though one already explains the claims. */
 const ORDINARY_PROGRAM = 1000;
 /** Reading a formula takes as long as calculating this many nodes. */
 const COST_OF_READING = 300;

@@ -10,7 +10,7 @@ import { formulaIn } from "../cells/edited-graph";
 import { Editor } from "../cells/editor";
 import { anchored } from "../cells/edits";
 import { ACROSS, distance, DOWN, inReadingOrder, placeKey, shifted } from "../cells/geometry";
-import { cellLabelOf, LABELS, ratesAtTop } from "../cells/labels";
+import { isCalledRate, ratesAtTop } from "../cells/labels";
 import { type Network, type Pass } from "../discovery/network";
 import { type Patch, PLACEHOLDER } from "./patch";
 
@@ -155,8 +155,7 @@ export function missingRates({ tape, passes }: Network): Patch[] {
   );
   const isIdle = (cell: SheetCell): boolean => !tape.isRead(tape.nodeAt(cell) ?? -1);
   const isNamedRate = (node: number): boolean =>
-    LABELS.rate.test(cellLabelOf(tape.graph, tape.cellOf(node)) ?? "") &&
-    !ratesAtTop(tape.graph, tape.cellOf(node).sheet).some(isIdle);
+    isCalledRate(tape.graph, tape.cellOf(node)) && !ratesAtTop(tape.graph, tape.cellOf(node).sheet).some(isIdle);
   return (
     suspects
       .slice(0, 20)

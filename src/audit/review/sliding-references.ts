@@ -5,7 +5,7 @@ import { formulaIn } from "../cells/edited-graph";
 import { Editor } from "../cells/editor";
 import { anchored } from "../cells/edits";
 import { distance, shifted, STILL } from "../cells/geometry";
-import { cellLabelOf, LABELS } from "../cells/labels";
+import { isCalledRate } from "../cells/labels";
 import { isRange } from "../diagnosis/references";
 import { type Network } from "../discovery/network";
 import { type Patch } from "./patch";
@@ -23,7 +23,7 @@ function patchesAt(tape: CellTape, first: SheetCell, stride: SheetCell): Patch[]
     const isInTable = area.sheet === first.sheet && area[axis] >= first[axis] - 1;
     // A rate may slide over other settings first.
     const isRate = (): boolean =>
-      LABELS.rate.test(cellLabelOf(tape.graph, area) ?? "") &&
+      isCalledRate(tape.graph, area) &&
       [1, 2, 3, 4].some((times) => isCopy(times) && typeof tape.graph.shown(shifted(area, stride, times)) !== "number");
     return (
       typeof own === "number" &&

@@ -1,11 +1,10 @@
 // Why a diagnosis may have blamed the wrong cell. Many edits make the numbers agree, and only one was meant.
 import { type Agreement } from "../agreement/agreement";
-import { directionOf, isLossLike, labelOf } from "../agreement/objectives";
+import { directionOf, hasRateLabel, isLossLike } from "../agreement/objectives";
 import { largest } from "../agreement/signatures";
 import { dominatorsOf } from "../agreement/update-rule";
 import { shapeOf } from "../cells/edits";
 import { NEIGHBOURS, shifted } from "../cells/geometry";
-import { LABELS } from "../cells/labels";
 import { Departures } from "../diagnosis/departures";
 import { type Diagnosis } from "../diagnosis/diagnosis";
 import { editedTexts, type Rival } from "../diagnosis/explanations";
@@ -135,8 +134,7 @@ function strayFactorOf({ before, after, fixes }: Diagnosis): number | undefined 
     if (factors.length > Math.max(rates, supplies ? 0 : earlier.length)) return factors.at(-1);
     // It takes two right updates, or a label, to show that a number is the rate.
     const isUnproven = (node: number): boolean =>
-      !earlier.includes(after.program.origins[node]) &&
-      !LABELS.rate.test(labelOf(after.program, after.program.origins[node]));
+      !earlier.includes(after.program.origins[node]) && !hasRateLabel(after.program, after.program.origins[node]);
     const added = before.right < 2 && supplies ? factors.find(isUnproven) : undefined;
     if (added !== undefined) return added;
   }
