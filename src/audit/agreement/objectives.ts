@@ -219,12 +219,48 @@ export function isErrorSize(program: Program, objective: Objective): boolean {
   return once > 0 && isClose(twice, 2 * once);
 }
 
-/** Whether it behaves as a loss does: never negative, and least where the outputs meet their targets. */
+function steepnessOf(program: Program, objective: Objective, values: Float64Array): number {
+  const adjoints = adjointsOf(program, seedsOf(program, objective), values);
+  return largest(program.weights.map((weight) => adjoints[weight]));
+}
+
+/** Whether its slope fades with the errors, as that of a loss to train on does. An absolute error's does not, nor a count's. */
+export function isSmoothLoss(program: Program, objective: Objective): boolean {
+  return program.probes.some(
+    (probe) =>
+      steepnessOf(program, objective, withErrorsScaled(program, probe, 1e-9)) <
+      1e-6 * steepnessOf(program, objective, probe),
+  );
+}
+
+/** Whether it rises as any output moves away from its target. */
+function risesWithErrors(program: Program, objective: Objective): boolean {
+  return program.probes.every((values) => {
+    const adjoints = adjointsOf(program, seedsOf(program, objective), values);
+    const slopes = errorsOf(program).map(({ output, target }) => adjoints[output] * (values[output] - values[target]));
+    return slopes.every((slope) => directionOf(program, objective) * slope > 0);
+  });
+}
+
+/** Whether it behaves as a loss does: least where the outputs meet their targets, and never negative. */
 export function isLossLike(program: Program, objective: Objective): boolean {
   if (objective.kind !== "cells") return true;
-  if (program.probes.some((values) => totalOf(program, objective, values) < 0)) return false;
   const [seeds, errors, [, probe]] = [seedsOf(program, objective), errorsOf(program), program.probes];
   const forward = program.upstreamOf(seeds.map(([node]) => node));
+  // A softplus unit has a logarithm too.
+  const beforeOutputs = program.upstreamOf(errors.map(({ output }) => output));
+  const isLikelihood = isLogarithmic(
+    program,
+    forward.map((flag, node) => flag & ~beforeOutputs[node]),
+  );
+  // A likelihood of counts or amounts is written without its constant, so it may be negative.
+  if (program.probes.some((values) => totalOf(program, objective, values) < 0))
+    return (
+      isLikelihood &&
+      errors.some(({ output }) => program.probes.some((values) => values[output] > 1)) &&
+      risesWithErrors(program, objective) &&
+      isSmoothLoss(program, objective)
+    );
   const choosesBranch = errors.some(({ target }) =>
     program
       .users(target)
@@ -243,19 +279,7 @@ export function isLossLike(program: Program, objective: Objective): boolean {
   const met = withErrorsScaled(program, probe, 0);
   // A class may be picked by its place, and not by a target.
   if (seeds.every(([node]) => met[node] === probe[node])) return true;
-  const steepness = (values: Float64Array): number => {
-    const adjoints = adjointsOf(program, seeds, values);
-    return largest(program.weights.map((weight) => adjoints[weight]));
-  };
-  // A softplus unit has a logarithm too.
-  const beforeOutputs = program.upstreamOf(errors.map(({ output }) => output));
-  if (
-    isLogarithmic(
-      program,
-      forward.map((flag, node) => flag & ~beforeOutputs[node]),
-    )
-  )
-    return !(steepness(met) > 1e-5 * steepness(probe));
+  if (isLikelihood) return !(steepnessOf(program, objective, met) > 1e-5 * steepnessOf(program, objective, probe));
   const [least, own, reversed] = [met, probe, withErrorsScaled(program, probe, -1)].map((values) =>
     totalOf(program, objective, values),
   );

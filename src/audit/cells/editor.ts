@@ -161,7 +161,9 @@ export class Editor {
     const change = { kind: "sign" } as const;
     for (const [at, { value }] of this.tokens.entries())
       if (value === "-" && !this.isBinary(at)) yield { text: this.with([[at, ""]]), change };
-    yield { text: `=-${this.asFactor()}`, change };
+    const [, first, operator, second] = this.tokens.map(({ value }) => value);
+    const isDifference = this.tokens.length === 4 && operator === "-";
+    yield { text: isDifference ? `=${second}-${first}` : `=-${this.asFactor()}`, change };
     for (const [start, end] of this.ends) {
       const isCall = this.tokens[start].type === tokenTypes.FUNCTION;
       if (isCall && this.tokens[start + 2].value !== "-" && /^(exp|tanh)$/i.test(this.tokens[start].value))
@@ -207,8 +209,8 @@ export class Editor {
       .sort((a, b) => this.depths[a] - this.depths[b] || b - a);
     const changeOf = (part: string): Change => ({
       kind: "missing",
-      part: /^[+-]/.test(part) ? "term" : "factor",
-      text: part.replace(/^[*+]/, ""),
+      part: /^[+-]/.test(part) ? "term" : part[0] === "^" ? "power" : "factor",
+      text: part.replace(/^[*+^]/, ""),
     });
     if (this.asFactor().length + 1 > this.with([]).length)
       for (const part of parts)

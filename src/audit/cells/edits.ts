@@ -80,13 +80,15 @@ export function changeBetween(wrong: string, right: string): Change | undefined 
         /[\w)]$/.test(long[at + count - 1] ?? "") &&
         isLeftOut(at),
     );
+    const kind = before.length < after.length ? "missing" : "extra";
+    // A term's first factor has its operator after it.
+    const first = long.find(
+      (_, at) => count === 2 && long[at + 1] === "*" && /^[-+=(,]$/.test(long[at - 1]) && isLeftOut(at),
+    );
+    if (start < 0) return first ? { kind, part: "factor", text: first } : undefined;
     const text = long.slice(start + 1, start + count).join("");
-    if (start < 0 || text.split("(").length !== text.split(")").length) return undefined;
-    return {
-      kind: before.length < after.length ? "missing" : "extra",
-      part: long[start] === "*" ? "factor" : "term",
-      text,
-    };
+    if (text.split("(").length !== text.split(")").length) return undefined;
+    return { kind, part: long[start] === "*" ? "factor" : "term", text };
   }
   const changed = before.flatMap((token, at) => (token.value === after[at].value ? [] : [[token, after[at]]]));
   if (new Set(changed.map(([a, b]) => `${a.value} ${b.value}`)).size !== 1) return undefined;

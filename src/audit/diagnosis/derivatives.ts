@@ -30,6 +30,8 @@ export function productText({ scale, factors }: Product): string {
 export class Derivatives {
   private keys: Set<string> | undefined;
   private firstCells: Map<string, number> | undefined;
+  /** One formula's adjoints. A new array for each would cost as much as the whole program. */
+  private scratch: Float64Array | undefined;
 
   constructor(private readonly agreement: Agreement) {}
 
@@ -103,8 +105,9 @@ export class Derivatives {
       .operands(product ?? read)
       .filter((other) => product !== undefined && other !== read && program.isCell(other));
     const nodes = [...inside].sort((a, b) => a - b);
+    const adjoints = (this.scratch ??= new Float64Array(program.size));
     const partials = probes.map((values) => {
-      const adjoints = new Float64Array(reader + 1);
+      for (const node of nodes) for (const operand of program.operands(node)) adjoints[operand] = 0;
       adjoints[reader] = 1;
       program.tape.backward(values, adjoints, nodes);
       return adjoints[read];

@@ -3,12 +3,13 @@ import { type Agreement } from "../agreement/agreement";
 import { errorsOf, isLossLike, seedsOf } from "../agreement/objectives";
 import { type Program } from "../agreement/program";
 import { isClose } from "../agreement/signatures";
-import { reachable } from "../cells/collections";
+import { cached, reachable } from "../cells/collections";
 import { unlikeFellows } from "./fellows";
 import { type Irregularity } from "./irregularity";
 import { cellHolding, irregularSums } from "./weighted-sums";
 
 const known = new WeakMap<Agreement, Irregularity[]>();
+const knownWeights = new WeakMap<Program, Map<number, number[]>>();
 
 const sigmoid = (z: number): number => 1 / (1 + Math.exp(-z));
 
@@ -187,6 +188,12 @@ export function unreadCells(program: Program): number[] {
 }
 
 /** The weights that a node depends on, by their places. */
-export function weightsBehind(program: Program, node: number): number[] {
-  return [...reachable([node], (own) => program.operands(own))].filter((own) => program.kinds[own] === "weight");
+export function weightsBehind(program: Program, node: number): readonly number[] {
+  const find = (): number[] =>
+    [...reachable([node], (own) => program.operands(own))].filter((own) => program.kinds[own] === "weight");
+  return cached(
+    cached(knownWeights, program, () => new Map<number, number[]>()),
+    node,
+    find,
+  );
 }

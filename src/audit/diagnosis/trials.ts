@@ -45,6 +45,8 @@ export const SMALL_PROGRAM = 3000;
 const ORDINARY_PROGRAM = 1000;
 /** Reading a formula takes as long as calculating this many nodes. */
 const COST_OF_READING = 300;
+/** Writing out the chain rule takes as long as calculating the program this many times. */
+const COST_OF_REWRITING = 20;
 /** Other things being equal, a slip is likelier in the backward pass. */
 export const FORWARD_COST = 0.5;
 /** A unit's formula that looks right is seldom the wrong formula, though it may read the wrong cell. A loss may be. */
@@ -244,8 +246,10 @@ export class Trials {
         if (count === 0 && whole().length > 0) least = Math.max(floor, this.budget.left - window);
       }
     }
-    if (whole().length === 0 && !this.options.onlyFills)
+    if (whole().length === 0 && !this.options.onlyFills) {
+      this.budget.left -= COST_OF_REWRITING * agreement.program.size;
       for (const edit of rewritesOf(agreement, this.departures, this.references, suspect, claims)) attempt(edit);
+    }
     const most = Math.max(...found.map(({ gain }) => gain));
     return found.filter(({ gain }) => gain === most);
   }

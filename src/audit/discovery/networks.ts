@@ -78,7 +78,7 @@ function networksAmong(tape: CellTape, sums: ReadonlyMap<number, number[]>): Net
           chain[index + 1].has(update) ||
           !tape.exists(place) ||
           tape.formulaAt(place) ||
-          tape.graph.shown(place) === null
+          (tape.graph.shown(place) === null && !tape.isRead(tape.nodeAt(place) ?? -1))
         )
           continue;
         unmatched.push(update);

@@ -2,7 +2,15 @@
 import { type Task } from "../../core/task";
 import { type Recording } from "../../formulas/recording";
 import { type Agreement, agreementOf, isSound, plausibility, rankedAgreements } from "../agreement/agreement";
-import { errorsOf, hasLossLabel, isErrorSize, isLossLike, labelOf, type Objective } from "../agreement/objectives";
+import {
+  errorsOf,
+  hasLossLabel,
+  isErrorSize,
+  isLossLike,
+  isSmoothLoss,
+  labelOf,
+  type Objective,
+} from "../agreement/objectives";
 import { Program } from "../agreement/program";
 import { withSamples } from "../agreement/samples";
 import { isClose, ratioOf } from "../agreement/signatures";
@@ -136,6 +144,10 @@ function* questionLoss(best: Agreement, ranked: readonly Agreement[]): Task<neve
         flag && program.owners[node] === -1 && program.operation(node) === (objective.kind === "squared" ? "^" : "LN"),
     );
   const [whole] = claimants;
+  // With no cell for the squared error, the one loss that the sheet shows is the one that was meant.
+  const isHeld = agreeing.some(({ objective: own }) => own.kind === "cells");
+  if (whole && objective.kind === "squared" && !isHeld && isSmoothLoss(program, whole.objective))
+    return { disputedLoss: whole };
   if (whole && (whole.right > 0 || objective.kind !== "cells") && isRival(whole) && !areParallel(best, whole))
     return { disputedLoss: whole };
   const claimant = claimants.find(({ objective: own }) => own.kind === "cells" && hasLossLabel(program, own.cells[0]));
@@ -145,7 +157,8 @@ function* questionLoss(best: Agreement, ranked: readonly Agreement[]): Task<neve
   if (!isLossLike(program, claimant.objective)) return isPercentage ? {} : { disputedLoss: claimant };
   const isTotal =
     claimant.objective.kind === "cells" && /^(\w[_ ])?(total|sum)/i.test(labelOf(program, claimant.objective.cells[0]));
-  if (isTotal && objective.kind === "cells" && !areParallel(best, claimant)) return { disputedLoss: claimant };
+  if ((isTotal || isCalledLoss(claimant)) && objective.kind === "cells" && !areParallel(best, claimant))
+    return { disputedLoss: claimant };
   // A squared error with no derivative for the output agrees with a cross-entropy.
   if (objective.kind !== "cross-entropy" && objective.kind !== "softmax") return {};
   const diagnosis = best.claims.some(({ layer }) => layer > 1) ? yield* diagnose([claimant]) : undefined;

@@ -76,7 +76,11 @@ function runsOf(tape: CellTape, formulaCells: readonly SheetCell[], stride: Shee
 
 function deviationsOf(tape: CellTape, { cells, holds, isSplit }: Run, fewest: number): Deviation[] {
   const [first, last] = [holds.indexOf(true), holds.lastIndexOf(true)];
-  const inside = [...holds.keys()].filter((index) => !holds[index] && index > first && index < last);
+  // A blank row may part one epoch from the next.
+  const isGap = (cell: SheetCell): boolean => tape.graph.shown(cell) === null && tape.nodeAt(cell) === undefined;
+  const inside = [...holds.keys()].filter(
+    (index) => !holds[index] && index > first && index < last && !isGap(cells[index]),
+  );
   const count = holds.filter(Boolean).length;
   if (count < fewest || inside.length > MOST_DEVIATIONS || (inside.length > 1 && count < 5)) return [];
   const isAlone = (index: number, beyond: number): boolean =>

@@ -177,7 +177,8 @@ export function* review(graph: FormulaGraph, scope: Scope): Task<never, Review> 
   const refined = (patches: Patch[], mayGuess = false): Task<never, Review> =>
     refine(original, cells, scope, patches, mayGuess, networks);
   let result = yield* refined([...broken, ...odd], true);
-  const cut = yield* openingOf(result, refined, [...broken, ...odd]);
+  // Giving an odd cell its run's formula can make a circle that the sheet does not have.
+  const cut = hasCircle(original) ? yield* openingOf(result, refined, [...broken, ...odd]) : [];
   if (cut.length > 0) {
     odd = odd.filter(({ model }) => !cut.some(({ area }) => model && distance(area, model) === 0));
     broken.push(...cut);
@@ -204,7 +205,9 @@ export function* review(graph: FormulaGraph, scope: Scope): Task<never, Review> 
     // If the sheet agrees with itself either way, the numbers can't say which formula was meant.
     if (isClear(other) && other.diagnoses.size === 0)
       return { ...other, undecided: isClear(result) && result.diagnoses.size === 0 ? reversible : [] };
-    if (isClear(other) && (!isClear(result) || faultsIn(other) < faultsIn(result))) return other;
+    // If the run's formula had to be changed in its turn, the odd cell was right.
+    const wasRight = reversible.every((patch) => !result.patches.includes(patch));
+    if (isClear(other) && (!isClear(result) || faultsIn(other) < faultsIn(result) + Number(wasRight))) return other;
   }
   if (![...odd, ...result.patches].some(({ cause }) => cause === "odd") || isClear(result)) return result;
   // What looked odd may have been meant.

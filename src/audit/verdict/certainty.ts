@@ -26,6 +26,7 @@ import {
   isPiecedTogether,
   leavesUncheckedCopy,
   partsFromCopies,
+  pinsData,
 } from "./side-effects";
 import { lacksSupport } from "./support";
 
@@ -205,7 +206,7 @@ export function areContrived(evidence: Evidence): boolean {
     (slips > 1 && diagnoses.some((own) => hasRival(evidence, own, closeRivalsOf(own)) || makesUpScale(own))) ||
     (slips > 1 && fixed.some((patch) => isPiecedTogether(evidence, patch) || isText(patch))) ||
     diagnoses.some(makesUpBothPasses) ||
-    firstsOf(fixed).some((patch) => goesRoundCell(evidence, patch)) ||
+    firstsOf(fixed).some((patch) => goesRoundCell(evidence, patch) || pinsData(evidence, patch)) ||
     diagnoses.some(
       (own) => changesSoundPasses(evidence, own) || (own.before.right === 0 && !isUsualFactor(own.after.factor ?? 1)),
     )

@@ -18,11 +18,17 @@ import { listed, type Naming } from "./naming";
 const MARGIN = 0.35;
 
 /** The rivals that are about as likely. That slips are commoner in the backward pass is no evidence against one. */
-export function closeRivalsOf({ fixes, rivals }: Diagnosis): Rival[] {
+export function closeRivalsOf({ before, fixes, rivals }: Diagnosis): Rival[] {
   const isBackward = fixes.every(({ isForward }) => !isForward);
+  // If every update goes the wrong way, one sign that they share is as likely as a sign in each of them.
+  const isInEach =
+    before.right === 0 &&
+    before.wrong > 1 &&
+    fixes.every(({ suspect }) => before.program.pass.results.includes(suspect.origins[0]));
   return rivals.filter(
     ({ fix, margin, givesSameNumbers }) =>
-      !givesSameNumbers && margin < MARGIN + (fix.isForward && isBackward ? FORWARD_COST : 0),
+      !givesSameNumbers &&
+      ((isInEach && fix.change.kind === "sign") || margin < MARGIN + (fix.isForward && isBackward ? FORWARD_COST : 0)),
   );
 }
 
@@ -217,7 +223,7 @@ export function doubtAboutDiagnosis(diagnosis: Diagnosis, naming: Naming): strin
     (cell) => !blamed.includes(cell),
   );
   if (others.length > 0 && blamed.length > 0)
-    return `${evidence}, and a slip in ${listed(blamed)} would explain that as well as one in ${listed(others)}`;
+    return `${evidence}, and the slip is either in ${listed(blamed)} or in ${listed(others)}`;
   const { passes, unmatched, kind } = program.pass.network;
   const isGuessed = (cell: number): boolean =>
     kind === "gradient" && after.program.results.includes(cell) && after.program.users(cell).length > 0;

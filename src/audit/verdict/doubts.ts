@@ -81,7 +81,7 @@ export function doubtAboutExamination(
   if (disputedLoss?.objective.kind === "cells") {
     const loss = namesOf(naming, disputedLoss.objective.cells);
     return disputedLoss.wrong > 0
-      ? `the ${kind}s follow a usual loss, but not the one in ${loss}`
+      ? `the ${kind}s follow ${latest?.objective.kind === "squared" ? "the squared error" : "a usual loss"}, and not ${loss}`
       : `${loss} is not least where the outputs meet their targets`;
   }
   if (!latest) return "no weight ever moves";

@@ -13,6 +13,7 @@ import { distance, inReadingOrder } from "../cells/geometry";
 import { type AuditFinding, type CellChange } from "../result";
 import { firstDifference, isFault, type Patch, valuesOf } from "../review/patch";
 import { type Review } from "../review/review";
+import { withAnchors } from "./anchors";
 import { listed, type Naming } from "./naming";
 
 const OPERATORS: Partial<Record<string, [string, string]>> = {
@@ -99,12 +100,14 @@ function causeText(
   if (!change)
     return `differs from the filled formula round it${difference ? `: it ${changeText(difference, naming, area)}` : ""}`;
   const isOwnUpdate = weight && naming.label(weight) === naming.label(area);
+  const told = difference ?? change;
+  if (told.kind === "anchor") return changeText(told, naming, area);
   const effect = isForward
     ? ", so it is not the formula that the backward pass was written for"
     : weight && !isOwnUpdate
       ? `, so it is wrong for ${naming.place(weight)}`
       : "";
-  return changeText(difference ?? change, naming, area) + effect;
+  return changeText(told, naming, area) + effect;
 }
 
 function changeOf({ original }: Review, { area: { sheet, ...area }, entry }: Patch): CellChange {
@@ -189,7 +192,7 @@ export function findingsOf(
   mayCorrect: boolean,
 ): AuditFinding[] {
   const { original } = review;
-  const changed = patches
+  const changed = withAnchors(review, patches)
     .filter(({ area, entry }) => typeof entry === "number" || !isSameFormula(original.formulaAt(area), entry))
     .sort((a, b) => inReadingOrder(a.area, b.area));
   const byFormula = [...groupedBy(changed, (patch) => patch.group ?? patch).values()];

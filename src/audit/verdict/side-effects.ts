@@ -2,7 +2,7 @@
 import { type SheetCell } from "../../formulas/workbook-snapshot";
 import { type CellTape } from "../cells/cell-tape";
 import { changeBetween } from "../cells/edits";
-import { NEIGHBOURS, shifted } from "../cells/geometry";
+import { distance, inReadingOrder, NEIGHBOURS, shifted } from "../cells/geometry";
 import { isCalledRate } from "../cells/labels";
 import { type Diagnosis } from "../diagnosis/diagnosis";
 import { type Rival } from "../diagnosis/explanations";
@@ -31,6 +31,22 @@ export function dropsRate({ review: { original, patched }, examination }: Eviden
   const readsRate = ({ graph }: CellTape): boolean =>
     graph.precedents(area).some((read) => !isRange(read) && isCalledRate(graph, read));
   return cause === "fix" && isUpdate && readsRate(original) && !readsRate(patched);
+}
+
+/** Whether a fix pins a reference that runs through the data. The other pass may be pinned by mistake. */
+export function pinsData({ review: { original }, patches }: Evidence, { group }: Patch): boolean {
+  const copies = patches.filter((copy) => copy.group === group).sort((a, b) => inReadingOrder(a.area, b.area));
+  const [{ area, entry }] = copies;
+  const own = original.formulaAt(area);
+  const change = own && typeof entry !== "number" ? changeBetween(own.textAt(area), entry.textAt(area)) : undefined;
+  const from = change?.kind === "anchor" && change.to.length > change.from.length && change.from;
+  const read = from && original.areaOfReference(from, area);
+  if (!read) return false;
+  const at = original.graph.precedents(area).findIndex((other) => distance(other, read) === 0);
+  const reads = copies.flatMap((copy) => original.graph.precedents(copy.area)[at] ?? []);
+  const isDatum = (cell: SheetCell): boolean =>
+    typeof original.graph.shown(cell) === "number" && !original.formulaAt(cell);
+  return reads.length > 2 && reads.every(isDatum);
 }
 
 /** Whether a patch gives a formula another shape than the iteration before or after it keeps. */

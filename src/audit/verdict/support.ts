@@ -87,8 +87,8 @@ function isSupported(diagnosis: Diagnosis, fix: Fix): boolean {
   return isAlone && !leavesFellows && !addsNumber && isUsualNetwork(diagnosis.after);
 }
 
-/** Two inputs that change places in one pass may as well have changed places in the other. No gradient lies behind them. */
-function exchangesInputs({ before: { program }, fixes }: Diagnosis): boolean {
+/** Two cells that change places in one pass may as well have changed places in the other. */
+function exchangesCells({ before: { program }, fixes }: Diagnosis): boolean {
   const nodeOf = (reference: string, from: SheetCell): number | undefined => {
     const area = program.cellTape.areaOfReference(reference, from);
     return area && program.indexOf(program.cellTape.nodeAt(area) ?? -1);
@@ -97,11 +97,10 @@ function exchangesInputs({ before: { program }, fixes }: Diagnosis): boolean {
     change.kind === "reference" ? [[change.from, change.to].map((reference) => nodeOf(reference, areas[0]))] : [],
   );
   return changes.some(
-    ([from, to]) =>
-      from !== undefined && !program.varies[from] && changes.some((other) => other[0] === to && other[1] === from),
+    ([from, to]) => from !== undefined && from !== to && changes.some((other) => other[0] === to && other[1] === from),
   );
 }
 
 export function lacksSupport(diagnosis: Diagnosis): boolean {
-  return exchangesInputs(diagnosis) || diagnosis.fixes.some((fix) => !isSupported(diagnosis, fix));
+  return exchangesCells(diagnosis) || diagnosis.fixes.some((fix) => !isSupported(diagnosis, fix));
 }

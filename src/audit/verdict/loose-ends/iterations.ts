@@ -51,7 +51,8 @@ export function laterUpdates({ program: { pass } }: Agreement): LooseEnd[] {
   const { tape, passes, kind } = network;
   const { results } = passes[passes.length - 1];
   const step = offsetOfPass(network, passes.length - 1, passes.length);
-  const later = results.map((result) => shifted(tape.cellOf(result), step));
+  // An array formula that fails has only its first cell.
+  const later = results.map((result) => shifted(tape.areaOf(result), step));
   const goOn = later.every((cell, claim) => tape.exists(cell) && tape.shapeAt(cell) === tape.shapeOf(results[claim]));
   return kind === "update" && goOn
     ? [{ cell: later[0], reason: "looks like an update, but does not follow on from the others", isFault: false }]

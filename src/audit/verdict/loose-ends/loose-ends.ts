@@ -9,12 +9,9 @@ import {
   lateBlanks,
   missingResults,
   pinnedData,
-  strandedGradients,
   strandedSums,
-  strayGradients,
   strayUpdates,
   unfollowedWeights,
-  unusedGradients,
 } from "./cut-offs";
 import { cancelledReads, constantDeltas, linearLoss } from "./dead-parts";
 import { laterUpdates, leftOut, strayReads, strayReferences } from "./iterations";
@@ -28,6 +25,7 @@ import {
   uncheckedTail,
   vanishedLoss,
 } from "./shown-cells";
+import { strandedGradients, strayGradients, unmatchedGradients, unusedGradients } from "./stray-gradients";
 import { idleEntries } from "./typed-cells";
 import { coarseRounding, droppedBiases, unevenRates, unusualFactor, unverifiedParts } from "./uneven-parts";
 
@@ -40,6 +38,7 @@ const FINDERS = [
     pinnedData,
     strandedSums,
     strandedGradients,
+    unmatchedGradients,
     lateBlanks,
     idleEntries,
     earlierUpdates,
