@@ -38,6 +38,8 @@ export interface AuditFinding {
   /** The first cell with the faulty formula. */
   area: Area;
   message: string;
+  /** The sheet is wrong, and this cell is only the likeliest cause. */
+  isUncertain?: boolean;
   /** What the cell gives where the fault first shows, and what it should give. */
   found?: number;
   expected?: number;

@@ -35,6 +35,7 @@ test.each([
   ["a last gradient that adds", 2020],
   ["a number typed over the only output", 700467],
   ["a number typed over one example's sum", 641101],
+  ["a pinned sum, which would make a circle of the iteration before", 1100341],
 ])("%s is placed", async (_, seed) => {
   expect(await trial(seed, 1)).toMatchObject({ outcome: "placed" });
 });
@@ -134,6 +135,9 @@ test.each([
   ["a later block that divides by its input", 7276],
   ["a likelihood that divides", 9142],
   ["a filter that reads a later sample", 10034],
+  ["a filter whose forward pass is pinned to one sample", 45404],
+  ["a last sheet whose links read headings", 45054],
+  ["one odd threshold among epochs with gaps", 45081],
 ])("%s is neither passed nor harmed", async (_, seed) => {
   expect(["passed", "harmed"]).not.toContain((await trial(seed, 1, varied))!.outcome);
 });
@@ -150,8 +154,19 @@ test.each([
   ["a total that counts one output twice", 1002466],
   ["an error that has lost its output", 1002526],
   ["two weights exchanged in a sum", 1003101],
+  ["two activations exchanged in a sum", 1200342],
+  ["a total with one part squared", 1200623],
+  ["an activation that spoils its whole layer's gradients", 1200790],
 ])("%s is neither passed nor harmed", async (_, seed) => {
   expect(["passed", "harmed"]).not.toContain((await trial(seed, 1, generated, mutateWidely))!.outcome);
+});
+
+test.each([
+  ["a last update that was deleted", 1200035],
+  ["a slope that is wrong from the second iteration on", 1200495],
+  ["a gradient that is wrong from the second block on", 1200502],
+])("%s is placed", async (_, seed) => {
+  expect(await trial(seed, 1, generated, mutateWidely)).toMatchObject({ outcome: "placed" });
 });
 
 test.each([
@@ -163,6 +178,7 @@ test.each([
   ["an error against a complement", 42636],
   ["two references exchanged in an expanded square", 43003],
   ["a plain function that lost a variable", 43338],
+  ["an error that takes its target from itself", 46498],
 ])("%s is neither passed nor harmed", async (_, seed) => {
   expect(["passed", "harmed"]).not.toContain((await trial(seed, 1, varied, mutateWidely))!.outcome);
 });

@@ -52,7 +52,7 @@ test.each([
   ["the next weight's velocity", line, filled({ E5: "=$E$1*F4-$B$1*I4" }, 4), "E5", "=$E$1*E4-$B$1*I4"],
   ["the last weight's velocity", line, filled({ F5: "=$E$1*E4-$B$1*J4" }, 4), "F5", "=$E$1*F4-$B$1*J4"],
   ["a slope for sums that are not yet negative", step, { E11: "=(E8*E4+E9*E6)*IF(B9>0,1,0)" }, "E11", step.E11],
-  ["a rate that slides down the weights", step, filled({ J8: "=E1-B4*H8" }, 5), "J9", "=E2-$B$4*H9"],
+  ["a rate that slides down the weights", step, filled({ J8: "=E1-B4*H8" }, 5), "J8", step.J8],
   ["an update of the wrong cell", step, { J9: "=B2-$B$4*H9" }, "J9", "=E2-$B$4*H9"],
   ["a delta without its power", { ...step, ...fourthPower }, { E9: "=4*(B13-B3)" }, "E9", fourthPower.E9],
   ["a rate that slides over another setting", { ...line, ...plain }, filled({ C5: "=C4-B1*I4" }, 4), "C5", plain.C5],
@@ -166,4 +166,47 @@ test("a sound verdict names a weight whose input is always 0", async () => {
   const { networks } = await checked({ ...unit, A2: 0 });
   expect(networks).toMatchObject([{ verdict: "sound" }]);
   expect(networks[0].notes.join()).toMatch(/The slope for .*A4.* was 0 wherever it was tried/);
+});
+
+test.each(["log loss", "BCE", "Fehler", "交差エントロピー"])(
+  "a squared error's delta under a cross-entropy called '%s' is asked about",
+  async (label) => {
+    const { networks } = await checked({ ...unit, C5: label, C6: "=-(C2*LN(B6)+(1-C2)*LN(1-B6))" });
+    expect(networks).toMatchObject([{ verdict: "unsure", lossChoices: ["C6"] }]);
+  },
+);
+
+test("an absolute error beside a squared error's delta is sound", async () => {
+  expect((await checked({ ...unit, C5: "abs error", C6: "=ABS(C2-B6)" })).verdicts).toEqual(["sound"]);
+});
+
+test("a Poisson likelihood is a loss though it is negative, so a slip beside it is placed", async () => {
+  const counts = {
+    ...{ A1: "rate", B1: 0.01, F3: "NLL", C4: 0.9, D4: 0.8 },
+    ...column("A", 4, [1, 2, 1.5, 0.5]),
+    ...column("B", 4, [6, 14, 9, 4]),
+    ...filled({ E4: "=EXP(C4*A4+D4)", F4: "=E4-B4*LN(E4)", G4: "=E4-B4", H4: "=G4*A4" }, 3),
+    ...filled({ C5: "=C4-$B$1*H4", D5: "=D4-$B$1*G4" }, 2),
+  };
+  expect((await checked(counts)).verdicts).toEqual(["sound"]);
+  const { findings } = await checked({ ...counts, ...filled({ H4: "=G4*B4" }, 3) });
+  expect(findings.map(({ message }) => message)).toEqual([expect.stringMatching(/^H4 .*=G4\*A4/)]);
+});
+
+test("a $ that is lost from a formula filled across is one finding, at its first cell", async () => {
+  const across = {
+    ...{ A1: "x", B1: 0.7, C1: 0.2, D1: -0.5, E1: 0.9, G1: "rate", H1: 0.5, A2: "kernel", B2: 0.4, C2: -0.3 },
+    ...{
+      A3: "out",
+      B3: "=SUMPRODUCT($B2:$C2,B1:C1)",
+      C3: "=SUMPRODUCT($B2:$C2,C1:D1)",
+      D3: "=SUMPRODUCT($B2:$C2,D1:E1)",
+    },
+    ...{ A4: "target", B4: 1, C4: 0.3, D4: -0.2, A5: "loss", B5: "=SUMXMY2(B3:D3,B4:D4)/2" },
+    ...{ A6: "delta", B6: "=B3-B4", C6: "=C3-C4", D6: "=D3-D4" },
+    ...{ A7: "gradient", B7: "=SUMPRODUCT(B6:D6,B1:D1)", C7: "=SUMPRODUCT(C6:E6,C1:E1)" },
+    ...{ A8: "new kernel", B8: "=B2-$H1*B7", C8: "=C2-$H1*C7" },
+  };
+  const { findings } = await checked(across);
+  expect(findings).toMatchObject([{ formula: "=SUMPRODUCT($B$6:$D$6,B1:D1)", changes: { length: 2 } }]);
 });

@@ -21,7 +21,7 @@ test.each(filesIn("cluttered"))("%s is sound, whatever stands beside its network
 test("a sound verdict names the formulas that it did not judge", async () => {
   const [{ notes }] = (await audited(openXlsx(bytesOf("cluttered/loss-curve.xlsx"), "loss-curve.xlsx"))).networks;
   expect(notes).toContain(
-    "pure error (D7), rise over run (F7) and tangent at start (L7) were not judged: they feed neither the loss nor any update.",
+    "Not judged, as they feed neither the loss nor any update: pure error (D7), rise over run (F7) and tangent at start (L7).",
   );
 });
 

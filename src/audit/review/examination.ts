@@ -144,10 +144,18 @@ function* questionLoss(best: Agreement, ranked: readonly Agreement[]): Task<neve
         flag && program.owners[node] === -1 && program.operation(node) === (objective.kind === "squared" ? "^" : "LN"),
     );
   const [whole] = claimants;
-  // With no cell for the squared error, the one loss that the sheet shows is the one that was meant.
+  // With no cell for the squared error, a loss that the sheet does show, under any name, may be the one that was meant.
   const isHeld = agreeing.some(({ objective: own }) => own.kind === "cells");
-  if (whole && objective.kind === "squared" && !isHeld && isSmoothLoss(program, whole.objective))
-    return { disputedLoss: whole };
+  const isShownLoss = ({ objective: own }: Agreement): boolean =>
+    own.kind === "cells" &&
+    own.cells.every((cell) => !program.cellTape.isRead(cell)) &&
+    isLossLike(program, own) &&
+    isSmoothLoss(program, own);
+  const shown =
+    objective.kind === "squared" &&
+    !isHeld &&
+    (claimants.find((own) => isSmoothLoss(program, own.objective)) ?? ranked.find(isShownLoss));
+  if (shown) return { disputedLoss: shown };
   if (whole && (whole.right > 0 || objective.kind !== "cells") && isRival(whole) && !areParallel(best, whole))
     return { disputedLoss: whole };
   const claimant = claimants.find(({ objective: own }) => own.kind === "cells" && hasLossLabel(program, own.cells[0]));

@@ -44,8 +44,8 @@ export function withAnchors(review: Review, patches: readonly Patch[]): Patch[] 
   const all = new Map(patches.map((patch) => [placeKey(patch.area), patch]));
   const seen = new Set<string>();
   for (const patch of patches) {
-    const { area, change } = patch;
-    if (change?.kind !== "reference" || seen.has(placeKey(area))) continue;
+    const { area, cause } = patch;
+    if (cause !== "fix" || seen.has(placeKey(area))) continue;
     if (!original.formulaAt(area) || original.graph.arrayAt(area)) continue;
     const cells = fillAround(original, area);
     for (const cell of cells) seen.add(placeKey(cell));

@@ -130,13 +130,14 @@ function changeOf({ original }: Review, { area: { sheet, ...area }, entry }: Pat
 function findingOf(review: Review, patches: Patch[], naming: Naming, mayCorrect: boolean): AuditFinding {
   const { original } = review;
   const [{ area, entry }] = patches;
-  const isGuess =
+  const isUncertain =
     !mayCorrect && patches[0].cause === "fix" && !!original.formulaAt(area) && !isError(original.graph.shown(area));
-  const cause = isGuess
+  const cause = isUncertain
     ? `is the likeliest reason that the true slopes are not followed. It may be meant as ${(entry as FilledFormula).textAt(area)}, but that is not certain`
     : causeText(review, patches[0], naming);
   const sentences = [`${naming.place(area)} ${cause}.`];
-  if (!mayCorrect || patches.some(({ isPlaceholder }) => isPlaceholder)) return findingAt(original, area, sentences[0]);
+  if (!mayCorrect || patches.some(({ isPlaceholder }) => isPlaceholder))
+    return { ...findingAt(original, area, sentences[0]), ...(isUncertain && { isUncertain }) };
   let numbers: Pick<AuditFinding, "found" | "expected"> = {};
   for (const patch of patches.slice(0, 200)) {
     const now = original.graph.filledBy(patch.area).map((cell) => original.graph.shown(cell));

@@ -84,7 +84,7 @@ export function unjudgedNotes({ network, first, confirmed }: Examination, naming
   const notes = [];
   if (asides.length > 0)
     notes.push(
-      `${namesOf(naming, asides)} ${asides.length > 1 ? "were not judged: they feed" : "was not judged: it feeds"} neither the loss nor any ${kind}.`,
+      `Not judged, as ${asides.length > 1 ? "they feed" : "it feeds"} neither the loss nor any ${kind}: ${namesOf(naming, asides)}.`,
     );
   if (idle.length > 0)
     notes.push(

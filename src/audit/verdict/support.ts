@@ -87,7 +87,10 @@ function isSupported(diagnosis: Diagnosis, fix: Fix): boolean {
   return isAlone && !leavesFellows && !addsNumber && isUsualNetwork(diagnosis.after);
 }
 
-/** Two cells that change places in one pass may as well have changed places in the other. */
+/**
+ * Two inputs that change places in one pass may as well have changed places in the other. So may two activations, if their
+ * weights change places too.
+ */
 function exchangesCells({ before: { program }, fixes }: Diagnosis): boolean {
   const nodeOf = (reference: string, from: SheetCell): number | undefined => {
     const area = program.cellTape.areaOfReference(reference, from);
@@ -96,9 +99,11 @@ function exchangesCells({ before: { program }, fixes }: Diagnosis): boolean {
   const changes = fixes.flatMap(({ change, suspect: { areas } }) =>
     change.kind === "reference" ? [[change.from, change.to].map((reference) => nodeOf(reference, areas[0]))] : [],
   );
-  return changes.some(
-    ([from, to]) => from !== undefined && from !== to && changes.some((other) => other[0] === to && other[1] === from),
+  const exchanged = changes.flatMap(([from, to]) =>
+    from !== undefined && from !== to && changes.some((other) => other[0] === to && other[1] === from) ? from : [],
   );
+  const weights = exchanged.filter((node) => program.isWeight(node));
+  return exchanged.some((node) => !program.varies[node]) || (weights.length > 0 && weights.length < exchanged.length);
 }
 
 export function lacksSupport(diagnosis: Diagnosis): boolean {

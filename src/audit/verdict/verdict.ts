@@ -171,7 +171,10 @@ export function auditOf(review: Review, examination: Examination, isChosen: bool
   const description = { sheets: sheetsAt(network.tape, sheets), ...describe(examination, evidence.naming) };
   const { findings, doubt } = judge(evidence, sheets[0]);
   if (findings.length > 0) {
-    const summary = `${counted(findings.length, "faulty formula")} found.${doubt ? ` The rest has not passed: ${doubt}.` : ""}`;
+    const found = findings.every(({ isUncertain }) => isUncertain)
+      ? "It has a fault, but its place is not certain."
+      : `${counted(findings.length, "faulty formula")} found.`;
+    const summary = doubt ? `${found} The rest has not passed: ${doubt}.` : found;
     return { verdict: "faulty", summary, ...description, findings };
   }
   if (!doubt) {

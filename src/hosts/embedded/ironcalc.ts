@@ -2,6 +2,7 @@
 import initialise, { type InitOutput, initSync, Model } from "@ironcalc/wasm";
 import wasm from "@ironcalc/wasm/wasm_bg.wasm";
 import { type Cell, cellAddress, type CellValue, isError } from "../../core/cells";
+import { UserError } from "../../core/errors";
 import { forEachCell } from "../areas";
 import { type FormulaResults, noResults, type StoredSheet, type StoredWorkbook } from "../stored/sheet";
 import { withoutOptimising } from "../system";
@@ -123,6 +124,7 @@ function readResults(model: Model, index: number, mirror: number, placed: Placed
 function calculateInNewModel(workbook: Omit<StoredWorkbook, "activeId">): FormulaResults[] {
   const { sheets } = workbook;
   const model = createModel();
+  let hasFailed = false;
   try {
     // Adding a sheet evaluates the model, paused or not, so they are all added while it is empty.
     for (let count = 1; count < 2 * sheets.length; count++) model.newSheet();
@@ -138,8 +140,17 @@ function calculateInNewModel(workbook: Omit<StoredWorkbook, "activeId">): Formul
     return sheets.map(
       ({ results }, index) => results ?? readResults(model, index, sheets.length + index, placed[index]),
     );
+  } catch (cause) {
+    // IronCalc follows references by recursion, on a small stack. After that fails, even freeing the model does.
+    hasFailed = cause instanceof WebAssembly.RuntimeError || cause instanceof RangeError;
+    if (!hasFailed) throw cause;
+    throw new UserError(
+      "over-limit",
+      "The built-in calculator could not follow these formulas, as can happen with a long circular reference. Calculate and save the workbook in Excel, and start Gridprop again.",
+      { cause },
+    );
   } finally {
-    model.free();
+    if (!hasFailed) model.free();
   }
 }
 

@@ -37,11 +37,17 @@ function placeOf({ sheetId, area }: AuditFinding, sheets: readonly SheetInfo[]):
   return `${areaAddress(area)}${sheet ? ` on ${sheet.name}` : ""}`;
 }
 
+function correctionText(finding: AuditFinding, sheets: readonly SheetInfo[]): string {
+  const others = finding.changes.length - 1;
+  const copies = others > 0 ? ` and ${counted(others, "other cell")} have` : " has";
+  return `${placeOf(finding, sheets)}${copies} been corrected.`;
+}
+
 function Finding({ finding, onApply }: { finding: AuditFinding; onApply: Action }): ReactElement {
   const { workbook, sheets } = usePane();
-  const { sheetId, area, message, changes } = finding;
+  const { sheetId, area, message, changes, isUncertain } = finding;
   return (
-    <Message intent="error">
+    <Message intent={isUncertain ? "warning" : "error"}>
       <Paragraph>{message}</Paragraph>
       <Row>
         <ActionButton small doing="Selecting…" action={() => workbook.select({ sheetId, area })}>
@@ -176,11 +182,11 @@ export function HandBuiltCheck(): ReactElement | undefined {
       </Row>
       <div role="status">
         <Stack>
-          {last && !checked && !busy && <Hint>{placeOf(last, sheets)} has been corrected.</Hint>}
+          {last && <Hint>{correctionText(last, sheets)}</Hint>}
           {checked && !networks && <Hint>Cells have changed since the last check.</Hint>}
           {networks?.length === 0 && (
             <Message intent="warning">
-              No network was found on this sheet. If it has one, say where it is, below.
+              No network was found on this sheet. Go to the sheet with its formulas, or say where they are, below.
             </Message>
           )}
           {networks?.map((network, index) => (

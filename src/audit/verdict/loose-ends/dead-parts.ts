@@ -32,9 +32,10 @@ function cancelledIn(tape: CellTape, cell: number): number | undefined {
 }
 
 export function cancelledReads({ program: { cellTape: tape, pass } }: Agreement, naming: Naming): LooseEnd[] {
-  const cells = pass.network.passes
-    .flatMap((own) => own.cells)
-    .filter((cell) => !tape.graph.arrayAt(tape.cellOf(cell)));
+  const used = tape.upstreamOf(pass.network.passes.flatMap(({ cells, results }) => [...cells, ...results]));
+  const cells = tape.cells.filter(
+    (cell) => used[cell] && !tape.isTyped(cell) && !tape.graph.arrayAt(tape.cellOf(cell)),
+  );
   const formulas = groupedBy(cells, (cell) => tape.shapeOf(cell));
   return [...formulas.values()].flatMap(([cell]) => {
     const read = cancelledIn(tape, cell);
