@@ -35,6 +35,7 @@ test.each([
   ["a last gradient that adds", 2020],
   ["a number typed over the only output", 700467],
   ["a number typed over one example's sum", 641101],
+  ["a slope that reads two iterations ahead, from the second on", 1100352],
   ["a pinned sum, which would make a circle of the iteration before", 1100341],
 ])("%s is placed", async (_, seed) => {
   expect(await trial(seed, 1)).toMatchObject({ outcome: "placed" });

@@ -210,3 +210,17 @@ test("a $ that is lost from a formula filled across is one finding, at its first
   const { findings } = await checked(across);
   expect(findings).toMatchObject([{ formula: "=SUMPRODUCT($B$6:$D$6,B1:D1)", changes: { length: 2 } }]);
 });
+
+test("a number typed over a sigmoid's slope does not pass for a cross-entropy's rate", async () => {
+  const factors = { C5: "C", A7: "=B6-C2", B7: 0.731, A8: "=A7*B7*A2", B8: "=A7*B7*B2", C8: "=A7*B7" };
+  expect((await checked({ ...unit, ...factors, B7: "=B6*(1-B6)" })).verdicts).toEqual(["sound"]);
+  expect((await checked({ ...unit, ...factors })).verdicts).not.toContain("sound");
+});
+
+test("where the updates run down the sheet, a label beside one is no lost update", async () => {
+  const down = {
+    ...{ A9: "new w1", B9: "=A4-D2*A8", A10: "new w2", B10: "=NA()", A11: "new b", B11: "=C4-D2*C8" },
+    ...{ C9: "checked", C10: "to do", C11: "checked" },
+  };
+  expect((await checked({ ...unit, ...down })).cells.filter((cell) => cell !== "B10")).toEqual([]);
+});

@@ -96,6 +96,16 @@ function areParallel(a: Agreement, b: Agreement): boolean {
   return [0, 1].every((probe) => ratioOf(at(a, probe), at(b, probe)) !== undefined);
 }
 
+/** A loss that could be trained on, and that no update is made from. */
+function isShownLoss({ program, objective }: Agreement): boolean {
+  return (
+    objective.kind === "cells" &&
+    objective.cells.every((cell) => program.owners[program.indexOf(cell) as number] === -1) &&
+    isLossLike(program, objective) &&
+    isSmoothLoss(program, objective)
+  );
+}
+
 /** The updates are right for some objective. Is there a loss on the sheet that they should have been right for? */
 function* questionLoss(best: Agreement, ranked: readonly Agreement[]): Task<never, Partial<Examination>> {
   const { program, objective } = best;
@@ -144,21 +154,12 @@ function* questionLoss(best: Agreement, ranked: readonly Agreement[]): Task<neve
         flag && program.owners[node] === -1 && program.operation(node) === (objective.kind === "squared" ? "^" : "LN"),
     );
   const [whole] = claimants;
-  // With no cell for the squared error, a loss that the sheet does show, under any name, may be the one that was meant.
-  const isHeld = agreeing.some(({ objective: own }) => own.kind === "cells");
-  const isShownLoss = ({ objective: own }: Agreement): boolean =>
-    own.kind === "cells" &&
-    own.cells.every((cell) => !program.cellTape.isRead(cell)) &&
-    isLossLike(program, own) &&
-    isSmoothLoss(program, own);
-  const shown =
-    objective.kind === "squared" &&
-    !isHeld &&
-    (claimants.find((own) => isSmoothLoss(program, own.objective)) ?? ranked.find(isShownLoss));
-  if (shown) return { disputedLoss: shown };
   if (whole && (whole.right > 0 || objective.kind !== "cells") && isRival(whole) && !areParallel(best, whole))
     return { disputedLoss: whole };
   const claimant = claimants.find(({ objective: own }) => own.kind === "cells" && hasLossLabel(program, own.cells[0]));
+  // With no cell for the loss that is followed, one that the sheet does show, under any name, may have been meant.
+  const shown = agreeing.some(({ objective: own }) => own.kind === "cells") ? undefined : ranked.find(isShownLoss);
+  if (shown && (!claimant || objective.kind === "squared")) return { disputedLoss: shown };
   if (!claimant) return {};
   const isPercentage =
     claimant.objective.kind === "cells" && /%|percent|relative/i.test(labelOf(program, claimant.objective.cells[0]));

@@ -22,6 +22,8 @@ function anchoredFill({ original, patched }: Review, cells: readonly SheetCell[]
   const [first] = cells;
   const textAt = (formula: FilledFormula | undefined, cell: SheetCell): string =>
     formula?.textAt(cell).replaceAll("$", "") ?? "";
+  if (cells.every((cell) => textAt(original.formulaAt(cell), cell) === textAt(patched.formulaAt(cell), cell)))
+    return undefined;
   const editor = new Editor(original.formulaAt(first)?.textAt(first) ?? "");
   for (const { text, change } of editor.anchors([])) {
     const entry = formulaIn(text, first);

@@ -4,7 +4,7 @@ import { quoted } from "../../../core/wording";
 import { type Agreement } from "../../agreement/agreement";
 import { adjointsOf, errorsOf, seedsOf } from "../../agreement/objectives";
 import { largest } from "../../agreement/signatures";
-import { distance, NEIGHBOURS, placeKey, shifted } from "../../cells/geometry";
+import { distance, NEIGHBOURS, offsetBetween, placeKey, shifted } from "../../cells/geometry";
 import { LABELS } from "../../cells/labels";
 import { offsetOfPass } from "../../discovery/network";
 import { firstCellIn } from "../../discovery/update-finder";
@@ -28,6 +28,11 @@ export function missingResults({ program, objective, forward, claims }: Agreemen
       .filter((user) => forward[user] && program.operation(user) === "*")
       .flatMap((user) => program.operands(user).filter((other) => other !== node));
   let adjoints: Float64Array | undefined;
+  const offsets = pass.weights.map((weight, claim) =>
+    placeKey(offsetBetween(tape.cellOf(weight), tape.cellOf(pass.results[claim]))),
+  );
+  // Weights may run across the sheet and their updates down it. Then no place is known to belong to any.
+  if (offsets.length > 1 && new Set(offsets).size === offsets.length) return [];
   for (const [claim, { status, rule, isBias }] of claims.entries()) {
     for (const step of NEIGHBOURS) {
       const [beside, place] = [pass.weights[claim], pass.results[claim]].map((own) => shifted(tape.cellOf(own), step));
