@@ -191,6 +191,8 @@ test.each([
   ["an update that reads a later weight, through 24 rows", "rmsprop-with-accuracy", 3775, mutateWidely],
   ["an error that cancels in the last rows", "relative-errors", 3083, mutateWidely],
   ["a loss that loses its output half-way", "loss-curve", 3094, mutateWidely],
+  ["a number for the output in a logarithm", "xor-in-sheets", 6212, mutateWidely],
+  ["a number in one branch of a leaky unit", "diagram-with-test-input", 6368, mutateWidely],
   ["one update with no rate", "recurrent", 3327, mutateWidely],
   ["an old weight that is #REF!", "adaline-with-lookups", 1269, mutate],
   ["a pinned target that a side column still reads", "relative-errors", 1995, mutate],

@@ -224,3 +224,19 @@ test("where the updates run down the sheet, a label beside one is no lost update
   };
   expect((await checked({ ...unit, ...down })).cells.filter((cell) => cell !== "B10")).toEqual([]);
 });
+
+test("updates that follow another measure than the cell called the loss are asked about", async () => {
+  const signs = {
+    ...{ H3: "loss", K3: "abs" },
+    ...filled({ I4: "=SIGN(G4-B4)*A4", J4: "=SIGN(G4-B4)", K4: "=ABS(G4-B4)" }, 5),
+  };
+  const { networks } = await checked({ ...line, ...plain, ...signs });
+  expect(networks).toMatchObject([
+    { verdict: "unsure", summary: expect.stringMatching(/follow abs \(K\d\), and not loss/) },
+  ]);
+});
+
+test("a power on the wrong side of its bracket is corrected", async () => {
+  const tanh = { ...unit, B6: "=TANH(A6)", A8: "=C8*A2", B8: "=C8*B2", C8: "=(B6-C2)*(1-B6)^2" };
+  expect((await checked(tanh)).findings).toMatchObject([{ formula: "=(B6-C2)*(1-B6^2)" }]);
+});

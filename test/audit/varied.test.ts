@@ -18,6 +18,17 @@ test.each(filesIn("cluttered"))("%s is sound, whatever stands beside its network
   expect((await audited(openXlsx(bytesOf(`cluttered/${name}`), name))).verdicts).toEqual(["sound"]);
 });
 
+test("a reversed error and updates that add are not told apart", async () => {
+  const name = "reversed-error-or-steps.xlsx";
+  const { networks } = await audited(openXlsx(bytesOf(name), name));
+  expect(networks).toMatchObject([{ verdict: "unsure", summary: expect.stringContaining("or in d-y (J5)") }]);
+});
+
+test("the mean at the foot of a column of losses is the loss", async () => {
+  const { networks } = await audited(openXlsx(bytesOf("cluttered/row-of-means.xlsx"), "row-of-means.xlsx"));
+  expect(networks).toMatchObject([{ parts: { loss: "G18" } }]);
+});
+
 test("a sound verdict names the formulas that it did not judge", async () => {
   const [{ notes }] = (await audited(openXlsx(bytesOf("cluttered/loss-curve.xlsx"), "loss-curve.xlsx"))).networks;
   expect(notes).toContain(

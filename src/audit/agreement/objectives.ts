@@ -158,7 +158,11 @@ export function hasRateLabel(program: Program, origin: number): boolean {
 }
 
 export function hasLossLabel(program: Program, origin: number): boolean {
-  const label = labelOf(program, origin);
+  const own = labelOf(program, origin);
+  // A mean at the foot of a column is what its column is.
+  const label = /^(mean|average|avg|sum)$/i.test(own)
+    ? labelOf(program, program.cellTape.cellsRead(origin)[0] ?? origin)
+    : own;
   return (LABELS.loss.test(label) || LABELS.reward.test(label)) && !LABELS.derivative.test(label);
 }
 
@@ -335,7 +339,9 @@ export function heldObjectives(program: Program): Objective[] {
   const sums = [...shapes.values()].flatMap((group) => {
     const fills = [...groupedBy(group, (cell) => cellTape.formulaOf(origins[cell])).values()];
     const parts = fills.length > 1 ? fills.filter((fill) => fill.length > 1).slice(0, MOST_OF_A_SHAPE) : [];
-    return [...group.slice(-MOST_OF_A_SHAPE).map((cell) => [cell]), ...(group.length > 1 ? [group] : []), ...parts];
+    const called = group.filter((cell) => hasLossLabel(program, origins[cell]));
+    const singles = new Set([group, called].flatMap((own) => own.slice(-MOST_OF_A_SHAPE)));
+    return [...[...singles].map((cell) => [cell]), ...(group.length > 1 ? [group] : []), ...parts];
   });
   if (labelled.length > 1 && !sums.some((sum) => `${sum}` === `${labelled}`)) sums.push(labelled);
   const rank = ([cell]: number[]): number => Number(owners[cell] !== -1) - Number(hasLossLabel(program, origins[cell]));

@@ -96,7 +96,27 @@ export class Editor {
         if (end !== undefined && hasSum) yield { text: this.wrapped(start, end, "("), change };
         at = (end ?? at) + 1;
       }
-      if (this.tokens[start].value === "(") yield { text: this.with([start, firstEnd].map((at) => [at, ""])), change };
+      if (this.tokens[start].value !== "(") continue;
+      yield { text: this.with([start, firstEnd].map((at) => [at, ""])), change };
+      // A power may stand on the wrong side of the bracket: (1-a)^2 for (1-a^2), or the reverse.
+      const valueAt = (at: number): string => this.tokens[at]?.value;
+      const isPower = (at: number): boolean => valueAt(at) === "^" && this.tokens[at + 1].type === tokenTypes.NUMBER;
+      if (isPower(firstEnd + 1))
+        yield {
+          text: this.with([
+            [firstEnd, ""],
+            [firstEnd + 2, `${valueAt(firstEnd + 2)})`],
+          ]),
+          change,
+        };
+      if (isPower(firstEnd - 2))
+        yield {
+          text: this.with([
+            [firstEnd - 2, ")^"],
+            [firstEnd, ""],
+          ]),
+          change,
+        };
     }
   }
 

@@ -62,9 +62,11 @@ function untidiness(agreement: Agreement, fixes: readonly Fix[]): number {
     program.owners[cell] !== -1 &&
     program.kinds[program.source(cell)] === "operation" &&
     program.source(cell) !== cell;
+  // A step, which has the rate in it, is called "dw" with either sign.
   const isMislabelled = ({ rule }: (typeof claims)[number]): boolean =>
     !!rule?.gradient &&
     rule.gradient.scale < 0 &&
+    !isClose(rule.gradient.scale, rule.gain) &&
     program.isCell(rule.gradient.node) &&
     LABELS.derivative.test(labelOf(program, program.origins[rule.gradient.node]));
   const rates = [...new Set(claims.flatMap((claim) => claim.rates))].filter((rate) => program.isCell(rate));

@@ -4,7 +4,7 @@ import { Program } from "../agreement/program";
 import { isClose, ratioOf } from "../agreement/signatures";
 import { dominatorsOf } from "../agreement/update-rule";
 import { groupedBy } from "../cells/collections";
-import { type Change, type Edit } from "../cells/edits";
+import { type Edit, shapeOf } from "../cells/edits";
 import { distance, shifted } from "../cells/geometry";
 import { Candidates, costOf, type Suspect, suspectsAmong, type Trial } from "./candidates";
 import { sameEdit } from "./copies";
@@ -55,7 +55,8 @@ const RESHAPING_COST = 1.5;
 const FEW_COPIES = 12;
 const SCREENING_PROBES = 4;
 
-function keepsForm(change: Change): boolean {
+function keepsForm(suspect: Suspect, { text, change }: Edit): boolean {
+  if (change.kind === "sign") return shapeOf(text) === shapeOf(suspect.text);
   return change.kind === "reference"
     ? !Number.isFinite(Number(change.to))
     : ["anchor", "swap", "fill", "transpose"].includes(change.kind);
@@ -312,7 +313,8 @@ export class Trials {
     const isNewScale = !isClose(size, 1) && !isClose(size, Math.abs(before.factor ?? 1));
     const scaleCost = !isNewScale ? 0 : isClose(size, 2) || isClose(size, 0.5) ? 0.5 : 1;
     const isLoss = before.program.owners[before.program.indexOf(trial.suspect.origins[0]) ?? 0] === -1;
-    const reshapes = isForward && strangeness === 0 && !isTotal(before, trial.suspect) && !keepsForm(edit.change);
+    const reshapes =
+      isForward && strangeness === 0 && !isTotal(before, trial.suspect) && !keepsForm(trial.suspect, edit);
     const formulas = new Set(trial.suspect.areas.map((area) => before.program.cellTape.formulaAt(area))).size;
     const whole = changes.reduce(
       (total, change, claim) => total + (after.claims[claim].status === "wrong" ? change : Math.ceil(change)),

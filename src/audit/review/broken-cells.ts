@@ -213,7 +213,9 @@ function isEntry(tape: CellTape, cell: SheetCell): boolean {
       const other = step === DOWN ? ACROSS : DOWN;
       const isLabelled =
         typeof at(step, -1) === "string" && typeof at(step, 1) !== "string" && typeof at(other, 1) !== "string";
-      return isLabelled || (isValue(at(step, 1)) && isValue(at(step, -1)));
+      // Settings may stand in one line, each after its label.
+      const isNextLabel = typeof at(step, -2) === "string" && !isValue(at(step, 2));
+      return isLabelled || (isValue(at(step, 1)) && isValue(at(step, -1)) && !isNextLabel);
     })
   );
 }

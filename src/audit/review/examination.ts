@@ -31,6 +31,8 @@ export interface Examination {
   opaque?: Recording["unsupported"][0];
   /** A cell that is called the loss, though the updates follow another objective. */
   disputedLoss?: Agreement;
+  /** That other objective, in the same pass. */
+  followed?: Objective;
   /** The other cells that might be the loss. */
   alternatives: Objective[];
   /** A pass has no loss and no error to hold its updates to. */
@@ -118,7 +120,15 @@ function* questionLoss(best: Agreement, ranked: readonly Agreement[]): Task<neve
       (hasLossLabel(program, own.cells[0]) || (mayBeUnlabelled && labelOf(program, own.cells[0]) === "")),
   );
   if (held && !isLossLike(program, held.objective)) return { disputedLoss: held };
-  if (objective.kind === "cells" && objective.cells.length === 1) return {};
+  // Other measures of error may be shown beside the one that is followed, but they aren't called the loss.
+  const isCalledLoss = (own: Agreement): boolean =>
+    own.objective.kind === "cells" && /^(loss|cost)\b/i.test(labelOf(program, own.objective.cells[0]));
+  if (objective.kind === "cells" && objective.cells.length === 1) {
+    const isApart = ({ forward, wrong }: Agreement): boolean =>
+      wrong > 0 && !forward[program.indexOf(objective.cells[0]) as number];
+    const called = ranked.filter(isCalledLoss);
+    return called.every(isApart) ? { disputedLoss: called[0] } : {};
+  }
   const all = claimantsTo(best, ranked);
   const claimants = all.filter((own) => objective.kind === "cells" || !isErrorSize(program, own.objective));
   // With no label, a loss that has lost its minus can't be told from a likelihood.
@@ -140,9 +150,6 @@ function* questionLoss(best: Agreement, ranked: readonly Agreement[]): Task<neve
       return { diagnosis };
   }
   if (objective.kind.startsWith("perceptron")) return {};
-  // Other measures of error may be shown beside a squared one, but they aren't called the loss.
-  const isCalledLoss = (own: Agreement): boolean =>
-    own.objective.kind === "cells" && /^(loss|cost)\b/i.test(labelOf(program, own.objective.cells[0]));
   const named = objective.kind === "squared" && !agreeing.some(isCalledLoss) ? all.filter(isCalledLoss) : [];
   if (named.length > 0 && !named.some((own) => isErrorSize(program, own.objective) && areParallel(best, own)))
     return { disputedLoss: named[0] };
@@ -229,14 +236,17 @@ export function* examine(network: Network, loss?: number): Task<never, Examinati
       const isHeld = ({ objective }: Agreement): boolean => objective.kind === "cells" && objective.cells.length === 1;
       if (agreement && isHeld(agreement) && !isHeld(ranked[0])) {
         const diagnosis = yield* diagnose([agreement], { onlyLoss: true });
-        return { ...result, ...(isSound(diagnosis.after) ? { diagnosis } : { disputedLoss: agreement }) };
+        return {
+          ...result,
+          ...(isSound(diagnosis.after) ? { diagnosis } : { disputedLoss: agreement, followed: ranked[0].objective }),
+        };
       }
       [agreement] = ranked;
-      const isNew = !first || agreement.objective.kind !== first.objective.kind;
+      const isNew = !first || agreement.objective.kind !== first.objective.kind || (!!expected && isHeld(agreement));
       const question = named || !isNew ? {} : yield* questionLoss(agreement, ranked);
       if (question.diagnosis) return { ...result, ...question };
       // A slip that shows only in a later pass may be the reason.
-      result.disputedLoss ??= question.disputedLoss;
+      if (!result.disputedLoss) Object.assign(result, question, { followed: agreement.objective });
     }
     if (agreement.right === 0) continue;
     if (latest?.factor !== undefined && !isClose(agreement.factor ?? NaN, latest.factor)) {

@@ -72,7 +72,10 @@ function takesAway(evidence: Evidence, patch: Patch): boolean {
   const goesRoundBlank =
     /rewrite|form/.test(patch.change?.kind ?? "") &&
     original.graph.precedents(patch.area).some((area) => !isRange(area) && original.graph.shown(area) === null);
-  return isShorter || goesRoundBlank || dropsRate(evidence, patch) || bypassedBy(evidence, patch).length > 0;
+  const silences = patch.change?.kind === "reference" && patch.change.from === "1" && patch.change.to === "0";
+  return (
+    isShorter || silences || goesRoundBlank || dropsRate(evidence, patch) || bypassedBy(evidence, patch).length > 0
+  );
 }
 
 /** With no right gradient to compare it with, a new formula may keep a factor that its author dropped. */
@@ -80,8 +83,9 @@ function makesUpScale({ before, after, fixes: [first] }: Diagnosis): boolean {
   const [kind, factor] = [first?.change.kind, Math.abs(after.factor ?? 1)];
   // A number in the formula may stand where the missing factor should.
   const mayBeTypedOver = kind === "missing" && /[=*(-][\d.]+\*|[*/][\d.]/.test(first.suspect.text);
+  const standsAlone = kind === "missing" && /\([\d.]+\)/.test(first.suspect.text);
   const isNewForm = kind === "rewrite" || ((/derivative|form/.test(kind) || mayBeTypedOver) && !isClose(factor, 1));
-  return !isUsualFactor(factor) || (before.factor === undefined && isNewForm);
+  return standsAlone || !isUsualFactor(factor) || (before.factor === undefined && isNewForm);
 }
 
 /**

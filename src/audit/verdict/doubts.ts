@@ -71,7 +71,7 @@ export function doubtAboutPatches(evidence: Evidence): string | undefined {
 }
 
 export function doubtAboutExamination(
-  { network, disputedLoss, hasNoObjective, latest, diagnosis, confirmed }: Examination,
+  { network, disputedLoss, followed, hasNoObjective, latest, diagnosis, confirmed }: Examination,
   naming: Naming,
 ): string | undefined {
   const { tape, passes, kind, unmatched, chosen } = network;
@@ -80,8 +80,10 @@ export function doubtAboutExamination(
   if (diagnosis) return doubtAboutDiagnosis(diagnosis, naming);
   if (disputedLoss?.objective.kind === "cells") {
     const loss = namesOf(naming, disputedLoss.objective.cells);
+    const usual = followed?.kind === "squared" ? "the squared error" : "a usual loss";
+    const other = followed?.kind === "cells" ? namesOf(naming, followed.cells) : usual;
     return disputedLoss.wrong > 0
-      ? `the ${kind}s follow ${latest?.objective.kind === "squared" ? "the squared error" : "a usual loss"}, and not ${loss}`
+      ? `the ${kind}s follow ${other}, and not ${loss}`
       : `${loss} is not least where the outputs meet their targets`;
   }
   if (!latest) return "no weight ever moves";

@@ -148,18 +148,18 @@ function judge(evidence: Evidence, sheet: number): { findings: AuditFinding[]; d
 
 /** The cells that could be the loss, if the updates have not shown which, and naming one would settle it. */
 function lossChoicesOf({ examination, diagnoses, naming }: Evidence): string[] | undefined {
-  const { network, first, alternatives, diagnosis, disputedLoss } = examination;
+  const { network, first, alternatives, diagnosis, disputedLoss, followed } = examination;
   const cellOf = (objective: Objective): number[] =>
     objective.kind === "cells" && objective.cells.length === 1 ? objective.cells : [];
   const addresses = (cells: number[]): string[] =>
     cells.slice(0, MOST_LOSS_CHOICES).map((cell) => naming.address(network.tape.cellOf(cell)));
   const disputed = disputedLoss?.wrong ? cellOf(disputedLoss.objective) : [];
-  if (disputed.length > 0) return addresses(disputed);
+  if (disputed.length > 0) return addresses([...disputed, ...(followed ? cellOf(followed) : [])]);
   const { before } = diagnoses[0] ?? diagnosis ?? {};
   if (!first || !before) return undefined;
   const cells = alternatives.flatMap(cellOf);
   const labelled = cells.filter((cell) => hasLossLabel(first.program, cell) && !network.tape.isRead(cell));
-  const choices = labelled.length > 1 || before.right > 0 ? labelled : cells;
+  const choices = labelled.length > 1 || before.right > 0 ? labelled : [...new Set([...labelled, ...cells])];
   return choices.length > 1 ? addresses(choices) : undefined;
 }
 

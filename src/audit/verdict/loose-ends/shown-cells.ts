@@ -6,9 +6,9 @@ import { errorsOf, hasLossLabel, isMeasureOfError, labelOf } from "../../agreeme
 import { type Program } from "../../agreement/program";
 import { groupedBy, reachable } from "../../cells/collections";
 import { filledInto, isSameFormula } from "../../cells/edited-graph";
-import { distance, NEIGHBOURS, shifted } from "../../cells/geometry";
+import { distance, NEIGHBOURS, offsetBetween, placeKey, shifted } from "../../cells/geometry";
 import { behaviourOf } from "../../diagnosis/fellows";
-import { offsetOfPass } from "../../discovery/network";
+import { offsetOfPass, type Pass } from "../../discovery/network";
 import { type LooseEnd } from "../../result";
 import { type Naming } from "../naming";
 
@@ -87,7 +87,12 @@ export function driftingCells({ program, objective, forward }: Agreement, naming
   const { tape, passes, generations } = network;
   if (passes.length < 3) return [];
   // A cell that is typed over drops out of its iteration.
-  const [middle, next] = passes.slice(passes.length >> 1);
+  const spanOf = ({ weights: [weight], results: [result] }: Pass): string =>
+    placeKey(offsetBetween(tape.cellOf(weight), tape.cellOf(result)));
+  // The iteration that crosses the headings between two epochs is no model for the others.
+  const usualSpan = mostCommon(passes.slice(1).map(spanOf));
+  const regular = passes.filter((pass) => pass.index === 0 || spanOf(pass) === usualSpan);
+  const [middle, next = middle] = regular.slice(regular.length >> 1);
   const model = next.cells.length === middle.cells.length + 1 ? next : middle;
   const offsets = passes.map(({ index }) => offsetOfPass(network, model.index, index));
   const home = offsets[program.pass.index];
@@ -111,7 +116,12 @@ export function driftingCells({ program, objective, forward }: Agreement, naming
     (own) => tape.source(own) === own && !tape.isTyped(own) && (working[own] || isScore(own)),
   );
   const table = cells.map((cell) => {
-    const places = offsets.map((offset) => shifted(tape.cellOf(cell), offset));
+    const claim = model.weights.indexOf(cell);
+    const places = passes.map(({ weights, index }) =>
+      claim >= 0 && weights.length === model.weights.length
+        ? tape.cellOf(weights[claim])
+        : shifted(tape.cellOf(cell), offsets[index]),
+    );
     return {
       cell,
       places,
