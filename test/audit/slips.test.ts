@@ -41,10 +41,23 @@ const unit = {
   ...{ A9: "=A4-$D2*A8", B9: "=B4-$D2*B8", C9: "=C4-$D2*C8", D9: "new weights" },
 };
 
+/** One step of a regression on four rows, with a penalty on its two slopes. */
+const ridge = {
+  ...{ A1: "rate", B1: 0.05, A2: "lambda", B2: 0.1, A5: "weights", B5: 0.2, C5: 0.4, D5: -0.3 },
+  ...column("A", 7, [1.2, 0.4, -0.7, 2.1]),
+  ...column("B", 7, [0.3, -1.1, 0.8, 0.5]),
+  ...column("C", 7, [1.5, 0.2, -0.4, 2.6]),
+  ...filled({ D7: "=B$5+C$5*A7+D$5*B7", E7: "=C7-D7", F7: "=E7*A7", G7: "=E7*B7" }, 3),
+  ...{ A12: "loss", B12: "=SUMSQ(E7:E10)/4+B2/2*SUMSQ(C5:D5)" },
+  ...{ E12: "=AVERAGE(E7:E10)", F12: "=AVERAGE(F7:F10)", G12: "=AVERAGE(G7:G10)" },
+  ...{ A14: "gradient", B14: "=-2*E12", C14: "=-2*F12+$B2*C5", D14: "=-2*G12+$B2*D5" },
+  ...{ A15: "new", B15: "=B5-$B1*B14", C15: "=C5-$B1*C14", D15: "=D5-$B1*D14" },
+};
+
 const checked = async (cells) => audited(await workbookOf({ S: cells }));
 
 test("the sheets are sound as they stand", async () => {
-  for (const cells of [line, step, unit, { ...step, ...fourthPower }, { ...line, ...plain }])
+  for (const cells of [line, step, unit, ridge, { ...step, ...fourthPower }, { ...line, ...plain }])
     expect((await checked(cells)).verdicts).toEqual(["sound"]);
 });
 
@@ -239,4 +252,21 @@ test("updates that follow another measure than the cell called the loss are aske
 test("a power on the wrong side of its bracket is corrected", async () => {
   const tanh = { ...unit, B6: "=TANH(A6)", A8: "=C8*A2", B8: "=C8*B2", C8: "=(B6-C2)*(1-B6)^2" };
   expect((await checked(tanh)).findings).toMatchObject([{ formula: "=(B6-C2)*(1-B6^2)" }]);
+});
+
+test.each([
+  ["a penalty that has lost its weight", { C14: "=-2*F12+$B2", D14: "=-2*G12+$B2" }],
+  ["a term too many in two gradients of three", { B12: "=SUMSQ(E7:E10)/4", C14: "=-2*F12+F12", D14: "=-2*G12+G12" }],
+  ["a 1 typed over a weight", filled({ D7: "=B$5+1*A7+D$5*B7" }, 3)],
+])("%s gets no correction but the original formula", async (_, slip) => {
+  const { verdicts, findings, cells } = await checked({ ...ridge, ...slip });
+  expect(verdicts).not.toContain("sound");
+  expect(cells.filter((cell) => !(cell in slip))).toEqual([]);
+  expect(findings.filter(({ formula }, index) => formula && formula !== ridge[cells[index]])).toEqual([]);
+});
+
+test("a half typed over an output in its slope is not kept in a correction", async () => {
+  const { verdicts, findings } = await checked({ ...unit, A8: "=C8*A2", B8: "=C8*B2", C8: "=(B6-C2)*B6*(1-0.5)" });
+  expect(verdicts).not.toContain("sound");
+  expect(findings.filter(({ formula }) => formula?.includes("0.5"))).toEqual([]);
 });

@@ -2,12 +2,9 @@
 //
 // Many edits make the numbers agree, so a correction must pass five tests: it has support, it has no rival, it takes
 // nothing away, it makes nothing up, and it leaves nothing wrong.
-import { isError } from "../../core/cells";
 import { cellsOf, type SheetCell } from "../../formulas/workbook-snapshot";
 import { isUsualFactor } from "../agreement/agreement";
-import { isClose } from "../agreement/signatures";
 import { groupedBy } from "../cells/collections";
-import { type Change, roundingOf, tokensOf } from "../cells/edits";
 import { isCalledRate } from "../cells/labels";
 import { type Diagnosis } from "../diagnosis/diagnosis";
 import { strangenessOf } from "../diagnosis/irregularities";
@@ -18,6 +15,7 @@ import { type Examination } from "../review/examination";
 import { isFault, type Patch, PLACEHOLDER } from "../review/patch";
 import { closeRivalsOf, unconfirmedIn } from "./diagnosis-doubts";
 import { type Evidence } from "./evidence";
+import { isMadeUp, makesUpBothPasses, makesUpDecay, makesUpScale, repeatsTerm } from "./guesses";
 import {
   abandonedBy,
   changesSoundPasses,
@@ -78,65 +76,6 @@ function takesAway(evidence: Evidence, patch: Patch): boolean {
   );
 }
 
-/** With no right gradient to compare it with, a new formula may keep a factor that its author dropped. */
-function makesUpScale({ before, after, fixes: [first] }: Diagnosis): boolean {
-  const [kind, factor] = [first?.change.kind, Math.abs(after.factor ?? 1)];
-  // A number in the formula may stand where the missing factor should.
-  const mayBeTypedOver = kind === "missing" && /[=*(-][\d.]+\*|[*/][\d.]/.test(first.suspect.text);
-  const standsAlone = kind === "missing" && /\([\d.]+\)/.test(first.suspect.text);
-  const isNewForm = kind === "rewrite" || ((/derivative|form/.test(kind) || mayBeTypedOver) && !isClose(factor, 1));
-  return standsAlone || !isUsualFactor(factor) || (before.factor === undefined && isNewForm);
-}
-
-/**
- * The backward pass can't vouch for a change to the forward pass if it is written afresh from that, or is given the same
- * change.
- */
-function makesUpBothPasses({ fixes }: Diagnosis): boolean {
-  const forward = fixes.filter(({ isForward }) => isForward).map(({ change }) => change);
-  const isMirrored = (change: Change): boolean =>
-    change.kind === "reference" && forward.some((own) => own.kind === "reference" && own.from === change.from);
-  return (
-    forward.length > 0 &&
-    fixes.some(({ isForward, change }) => !isForward && (/rewrite|form/.test(change.kind) || isMirrored(change)))
-  );
-}
-
-/** Whether a patch has more in it than the sheet's own formulas show. */
-function isMadeUp(evidence: Evidence, patch: Patch): boolean {
-  const { review, examination, diagnoses } = evidence;
-  const { original, patched } = review;
-  const { passes, kind } = examination.network;
-  const { area, entry, cause, change, guessedFor, isReversible } = patch;
-  const [isTyped, node] = [!original.formulaAt(area), patched.nodeAt(area) ?? -1];
-  const pass = passes.find(({ results }) => results.includes(node));
-  const mayLoseRounding =
-    (isTyped || (isError(original.graph.shown(area)) && change?.kind === "rewrite")) &&
-    !!review.diagnoses.get(patch)?.before.program.rounds &&
-    typeof entry !== "number" &&
-    !roundingOf(entry.textAt(area));
-  // Only a reference can stand where one was lost.
-  const lost = original.formulaAt(area)?.textAt(area) ?? "";
-  const outgrowsLost =
-    cause === "fix" &&
-    /.#REF!|#REF!./.test(lost.slice(1)) &&
-    typeof entry !== "number" &&
-    tokensOf(entry.textAt(area)).length > tokensOf(lost).length;
-  return (
-    outgrowsLost ||
-    mayLoseRounding ||
-    isPiecedTogether(evidence, patch) ||
-    // Writing out an update's gradient may only pass over the cell that should hold it.
-    (change?.kind === "rewrite" && kind === "update" && !!pass) ||
-    (!!guessedFor && pass?.weights[pass.results.indexOf(node)] !== patched.nodeAt(guessedFor)) ||
-    (!!isReversible && diagnoses.length > 0) ||
-    // A typed number may be meant, if other fixes are needed too, and with no updates it may be any weight's gradient.
-    (isTyped && (diagnoses.flatMap(({ fixes }) => fixes).length > 1 || kind === "gradient")) ||
-    // An empty cell may be read only because a reference has slipped onto it.
-    (cause === "fix" && original.graph.shown(area) === null)
-  );
-}
-
 /** Whether the corrected sheet would still have a fault, or a part that can't be seen to be sound. */
 function leavesFault(evidence: Evidence): boolean {
   const { review, examination, patches } = evidence;
@@ -188,7 +127,7 @@ export function areSure(evidence: Evidence): boolean {
   const passes = new Set(diagnoses.map(({ before }) => before.program.pass.index));
   return (
     passes.size === diagnoses.length &&
-    !diagnoses.some((own) => lacksSupport(own) || hasRival(evidence, own) || makesUpScale(own)) &&
+    !diagnoses.some((own) => lacksSupport(own) || hasRival(evidence, own) || makesUpScale(own) || makesUpDecay(own)) &&
     !firstsOf(patches).some((patch) => takesAway(evidence, patch) || isMadeUp(evidence, patch)) &&
     !leavesFault(evidence)
   );
@@ -209,7 +148,7 @@ export function areContrived(evidence: Evidence): boolean {
     (examination.diagnosis?.culprits.length === 0 && diagnoses.length > 0) ||
     (slips > 1 && diagnoses.some((own) => hasRival(evidence, own, closeRivalsOf(own)) || makesUpScale(own))) ||
     (slips > 1 && fixed.some((patch) => isPiecedTogether(evidence, patch) || isText(patch))) ||
-    diagnoses.some(makesUpBothPasses) ||
+    diagnoses.some((own) => makesUpBothPasses(own) || own.fixes.some(repeatsTerm)) ||
     firstsOf(fixed).some((patch) => goesRoundCell(evidence, patch) || pinsData(evidence, patch)) ||
     diagnoses.some(
       (own) => changesSoundPasses(evidence, own) || (own.before.right === 0 && !isUsualFactor(own.after.factor ?? 1)),
