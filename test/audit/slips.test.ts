@@ -270,3 +270,34 @@ test("a half typed over an output in its slope is not kept in a correction", asy
   expect(verdicts).not.toContain("sound");
   expect(findings.filter(({ formula }) => formula?.includes("0.5"))).toEqual([]);
 });
+
+/** The one step, with tanh units. */
+const smooth = {
+  ...{ ...step, B4: 0.3, B10: "=TANH(B8)", B11: "=TANH(B9)" },
+  ...{ E10: "=(E8*E3+E9*E5)*(1-B10^2)", E11: "=(E8*E4+E9*E6)*(1-B11^2)" },
+};
+
+test.each([
+  ["a delta", "E11", "=(E8*E3+E9*E6)*(1-B11^2)", {}],
+  ["an output", "B13", "=E5*B10+E4*B11", {}],
+  ["an update", "J9", "=E1-$B$4*H9", {}],
+  ["a delta that reads the rate", "E11", "=(E8*B4+E9*E6)*(1-B11^2)", { B4: 0.5 }],
+  ["a gradient that reads a weight for its input", "H8", "=E10*E1", { B1: 0.5 }],
+])("where every weight starts at 0.5, the wrong cell in %s is found", async (_, cell, formula, values) => {
+  const sound = { ...smooth, ...column("E", 1, Array(6).fill(0.5)), ...values };
+  expect((await checked(sound)).verdicts).toEqual(["sound"]);
+  const { cells, findings } = await checked({ ...sound, [cell]: formula });
+  expect([cells, findings[0].formula]).toEqual([[cell], sound[cell]]);
+});
+
+test("weights that are typed again for the backward pass are judged, and named", async () => {
+  const retyped = {
+    ...{ ...smooth, ...column("L", 3, [0.4, 0.45, 0.5, 0.55]) },
+    ...{ E10: "=(E8*L3+E9*L5)*(1-B10^2)", E11: "=(E8*L4+E9*L6)*(1-B11^2)" },
+  };
+  const { networks } = await checked(retyped);
+  expect(networks).toMatchObject([{ verdict: "sound" }]);
+  expect(networks[0].notes.join()).toContain("typed copies of the weights, in L3:L6");
+  expect((await checked({ ...retyped, L4: 0.47 })).verdicts).not.toContain("sound");
+  expect((await checked({ ...retyped, H10: "=E8*B11" })).cells).toEqual(["H10"]);
+});

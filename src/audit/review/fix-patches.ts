@@ -8,7 +8,16 @@ import { type Fix } from "../diagnosis/trials";
 import { offsetOfPass } from "../discovery/network";
 import { type Patch } from "./patch";
 
-export function patchesOf({ program }: Agreement, fix: Fix): Patch[] {
+/** Whether the reference that a fix replaces is to a cell with a part of its own in the network. */
+function misreadsPart({ program, forward, claims }: Agreement, { change, suspect }: Fix): boolean {
+  const area = change.kind === "reference" && program.cellTape.areaOfReference(change.from, suspect.areas[0]);
+  const node = (area ? program.indexOf(program.cellTape.nodeAt(area) ?? -1) : undefined) ?? -1;
+  const isRate = claims.some(({ status, rates }) => status === "right" && rates.includes(node));
+  return !!forward[node] || program.kinds[node] === "weight" || isRate;
+}
+
+export function patchesOf(agreement: Agreement, fix: Fix): Patch[] {
+  const { program } = agreement;
   const { pass, cellTape: tape, owners } = program;
   const { network } = pass;
   // A slip can end the chain of updates before the formulas end.
@@ -26,6 +35,7 @@ export function patchesOf({ program }: Agreement, fix: Fix): Patch[] {
   // Weights that start at 0 leave the first row out of the chain.
   if (network.stride && offsets.length > 0) offsets.push(shifted(offsets[0], network.stride, -1));
   const groups = new Map<string, object>();
+  const misreads = misreadsPart(agreement, fix);
   return fix.suspect.areas.flatMap((area, at) => {
     const [edit, wrong] = [fix.edits[at], tape.formulaAt(area)];
     const right = formulaIn(edit.text, area);
@@ -41,6 +51,7 @@ export function patchesOf({ program }: Agreement, fix: Fix): Patch[] {
       group: groups.get(key),
       weight,
       isForward: fix.isForward,
+      misreadsPart: misreads,
     });
     const copies = offsets.flatMap((offset, index): Patch[] => {
       const cell = shifted(area, offset);

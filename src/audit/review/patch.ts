@@ -33,6 +33,8 @@ export interface Patch {
   isForward?: boolean;
   /** The weight whose update or gradient was typed over, if the entry is only a neighbour's formula. */
   guessedFor?: SheetCell;
+  /** For a fix: the formula reads a weight, an input or the rate by mistake, which is a fault even if the two are equal. */
+  misreadsPart?: boolean;
   /** It replaces a fix that suited an earlier iteration. */
   isSecondTry?: boolean;
 }
@@ -58,7 +60,7 @@ export function isRounding(typed: number, exact: number): boolean {
 /** Whether a patch is a fault of the sheet. One that another has undone, or that only respells a formula, is not. */
 export function isFault(
   { original, patched }: Record<"original" | "patched", CellTape>,
-  { area, entry, cause, change, heading, isCircular }: Patch,
+  { area, entry, cause, change, heading, isCircular, misreadsPart }: Patch,
 ): boolean {
   const [own, node] = [original.formulaAt(area), patched.nodeAt(area)];
   if (cause === "zero rate" || node === undefined) return false;
@@ -76,6 +78,7 @@ export function isFault(
   const from = change?.kind === "reference" ? original.areaOfReference(change.from, area) : undefined;
   const isTypedCopy =
     change?.kind === "reference" &&
+    !misreadsPart &&
     !isError(typed) &&
     (!from || !original.formulaAt(from)) &&
     firstDifference(valuesOf(patched, `=${change.to}`, area), valuesOf(patched, `=${change.from}`, area)) < 0;

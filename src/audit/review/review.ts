@@ -19,6 +19,7 @@ import { misalignedUpdates } from "./misaligned-updates";
 import { oddCells } from "./odd-cells";
 import { isFault, type Patch } from "./patch";
 import { slidingReferences } from "./sliding-references";
+import { adoptTypedCopies } from "./typed-copies";
 import { updatedWeightsRead } from "./updated-weights";
 
 export interface Review {
@@ -93,6 +94,7 @@ function* refine(
       ...discovery.single.map(({ network }) => network).filter(({ passes }) => passes[0].weights.length > 0),
     ];
     const examinations: Examination[] = [];
+    networks.forEach(adoptTypedCopies);
     for (const network of networks) examinations.push(yield* examine(network, discovery.loss));
     let isSettled = true;
     for (const { place, model, weight } of round === 0 && mayGuess

@@ -137,7 +137,7 @@ export function describe(
   const retyped = [...copies].filter(([, weight]) => passes[0].weights.includes(weight)).map(([copy]) => copy);
   if (retyped.length > 0)
     notes.push(
-      `The updates start from typed copies of the weights, in ${naming.ranges(retyped)}, which will not follow a change to them.`,
+      `The updates are made from typed copies of the weights, in ${naming.ranges(retyped)}, which will not follow a change to them.`,
     );
   if (program.rounds) notes.push("The formulas were judged without their rounding.");
   if (program.approximateE !== undefined) notes.push(`${program.approximateE} was taken to mean e.`);
