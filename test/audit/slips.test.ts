@@ -301,3 +301,27 @@ test("weights that are typed again for the backward pass are judged, and named",
   expect((await checked({ ...retyped, L4: 0.47 })).verdicts).not.toContain("sound");
   expect((await checked({ ...retyped, H10: "=E8*B11" })).cells).toEqual(["H10"]);
 });
+
+/** Two tanh units that start alike and so stay alike, a row for each iteration. */
+const twins = {
+  ...{ A1: "rate", B1: 0.1, C4: 0.5, D4: 0.5, E4: 0.5, F4: 0.5 },
+  ...column("A", 4, [1, 2, -1, 1.5, -2.5, 0.5, 0.7, -0.3]),
+  ...column("B", 4, [0.6, 0.9, -0.5, 0.8, -1, 0.3, 0.4, -0.2]),
+  ...filled({ G4: "=TANH(C4*A4)", H4: "=TANH(D4*A4)", I4: "=E4*G4+F4*H4", J4: "=(I4-B4)^2/2", K4: "=I4-B4" }, 7),
+  ...filled({ L4: "=K4*E4*(1-G4^2)", M4: "=K4*F4*(1-H4^2)" }, 7),
+  ...filled({ C5: "=C4-$B$1*L4*A4", D5: "=D4-$B$1*M4*A4", E5: "=E4-$B$1*K4*G4", F5: "=F4-$B$1*K4*H4" }, 6),
+};
+
+test.each([
+  ["weight", "M7", "=K7*E7*(1-H7^2)"],
+  ["unit", "I8", "=E8*G8+F8*G8"],
+  ["old weight", "F8", "=E7-$B$1*K7*H7"],
+])("one row that reads the other twin's %s is found, though no number changes", async (_, cell, formula) => {
+  const { cells, findings } = await checked({ ...twins, [cell]: formula });
+  expect([cells, findings[0].formula]).toEqual([[cell], twins[cell]]);
+});
+
+test("one row that spells its formula another way is no fault", async () => {
+  for (const edit of [{}, { M7: "=(I7-B7)*F7/COSH(D7*A7)^2" }, { F8: "=F7-0.1*H7*K7" }])
+    expect((await checked({ ...twins, ...edit })).verdicts).toEqual(["sound"]);
+});

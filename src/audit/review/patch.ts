@@ -33,7 +33,7 @@ export interface Patch {
   isForward?: boolean;
   /** The weight whose update or gradient was typed over, if the entry is only a neighbour's formula. */
   guessedFor?: SheetCell;
-  /** For a fix: the formula reads a weight, an input or the rate by mistake, which is a fault even if the two are equal. */
+  /** The formula reads a weight, an input or the rate by mistake, which is a fault even if the two are equal. */
   misreadsPart?: boolean;
   /** It replaces a fix that suited an earlier iteration. */
   isSecondTry?: boolean;
@@ -73,12 +73,12 @@ export function isFault(
   // A circular reference is a fault even where it is multiplied by 0.
   const readsItself = (): boolean => patched.ancestors(patched.record(own.textAt(area), area) ?? []).has(node);
   if (isCircular || (hasCircle(original) && readsItself())) return true;
+  if (misreadsPart) return true;
   const values = patched.graph.filledBy(area).map((cell) => patched.value(patched.nodeAt(cell) ?? -1));
   if (firstDifference(values, valuesOf(patched, own.textAt(area), area)) >= 0) return true;
   const from = change?.kind === "reference" ? original.areaOfReference(change.from, area) : undefined;
   const isTypedCopy =
     change?.kind === "reference" &&
-    !misreadsPart &&
     !isError(typed) &&
     (!from || !original.formulaAt(from)) &&
     firstDifference(valuesOf(patched, `=${change.to}`, area), valuesOf(patched, `=${change.from}`, area)) < 0;

@@ -13,6 +13,7 @@ import { generationsOf, type Network } from "../discovery/network";
 import { trainedNetworks } from "../discovery/networks";
 import { brokenCells, missingRates, rateCellsOf } from "./broken-cells";
 import { cutsOfCircle } from "./circles";
+import { withMisreadsMarked } from "./equal-weights";
 import { type Examination, examine } from "./examination";
 import { patchesOf } from "./fix-patches";
 import { misalignedUpdates } from "./misaligned-updates";
@@ -43,7 +44,7 @@ function oddCellsOf(tape: CellTape, cells: readonly SheetCell[], networks: reado
   const needed = tape.upstreamOf(networks.flatMap(({ passes }) => passes.flatMap(({ results }) => results)));
   const starts = new Set(networks.flatMap(({ passes }) => passes[0].weights));
   const rates = new Set(networks.slice(0, 20).flatMap(({ passes }) => rateCellsOf(passes[0])));
-  return [
+  const odd = [
     ...groupedBy(
       cells,
       ({ sheet }) =>
@@ -61,6 +62,7 @@ function oddCellsOf(tape: CellTape, cells: readonly SheetCell[], networks: reado
     const strides = stride ? [stride] : guess && hasNetwork ? [guess] : [DOWN, ACROSS];
     return strides.flatMap((step) => oddCells(tape, own, step, { generations, needed, starts, rates }));
   });
+  return withMisreadsMarked(tape, odd, starts);
 }
 
 /** `mayGuess` lets a neighbour's formula stand in for a typed number. `known` are the original's networks. */
