@@ -120,6 +120,8 @@ test.each([
   ["a total that reads a label in the later sheets", 650676],
   ["a loss that adds its half, after softplus units", 700425],
   ["a last velocity that is pinned", 800232],
+  ["a step that lacks its gradient, under momentum", 1400348],
+  ["a gradient that lacks its input, under momentum", 1400578],
 ])("%s is placed, or else the check says that it can't tell", async (_, seed) => {
   expect(["placed", "can't tell"]).toContain((await trial(seed, 1))!.outcome);
 });

@@ -21,6 +21,7 @@ import {
   changesSoundPasses,
   differsFrom,
   dropsRate,
+  failsLater,
   isPiecedTogether,
   leavesUncheckedCopy,
   partsFromCopies,
@@ -146,6 +147,7 @@ export function areContrived(evidence: Evidence): boolean {
       ({ before }) => before.right === 0 && (!!examination.diagnosis || slips >= Math.max(2, before.wrong)),
     ) ||
     (examination.diagnosis?.culprits.length === 0 && diagnoses.length > 0) ||
+    failsLater(evidence) ||
     (slips > 1 && diagnoses.some((own) => hasRival(evidence, own, closeRivalsOf(own)) || makesUpScale(own))) ||
     (slips > 1 && fixed.some((patch) => isPiecedTogether(evidence, patch) || isText(patch))) ||
     diagnoses.some((own) => makesUpBothPasses(own) || own.fixes.some(repeatsTerm)) ||

@@ -102,3 +102,11 @@ export function differsFrom({ review: { patched } }: Evidence, { before, fixes }
   };
   return !rival.givesSameNumbers || (isSameCells && patchesOf(before, rival.fix).slice(0, MOST_COPIES).some(differs));
 }
+
+/** Whether a formula that was fixed is still where a later iteration goes wrong. */
+export function failsLater({ examination: { diagnosis }, patches }: Evidence): boolean {
+  if (!diagnosis) return false;
+  const { cellTape: tape, origins } = diagnosis.after.program;
+  const fixed = new Set(patches.filter(({ cause }) => cause === "fix").map(({ area }) => tape.nodeAt(area)));
+  return diagnosis.culprits.some((cell) => fixed.has(origins[cell]));
+}
