@@ -122,6 +122,7 @@ test.each([
   ["a last velocity that is pinned", 800232],
   ["a step that lacks its gradient, under momentum", 1400348],
   ["a gradient that lacks its input, under momentum", 1400578],
+  ["an output sigmoid without its minus, and no updates", 1700258],
 ])("%s is placed, or else the check says that it can't tell", async (_, seed) => {
   expect(["placed", "can't tell"]).toContain((await trial(seed, 1))!.outcome);
 });
@@ -203,6 +204,10 @@ test.each([
 ])("%s is neither passed nor harmed", async (_, name, seed, edit) => {
   const { outcome } = (await trial(seed, 1, () => subjectIn(`cluttered/${name}.xlsx`), edit))!;
   expect(["passed", "harmed"]).not.toContain(outcome);
+});
+
+test("text over the output after the last update is not passed", async () => {
+  expect(["passed", "harmed"]).not.toContain((await trial(1700476, 1))!.outcome);
 });
 
 test(

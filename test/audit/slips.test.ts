@@ -325,3 +325,57 @@ test("one row that spells its formula another way is no fault", async () => {
   for (const edit of [{}, { M7: "=(I7-B7)*F7/COSH(D7*A7)^2" }, { F8: "=F7-0.1*H7*K7" }])
     expect((await checked({ ...twins, ...edit })).verdicts).toEqual(["sound"]);
 });
+
+/** One step of a straight line on four rows, with a column of squared errors and their mean. */
+const batch = {
+  ...{ A1: "rate", B1: 0.02, A2: "slope", B2: 0.4, A3: "intercept", B3: 0.1 },
+  ...column("A", 6, [1, 2, 3, 4.5]),
+  ...column("B", 6, [2.1, 3.9, 6.4, 8.8]),
+  ...filled({ C6: "=$B$2*A6+$B$3", D6: "=C6-B6", E6: "=D6^2", F6: "=D6*A6" }, 3),
+  ...column("A", 12, ["MSE", "new slope", "new intercept"]),
+  ...column("B", 12, ["=AVERAGE(E6:E9)", "=B2-B1*2*AVERAGE(F6:F9)", "=B3-B1*2*AVERAGE(D6:D9)"]),
+};
+
+test("a loss that averages the signed errors is found, but a mean error beside the loss passes", async () => {
+  const { cells, findings } = await checked({ ...batch, B12: "=AVERAGE(D6:D9)" });
+  expect([cells, findings[0].formula]).toEqual([["B12"], batch.B12]);
+  expect((await checked({ ...batch, A12: "mean error", B12: "=AVERAGE(D6:D9)" })).verdicts).toEqual(["sound"]);
+});
+
+test("a loss that stands above the new weights, as the rate does above the old, is no update", async () => {
+  expect((await checked(batch)).verdicts).toEqual(["sound"]);
+});
+
+test.each(["B", "C", "F"])("a loss that averages column %s does not pass", async (letter) => {
+  const { verdicts } = await checked({ ...batch, B12: `=AVERAGE(${letter}6:${letter}9)` });
+  expect(["faulty", "unsure"]).toContain(verdicts[0]);
+});
+
+test("a total that is right is not blamed with a like one that is short", async () => {
+  const softmax = {
+    ...{ A1: "x", B1: 1.4, A2: "rate", B2: 0.1, G8: "loss" },
+    ...column("B", 5, [-0.2, -0.1, 0.3]),
+    ...column("C", 5, [0.1, 0.2, -0.3]),
+    ...column("G", 5, [0, 1, 0]),
+    ...filled({ D5: "=B5*$B$1+C5", E5: "=EXP(D5)", F5: "=E5/$E$8", H5: "=-G5*LN(F5)", I5: "=F5-G5" }, 2),
+    ...filled({ B11: "=B5-$B$2*I5*$B$1", C11: "=C5-$B$2*I5" }, 2),
+    ...{ E8: "=SUM(E5:E6)", H8: "=SUM(H5:H7)" },
+  };
+  expect((await checked(softmax)).cells).toEqual(["E8"]);
+});
+
+test("gradients that point downhill are said to have the opposite sign", async () => {
+  const gradients = Object.fromEntries(Object.entries(unit).filter(([cell]) => !cell.endsWith("9") && cell[0] !== "D"));
+  const reversed = Object.entries(gradients).map(([cell, own]) => [cell, /8/.test(cell) ? `=-${own.slice(1)}` : own]);
+  const notesOf = async (cells) => (await checked(cells)).networks[0].notes.join();
+  expect(await notesOf(gradients)).not.toContain("opposite sign");
+  expect(await notesOf(Object.fromEntries(reversed))).toContain("opposite sign");
+});
+
+test("a number after the new weights, where a frozen bias would be updated, is not overwritten", async () => {
+  const frozen = { ...unit, C8: 0, C9: 7 };
+  expect((await checked(frozen)).findings.flatMap(({ changes }) => changes)).toEqual([]);
+  const named = { ...frozen, A3: "w1", B3: "w2", C3: "b", A8: "new w1", B8: "new w2", C8: "epoch" };
+  const updates = { A9: `=A4-$D2*${unit.A8.slice(1)}`, B9: `=B4-$D2*${unit.B8.slice(1)}` };
+  expect((await checked({ ...named, ...updates })).verdicts).toEqual(["sound"]);
+});

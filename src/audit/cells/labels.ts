@@ -48,6 +48,8 @@ export function cellLabelOf(graph: FormulaGraph, cell: SheetCell, along?: LabelA
 /** Labels only break ties between readings that the numbers allow. */
 export const LABELS = {
   loss: /loss|c[ou]st|err|total|objective|entrop|verlust|fehler|perte|coût|p[eé]rd|galat|hata|[損损]失|[誤误]差|ошибк|потер|^e ?(²|\^2)$|\b(r?mse|sse|ssr|rss|b?ce|nll|[EJL][\d_]*|E_t)\b/i,
+  /** It can mean nothing else, as "error" or "total" can. */
+  onlyLoss: /^((total|mean|average) )?(loss|cost|r?mse|sse)( [EJL])?$/i,
   /** Training raises it. */
   reward: /likelihood|reward|profit|utility|\bLL\b/i,
   rate: /rate|^step|\bta(sa|xa|ux)\b|学[習习]率|скорост|шаг|^(lr|eta|alpha|[ηαμ])$/i,

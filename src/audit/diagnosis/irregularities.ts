@@ -71,6 +71,13 @@ function hasPole({ program, probes }: Agreement, cell: number): boolean {
   return signs.includes(1) && signs.includes(-1);
 }
 
+/** 1/(1+EXP(z)) only turns every slope round, which gradients with no updates may do by convention. */
+function isMirroredSigmoid({ program, probes }: Agreement, cell: number): boolean {
+  const mirrors = (sum: number): boolean =>
+    program.varies[sum] && probes.every((values) => isClose(values[cell], sigmoid(-values[sum]), 1e-12));
+  return program.pass.network.kind === "gradient" && program.cellsRead(cell).some(mirrors);
+}
+
 /** What is unusual in the forward pass and the loss. */
 export function irregularitiesOf(agreement: Agreement): Irregularity[] {
   if (!known.has(agreement)) known.set(agreement, findIrregularities(agreement));
@@ -122,6 +129,8 @@ function findIrregularities(agreement: Agreement): Irregularity[] {
       found.push({ node, reason: "is none of the usual activations", isGrave: false, canBeConfirmed: true });
     if (!isUsual && forward[node] && hasPole(agreement, node))
       found.push({ node, reason: "divides by a number that can be 0", isGrave: false, isUnverifiable: true });
+    if (!isUsual && forward[node] && isMirroredSigmoid(agreement, node))
+      found.push({ node, reason: "is a sigmoid without its minus", isGrave: false, isUnverifiable: true });
     if (isUsual && !forward[node] && !isMask && readsSum && program.owners[node] !== -1)
       found.push({ node, reason: "is an activation that the loss does not depend on", isGrave: false });
   }

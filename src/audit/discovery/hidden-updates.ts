@@ -3,8 +3,15 @@ import { type SheetCell } from "../../formulas/workbook-snapshot";
 import { type CellTape } from "../cells/cell-tape";
 import { groupedBy } from "../cells/collections";
 import { distance, NEIGHBOURS, offsetBetween, placeKey, shifted } from "../cells/geometry";
+import { cellLabelOf, isCalledRate, LABELS } from "../cells/labels";
 import { type Network } from "./network";
 import { commonOffset, firstCellIn, type Updates } from "./update-finder";
+
+/** Whether a cell's label, such as "new w1", takes in that of the cell `offset` before it. Undefined if either has none. */
+function isNamedAfter({ graph }: CellTape, cell: SheetCell, offset: SheetCell): boolean | undefined {
+  const [own, old] = [cell, shifted(cell, offset, -1)].map((place) => cellLabelOf(graph, place)?.toLowerCase());
+  return own && old ? own.includes(old) : undefined;
+}
 
 /** A slip can hide an update's form, but not its place beside the others. Returns the places that hold typed numbers. */
 export function addByPlace(
@@ -34,6 +41,16 @@ export function addByPlace(
       return sources.includes(node) && (isProduct || ["-", "=", "<>"].includes(tape.operation(user)));
     });
   const later = tape.propagate(new Map([...updates.values()].map((update) => [update, 0])));
+  const rates = ratesOf(tape, updates);
+  // One slip leaves an update its old weight, its rate or its own step. Without them, it may be any result that is shown.
+  const keepsPart = (update: number, weight: number): boolean =>
+    tape
+      .cellsRead(update)
+      .map((read) => tape.source(read))
+      .some(
+        (read) => read === weight || rates.has(read) || (varies[read] >= 0 && !feeds[read] && isLikeGradient(read)),
+      ) ||
+    (rates.size === 0 && !LABELS.loss.test(cellLabelOf(tape.graph, tape.cellOf(update)) ?? ""));
   const unmatched: number[] = [];
   const typedOver: Network["typedOver"] = [];
   for (const [, beside] of pairs) {
@@ -51,20 +68,32 @@ export function addByPlace(
         filled !== undefined &&
         isShared(weight) &&
         tape.cellsRead(filled).some((cell) => varies[cell] >= 0 && !tape.isRead(cell) && isLikeGradient(cell));
+      const isBetween = offsets.has(tape.nodeAt(shifted(place, step)) ?? -1);
       if (update === undefined || tape.isTyped(update)) {
         const value = tape.graph.shown(place);
         const isEntered = typeof value === "number" || !!tape.formulaAt(place);
-        const isNewValue = value !== tape.value(weight) && !tape.isRead(update ?? -1) && isShared(weight);
+        const isOtherwiseNamed =
+          isCalledRate(tape.graph, place) ||
+          (isNamedAfter(tape, tape.cellOf(beside), offset) && isNamedAfter(tape, place, offset) === false);
+        const isNewValue =
+          value !== tape.value(weight) && !tape.isRead(update ?? -1) && isShared(weight) && !isOtherwiseNamed;
         if (!isEntered || !(hasGradient || isNewValue) || isData(weight)) continue;
         unmatched.push(weight);
-        if (value !== tape.value(weight)) typedOver.push({ place, model: tape.cellOf(beside), weight });
+        // After the last update, beside a frozen bias, may stand any number of the user's.
+        const isEvident = hasGradient || isBetween || isNamedAfter(tape, place, offset);
+        if (isEvident && value !== tape.value(weight)) typedOver.push({ place, model: tape.cellOf(beside), weight });
         continue;
       }
       if (isData(weight) && tape.source(update) === weight) continue;
       const isAlike = shapeAt(update) === shapeAt(beside);
       const isOwn = isAlike && tape.cellsRead(update).includes(read);
-      // The loss after the step may stand below the new weights, as the rate does below the old.
-      const mayBeWeight = (): boolean => later[update] < 0 && isShared(weight) && !isData(weight);
+      // The loss may stand beside the new weights, as the rate does beside the old.
+      const mayBeWeight = (): boolean =>
+        later[update] < 0 &&
+        !rates.has(weight) &&
+        isShared(weight) &&
+        !isData(weight) &&
+        (isBetween || keepsPart(update, weight));
       if (!hasGradient && !isOwn && !(varies[update] >= 0 && (isAlike || mayBeWeight()))) continue;
       updates.set(weight, update);
       pairs.push([weight, update]);

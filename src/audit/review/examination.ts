@@ -15,6 +15,7 @@ import { Program } from "../agreement/program";
 import { withSamples } from "../agreement/samples";
 import { isClose, ratioOf } from "../agreement/signatures";
 import { shifted } from "../cells/geometry";
+import { LABELS } from "../cells/labels";
 import { diagnose, type Diagnosis } from "../diagnosis/diagnosis";
 import { type Network, offsetOfPass, opaqueFormulaOf, type Pass } from "../discovery/network";
 
@@ -74,12 +75,15 @@ function claimantsTo(best: Agreement, ranked: readonly Agreement[]): Agreement[]
       (flag, node) => flag && !beforeOutputs[node] && /^([*^]|L[NO]G?|ABS)$/.test(program.operation(node)),
     );
     if (isSignedError && parts.length === 0 && !/loss|cost/i.test(labelOf(program, own.cells[0]))) return false;
+    // A total of the wrong column reads none of the parts.
+    const isStrayTotal = (): boolean =>
+      LABELS.onlyLoss.test(labelOf(program, own.cells[0])) && !isLossLike(program, own);
     return (
       isCalledSo &&
       (parts.length === 0 ||
         (own.cells.length === 1 &&
           !parts.includes(program.indexOf(own.cells[0]) as number) &&
-          parts.some((part) => forward[part])))
+          (parts.some((part) => forward[part]) || isStrayTotal())))
     );
   });
   // A part of a total is not expected to explain everything.

@@ -74,6 +74,8 @@ export function isFault(
   const readsItself = (): boolean => patched.ancestors(patched.record(own.textAt(area), area) ?? []).has(node);
   if (isCircular || (hasCircle(original) && readsItself())) return true;
   if (misreadsPart) return true;
+  const unanchored = (formula: typeof own): string => formula.textAt(area).replaceAll("$", "");
+  if (cause === "fix" && unanchored(own) === unanchored(entry)) return false;
   const values = patched.graph.filledBy(area).map((cell) => patched.value(patched.nodeAt(cell) ?? -1));
   if (firstDifference(values, valuesOf(patched, own.textAt(area), area)) >= 0) return true;
   const from = change?.kind === "reference" ? original.areaOfReference(change.from, area) : undefined;

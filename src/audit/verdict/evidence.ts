@@ -52,6 +52,8 @@ function patchesIn(
     !reader && diagnosed.some((own) => own.behind[own.tape.nodeAt(area) ?? -1]);
   const isNextTo = ({ area }: Patch): boolean =>
     NEIGHBOURS.some((step) => after[tape.nodeAt(shifted(area, step)) ?? -1] === 0);
+  const followsPass = ({ area }: Patch): boolean =>
+    !!stride && generations[tape.nodeAt(shifted(area, stride, -1)) ?? -1] > 0;
   return patches.filter((patch) => {
     const node = tape.nodeAt(patch.area) ?? -1;
     // A side column may read a heading in its first row, and does no harm.
@@ -59,7 +61,7 @@ function patchesIn(
       return (
         behind[node] ||
         wasRead(patch) ||
-        (patch.heading ? generations[node] > 0 : !patch.reader && (used[node] || isNextTo(patch)))
+        (patch.heading ? generations[node] > 0 || followsPass(patch) : !patch.reader && (used[node] || isNextTo(patch)))
       );
     return behind[node] || after[node] === 0 || (patch.cause === "odd" && generations[node] < 0 && isBeside(patch));
   });

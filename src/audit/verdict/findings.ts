@@ -132,8 +132,14 @@ function findingOf(review: Review, patches: Patch[], naming: Naming, mayCorrect:
   const [{ area, entry }] = patches;
   const isUncertain =
     !mayCorrect && patches[0].cause === "fix" && !!original.formulaAt(area) && !isError(original.graph.shown(area));
+  const copies =
+    patches.length > 2
+      ? `, here and in its ${patches.length - 1} copies`
+      : patches.length > 1
+        ? ", here and in its copy"
+        : "";
   const cause = isUncertain
-    ? `is the likeliest reason that the true slopes are not followed. It may be meant as ${(entry as FilledFormula).textAt(area)}, but that is not certain`
+    ? `is the likeliest reason that the true slopes are not followed. It may be meant as ${(entry as FilledFormula).textAt(area)}${copies}, but that is not certain`
     : causeText(review, patches[0], naming);
   const sentences = [`${naming.place(area)} ${cause}.`];
   if (!mayCorrect || patches.some(({ isPlaceholder }) => isPlaceholder))
@@ -156,12 +162,6 @@ function findingOf(review: Review, patches: Patch[], naming: Naming, mayCorrect:
     break;
   }
   const formula = typeof entry === "number" ? undefined : entry.textAt(area);
-  const copies =
-    patches.length > 2
-      ? `, here and in its ${patches.length - 1} copies`
-      : patches.length > 1
-        ? ", here and in its copy"
-        : "";
   sentences.push(formula ? `Use ${formula}${copies}.` : `Enter the number ${entry as number}.`);
   return {
     ...findingAt(original, area, sentences.join(" ")),

@@ -62,9 +62,7 @@ function ruleNotes({ claims }: Agreement): string[] {
   const [moving] = rules.filter(hasMomentum);
   const notes = [];
   if (rules.some(({ isLinear }) => !isLinear))
-    notes.push(
-      "The steps are rescaled or clipped, as in Adam. Each goes downhill, and all follow one rule, but its constants were not judged.",
-    );
+    notes.push("The steps are rescaled or clipped, as in Adam. The constants of that rule were not judged.");
   else if (moving) notes.push("The updates have momentum. That is a convention, and it passes.");
   if (rules.some((rule) => decayOf(rule) > 1e-12))
     notes.push("The updates shrink the weights, as weight decay does. That is a convention, and it passes.");
@@ -128,6 +126,8 @@ export function describe(
       `The ${rates.length > 1 ? "rates are" : "rate is"} ${listed(rates.map((rate) => (/[A-Z]\d/.test(rate) ? `in ${rate}` : rate)))}.`,
     );
   if (kind === "gradient") notes.push("It is one pass, with gradients and no updates.");
+  if (kind === "gradient" && factor !== undefined && factor < 0)
+    notes.push("The gradients have the opposite sign to the true slopes. That is a convention, and it passes.");
   if (factor !== undefined && objective.kind === "cells" && isRescaled(agreement))
     notes.push(factorNote(Math.abs(factor)));
   const frozen = kind === "update" ? frozenCells(agreement) : [];

@@ -14,16 +14,19 @@ const MOST_CELLS = 20_000;
 /** A loss to aim at, or one copied from elsewhere, is typed on purpose. */
 const GIVEN_LOSS = /target|goal|max|min|toler|stop|limit|thresh|expect|book|slide|answer/i;
 
-/** Where no one cell holds the loss, a typed number or an error that is called the loss, and that feeds no update. */
+/** Where no one cell holds the loss, a number or an error that no weight moves, that is called the loss, and that feeds no update. */
 export function typedLosses({ program: { cellTape: tape, pass }, objective }: Agreement): LooseEnd[] {
   if (objective.kind === "cells" && objective.cells.length === 1) return [];
   const { graph } = tape;
   const working = tape.upstreamOf(pass.results);
   const isTypedLoss = (cell: SheetCell): boolean => {
     const value = graph.shown(cell);
+    const node = tape.nodeAt(cell) ?? -1;
     const isNumber = typeof value === "number" && !Number.isInteger(value) && !graph.anchorOf(cell);
-    if (!(isNumber || isError(value)) || working[tape.nodeAt(cell) ?? -1]) return false;
+    const isOfData = !!tape.formulaAt(cell) && typeof value === "number" && pass.network.generations[node] < 0;
+    if (!(isNumber || isOfData || isError(value)) || working[node]) return false;
     const label = cellLabelOf(graph, cell) ?? "";
+    if (isOfData && !LABELS.onlyLoss.test(label)) return false;
     const isBesideLabel = [DOWN, ACROSS]
       .map((step) => shifted(cell, step, -1))
       .some((other) => tape.exists(other) && `${graph.shown(other)}`.includes(label));
