@@ -206,6 +206,14 @@ test.each([
   expect(["passed", "harmed"]).not.toContain(outcome);
 });
 
+test("a right correction is withheld while a whole layer's gradients are wrong too", async () => {
+  expect(["passed", "harmed"]).not.toContain((await trial(1830094, 3))!.outcome);
+});
+
+test("a stray term is not corrected to a term of 0", async () => {
+  expect(await trial(1840336, 1, generated, mutateWidely)).toMatchObject({ isCorrected: false });
+});
+
 test("text over the output after the last update is not passed", async () => {
   expect(["passed", "harmed"]).not.toContain((await trial(1700476, 1))!.outcome);
 });

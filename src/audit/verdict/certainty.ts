@@ -71,7 +71,11 @@ function takesAway(evidence: Evidence, patch: Patch): boolean {
   const goesRoundBlank =
     /rewrite|form/.test(patch.change?.kind ?? "") &&
     original.graph.precedents(patch.area).some((area) => !isRange(area) && original.graph.shown(area) === null);
-  const silences = patch.change?.kind === "reference" && patch.change.from === "1" && patch.change.to === "0";
+  const addsZero = (shape: string): boolean => /[-+]0(?![\d.])/.test(shape);
+  const silences =
+    patch.change?.kind === "reference" &&
+    patch.change.to === "0" &&
+    (patch.change.from === "1" || (addsZero(after) && !addsZero(before)));
   return (
     isShorter || silences || goesRoundBlank || dropsRate(evidence, patch) || bypassedBy(evidence, patch).length > 0
   );

@@ -80,7 +80,9 @@ export function strandedGradients({ program, forward, probes, adjoints, claims }
   const gradients = claims.flatMap(({ rule }) =>
     rule?.gradient && program.isCell(rule.gradient.node) ? [rule.gradient] : [],
   );
-  const shapes = new Set(gradients.map(({ node }) => tape.shapeOf(origins[node])));
+  // A slip may read one cell twice, which would make it another shape.
+  const shapeAt = (node: number): string => tape.shapeOf(origins[node]).replace(/_\d+/g, "_");
+  const shapes = new Set(gradients.map(({ node }) => shapeAt(node)));
   const scale = Math.abs(gradients[0]?.scale ?? 1);
   const isShare = (cell: number, node: number): boolean =>
     [node, ...(program.operation(node) === "*" ? program.operands(node) : [])].some((factor) =>
@@ -94,11 +96,13 @@ export function strandedGradients({ program, forward, probes, adjoints, claims }
         ),
       ),
     );
+  const mayBeInput = (node: number): boolean =>
+    !!forward[node] || tape.graph.shown(tape.cellOf(origins[node])) === null;
   const isZeroInput = (node: number): boolean =>
     forward[node] === 1 && !program.varies[node] && program.tape.values[node] === 0;
   return program.cells
-    .filter((cell) => owners[cell] === -1 && !tape.isRead(origins[cell]) && shapes.has(tape.shapeOf(origins[cell])))
-    .filter((cell) => program.operation(cell) === "*" && program.cellsRead(cell).some((read) => forward[read]))
+    .filter((cell) => owners[cell] === -1 && !tape.isRead(origins[cell]) && shapes.has(shapeAt(cell)))
+    .filter((cell) => program.operation(cell) === "*" && program.cellsRead(cell).some(mayBeInput))
     .filter((cell) => {
       const reads = program.cellsRead(cell);
       if (probes.every((values) => values[cell] === 0)) return !reads.some(isZeroInput);
