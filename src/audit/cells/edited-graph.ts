@@ -68,3 +68,8 @@ export function isSameFormula(a: FilledFormula | undefined, b: FilledFormula | u
   if (!a || !b) return false;
   return a === b || a.key === b.key || (a.key.includes("!") && a.key.replaceAll("'", "") === b.key.replaceAll("'", ""));
 }
+
+/** Whether two formulas are the same in this cell but for their $ signs. */
+export function readSameCells(a: FilledFormula | undefined, b: FilledFormula | undefined, cell: SheetCell): boolean {
+  return a?.textAt(cell).replaceAll("$", "") === b?.textAt(cell).replaceAll("$", "");
+}

@@ -48,7 +48,7 @@ export function cellLabelOf(graph: FormulaGraph, cell: SheetCell, along?: LabelA
 /** Labels only break ties between readings that the numbers allow. */
 export const LABELS = {
   loss: /loss|c[ou]st|err|total|objective|entrop|verlust|fehler|perte|coût|p[eé]rd|galat|hata|[損损]失|[誤误]差|ошибк|потер|^e ?(²|\^2)$|\b(r?mse|sse|ssr|rss|b?ce|nll|[EJL][\d_]*|E_t)\b/i,
-  /** It can mean nothing else, as "error" or "total" can. */
+  /** Names that can only mean the loss. "Error" and "total" can mean other things. */
   onlyLoss: /^((total|mean|average) )?(loss|cost|r?mse|sse)( [EJL])?$/i,
   /** Training raises it. */
   reward: /likelihood|reward|profit|utility|\bLL\b/i,

@@ -7,6 +7,11 @@ import { cellLabelOf, isCalledRate, LABELS } from "../cells/labels";
 import { type Network } from "./network";
 import { commonOffset, firstCellIn, type Updates } from "./update-finder";
 
+/** 0 for the nodes and all that is made from them, and −1 for the rest. */
+function dependentsOf(tape: CellTape, nodes: Iterable<number>): Int32Array {
+  return tape.propagate(new Map([...nodes].map((node) => [node, 0])));
+}
+
 /** Whether a cell's label, such as "new w1", takes in that of the cell `offset` before it. Undefined if either has none. */
 function isNamedAfter({ graph }: CellTape, cell: SheetCell, offset: SheetCell): boolean | undefined {
   const [own, old] = [cell, shifted(cell, offset, -1)].map((place) => cellLabelOf(graph, place)?.toLowerCase());
@@ -20,7 +25,7 @@ export function addByPlace(
   taken: Set<number>,
 ): Pick<Network, "unmatched" | "typedOver"> {
   const feeds = tape.upstreamOf([...updates.values()].flatMap((update) => tape.operands(update)));
-  const varies = tape.propagate(new Map([...updates.keys()].map((weight) => [weight, 0])));
+  const varies = dependentsOf(tape, updates.keys());
   const offsetOf = ([weight, update]: number[]): SheetCell => offsetBetween(tape.cellOf(weight), tape.cellOf(update));
   const lines = [...groupedBy(updates, (pair) => placeKey(offsetOf(pair))).values()].sort(
     (a, b) => b.length - a.length,
@@ -40,8 +45,8 @@ export function addByPlace(
       const isProduct = tape.operation(user) === "*" && sources.some((source) => updates.has(source));
       return sources.includes(node) && (isProduct || ["-", "=", "<>"].includes(tape.operation(user)));
     });
-  const later = tape.propagate(new Map([...updates.values()].map((update) => [update, 0])));
-  const rates = ratesOf(tape, updates);
+  const later = dependentsOf(tape, updates.values());
+  const rates = ratesOf(tape, updates, varies);
   // One slip leaves an update its old weight, its rate or its own step. Without them, it may be any result that is shown.
   const keepsPart = (update: number, weight: number): boolean =>
     tape
@@ -105,9 +110,8 @@ export function addByPlace(
 }
 
 /** The given cells that most updates read, in their own formulas or in those of their steps. */
-function ratesOf(tape: CellTape, updates: Updates): Set<number> {
+function ratesOf(tape: CellTape, updates: Updates, varies: Int32Array): Set<number> {
   const sampled = [...updates.values()].slice(0, 50);
-  const varies = tape.propagate(new Map([...updates.keys()].map((weight) => [weight, 0])));
   const givenIn = (cells: number[]): number[] =>
     cells.filter((cell) => varies[cell] < 0).map((cell) => tape.source(cell));
   const reads = sampled.flatMap((update) => {
@@ -129,11 +133,11 @@ export function addCutOff(
   taken: Set<number>,
   copies: ReadonlyMap<number, number>,
 ): void {
-  const [offset, rates] = [commonOffset(tape, updates), ratesOf(tape, updates)];
+  const [offset, rates] = [commonOffset(tape, updates), ratesOf(tape, updates, dependentsOf(tape, updates.keys()))];
   const shapes = new Set([...updates.values()].map((update) => tape.shapeOf(update)));
   const sheets = new Set([...updates.values()].map((update) => tape.cellOf(update).sheet));
   const working = tape.upstreamOf(updates.values());
-  const later = tape.propagate(new Map([...updates.values()].map((update) => [update, 0])));
+  const later = dependentsOf(tape, updates.values());
   const usesRate = (cell: number): boolean =>
     tape
       .cellsRead(cell)

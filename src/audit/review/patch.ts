@@ -2,7 +2,7 @@
 import { isError } from "../../core/cells";
 import { type SheetArea, type SheetCell } from "../../formulas/workbook-snapshot";
 import { type CellTape, hasCircle } from "../cells/cell-tape";
-import { type Entry, isSameFormula } from "../cells/edited-graph";
+import { type Entry, isSameFormula, readSameCells } from "../cells/edited-graph";
 import { type Change } from "../cells/edits";
 
 export interface Patch {
@@ -74,8 +74,7 @@ export function isFault(
   const readsItself = (): boolean => patched.ancestors(patched.record(own.textAt(area), area) ?? []).has(node);
   if (isCircular || (hasCircle(original) && readsItself())) return true;
   if (misreadsPart) return true;
-  const unanchored = (formula: typeof own): string => formula.textAt(area).replaceAll("$", "");
-  if (cause === "fix" && unanchored(own) === unanchored(entry)) return false;
+  if (cause === "fix" && readSameCells(own, entry, area)) return false;
   const values = patched.graph.filledBy(area).map((cell) => patched.value(patched.nodeAt(cell) ?? -1));
   if (firstDifference(values, valuesOf(patched, own.textAt(area), area)) >= 0) return true;
   const from = change?.kind === "reference" ? original.areaOfReference(change.from, area) : undefined;

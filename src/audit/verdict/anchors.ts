@@ -1,8 +1,7 @@
 // A lost or an extra $ spoils only some cells of a fill. Put right in all of them, the formula can be filled again.
-import { type FilledFormula } from "../../formulas/formula";
 import { type SheetCell } from "../../formulas/workbook-snapshot";
 import { type CellTape } from "../cells/cell-tape";
-import { formulaIn } from "../cells/edited-graph";
+import { formulaIn, readSameCells } from "../cells/edited-graph";
 import { Editor } from "../cells/editor";
 import { inReadingOrder, NEIGHBOURS, placeKey, shifted } from "../cells/geometry";
 import { type Patch } from "../review/patch";
@@ -20,14 +19,11 @@ function fillAround(tape: CellTape, start: SheetCell): SheetCell[] {
 /** The whole fill's patches, if other $ signs make each of its cells read what it does when patched. */
 function anchoredFill({ original, patched }: Review, cells: readonly SheetCell[], patch: Patch): Patch[] | undefined {
   const [first] = cells;
-  const textAt = (formula: FilledFormula | undefined, cell: SheetCell): string =>
-    formula?.textAt(cell).replaceAll("$", "") ?? "";
-  if (cells.every((cell) => textAt(original.formulaAt(cell), cell) === textAt(patched.formulaAt(cell), cell)))
-    return undefined;
+  if (cells.every((cell) => readSameCells(original.formulaAt(cell), patched.formulaAt(cell), cell))) return undefined;
   const editor = new Editor(original.formulaAt(first)?.textAt(first) ?? "");
   for (const { text, change } of editor.anchors([])) {
     const entry = formulaIn(text, first);
-    if (cells.every((cell) => textAt(entry, cell) === textAt(patched.formulaAt(cell), cell)))
+    if (cells.every((cell) => readSameCells(entry, patched.formulaAt(cell), cell)))
       return cells.map((cell) => ({
         ...patch,
         area: original.areaAt(cell),
